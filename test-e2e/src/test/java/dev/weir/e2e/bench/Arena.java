@@ -81,7 +81,7 @@ final class Arena implements AutoCloseable {
   }
 
   Measurement measure(Runnable work) {
-    return Measurement.of(contender.user(), contender.processes(), work);
+    return Measurement.of(contender.user(), contender.processes(), plane.processes(), work);
   }
 
   void record(String step, Measurement cost) {

@@ -70,8 +70,8 @@ public final class Bench {
     System.out.printf(
         "Median of %d runs, %d cores%n%n", runs, Runtime.getRuntime().availableProcessors());
     System.out.println(
-        "| Step | Contender | Time | Times the first | Requests | CPU | Peak memory |");
-    System.out.println("|---|---|---|---|---|---|---|");
+        "| Step | Contender | Time | Times the first | Requests | CPU | Cluster's CPU | Peak memory |");
+    System.out.println("|---|---|---|---|---|---|---|---|");
     SCENARIOS.stream()
         .filter(scenario -> chosen.contains(scenario.name()))
         .forEach(scenario -> measure(scenario, fleet, runs).forEach(Bench::print));
@@ -117,7 +117,7 @@ public final class Bench {
             "build",
             Host.ROOT.resolve("config/samples/environments/production").toString())
         .ok();
-    return new Measurement(Measurement.millisSince(start), 0, 0, 0);
+    return new Measurement(Measurement.millisSince(start), 0, 0, 0, 0);
   }
 
   private static void print(String step, Map<String, List<Measurement>> results) {
@@ -126,13 +126,14 @@ public final class Bench {
       Measurement cost = Measurement.median(runs);
       System.out.printf(
           Locale.ROOT,
-          "| %s | %s | %s | %.1f | %d | %s | %s |%n",
+          "| %s | %s | %s | %.1f | %d | %s | %s | %s |%n",
           step,
           contender,
           seconds(cost.millis()),
           cost.millis() / baseline,
           cost.requests(),
           cost.cpuMillis() == 0 ? "-" : seconds(cost.cpuMillis()),
+          cost.clusterCpuMillis() == 0 ? "-" : seconds(cost.clusterCpuMillis()),
           cost.peakKibibytes() == 0 ? "-" : cost.peakKibibytes() / 1024 + " MiB");
     });
   }

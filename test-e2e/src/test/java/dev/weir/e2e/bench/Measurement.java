@@ -16,21 +16,29 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.awaitility.Awaitility;
 
-/** What a piece of work cost. CPU and memory are the controller's, and zero if there is none. */
-record Measurement(long millis, long requests, long cpuMillis, long peakKibibytes) {
+/**
+ * What a piece of work cost. CPU and memory are the controller's, and zero if there is none.
+ *
+ * @param clusterCpuMillis that of etcd, kube-apiserver and kube-controller-manager
+ */
+record Measurement(
+    long millis, long requests, long cpuMillis, long clusterCpuMillis, long peakKibibytes) {
 
   /**
    * Times the work. The requests of {@code user} and the processes' CPU count until it falls
    * silent.
    */
-  static Measurement of(ControlPlane.User user, List<Daemon> processes, Runnable work) {
+  static Measurement of(
+      ControlPlane.User user, List<Daemon> processes, List<Daemon> cluster, Runnable work) {
     int requestsBefore = user.requests().size();
     long cpuBefore = cpuMillis(processes);
+    long clusterCpuBefore = cpuMillis(cluster);
     long start = System.nanoTime();
     work.run();
     long millis = millisSince(start);
     awaitSilence(user);
     long cpu = cpuMillis(processes) - cpuBefore;
+    long clusterCpu = cpuMillis(cluster) - clusterCpuBefore;
     long peak = processes.stream().mapToLong(process -> status(process, "VmHWM")).sum();
     List<ApiRequest> sent = user.requests().stream().skip(requestsBefore).toList();
     System.err.println(
@@ -41,7 +49,7 @@ record Measurement(long millis, long requests, long cpuMillis, long peakKibibyte
                         each -> (each.isDryRun() ? "dry-run" : each.verb()) + " " + each.resource(),
                         TreeMap::new,
                         Collectors.counting())));
-    return new Measurement(millis, sent.size(), cpu, peak);
+    return new Measurement(millis, sent.size(), cpu, clusterCpu, peak);
   }
 
   static long millisSince(long nanos) {
@@ -49,7 +57,11 @@ record Measurement(long millis, long requests, long cpuMillis, long peakKibibyte
   }
 
   Measurement taking(long otherMillis) {
-    return new Measurement(otherMillis, requests, cpuMillis, peakKibibytes);
+    return new Measurement(otherMillis, requests, cpuMillis, clusterCpuMillis, peakKibibytes);
+  }
+
+  Measurement sending(long otherRequests) {
+    return new Measurement(millis, otherRequests, cpuMillis, clusterCpuMillis, peakKibibytes);
   }
 
   /** A controller may still have events to store when its objects are Ready. */
@@ -67,6 +79,7 @@ record Measurement(long millis, long requests, long cpuMillis, long peakKibibyte
         median(runs, Measurement::millis),
         median(runs, Measurement::requests),
         median(runs, Measurement::cpuMillis),
+        median(runs, Measurement::clusterCpuMillis),
         median(runs, Measurement::peakKibibytes));
   }
 

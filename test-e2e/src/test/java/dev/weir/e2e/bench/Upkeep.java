@@ -33,9 +33,7 @@ final class Upkeep {
     Measurement cost = arena.measure(() -> awaitRunsAfter(arena, before));
     long requests =
         arena.weir().requests().stream().skip(sent).filter(each -> !each.isWatch()).count();
-    arena.record(
-        "Idle for an interval",
-        new Measurement(cost.millis(), requests, cost.cpuMillis(), cost.peakKibibytes()));
+    arena.record("Idle for an interval", cost.sending(requests));
   }
 
   private static void drift(Arena arena) {

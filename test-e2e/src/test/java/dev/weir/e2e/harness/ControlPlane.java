@@ -115,6 +115,11 @@ public final class ControlPlane implements Cluster, AutoCloseable {
             "--service-account-private-key-file=" + folder.resolve("accounts.key")));
   }
 
+  /** etcd, kube-apiserver and, once started, kube-controller-manager. */
+  public List<Daemon> processes() {
+    return List.copyOf(daemons);
+  }
+
   public void killApiServer() {
     apiServer.kill();
   }
