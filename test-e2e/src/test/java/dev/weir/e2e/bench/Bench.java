@@ -24,7 +24,7 @@ public final class Bench {
       new Contender.Flux("Flux, benchmark settings", 20, 10);
 
   private static final Contender FLUX_BEST =
-      Contender.Flux.at(Integer.parseInt(System.getenv().getOrDefault("FLUX_CONCURRENT", "100")));
+      Contender.Flux.at(Integer.parseInt(System.getenv().getOrDefault("FLUX_CONCURRENT", "50")));
 
   private static final List<Scenario> SCENARIOS =
       List.of(
