@@ -28,11 +28,7 @@ public final class Bench {
 
   private static final List<Scenario> SCENARIOS =
       List.of(
-          new Scenario(
-              "cold",
-              List.of(
-                  new Scenario.Trial(FLOOR, Syncs::floor),
-                  new Scenario.Trial(WEIR, arena -> Syncs.cold(arena, arena.fleet())))),
+          besideFloor("cold", 1),
           Scenario.of(
               "healthy",
               arena -> {
@@ -46,10 +42,18 @@ public final class Bench {
           Scenario.of("upkeep", Upkeep::run, WEIR),
           Scenario.of("chain", Syncs::chain, WEIR, FLUX_DEFAULT),
           Scenario.of("small", arena -> Syncs.healthy(arena, new Fleet(10)), WEIR, FLUX_DEFAULT),
-          Scenario.of(
-              "large", arena -> Syncs.cold(arena, new Fleet(10 * arena.fleet().size())), WEIR));
+          besideFloor("large", 10));
 
   private Bench() {}
+
+  /** A cold sync of so many times the chosen number of apps. */
+  private static Scenario besideFloor(String name, int times) {
+    return new Scenario(
+        name,
+        List.of(
+            new Scenario.Trial(FLOOR, arena -> Syncs.floor(arena, arena.fleet().times(times))),
+            new Scenario.Trial(WEIR, arena -> Syncs.cold(arena, arena.fleet().times(times)))));
+  }
 
   public static void main(String[] arguments) {
     List<String> words = List.of(arguments);

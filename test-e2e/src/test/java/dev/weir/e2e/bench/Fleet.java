@@ -88,6 +88,10 @@ record Fleet(int size) {
       """
           .formatted(NAMESPACE);
 
+  Fleet times(int factor) {
+    return new Fleet(size * factor);
+  }
+
   List<String> names() {
     return IntStream.range(0, size).mapToObj("app-%05d"::formatted).toList();
   }

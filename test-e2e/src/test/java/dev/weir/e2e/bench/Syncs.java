@@ -11,14 +11,13 @@ final class Syncs {
   private Syncs() {}
 
   /** The least that any tool must do: one apply for each object. */
-  static void floor(Arena arena) {
+  static void floor(Arena arena, Fleet fleet) {
     Kube kube = arena.contender().user().kube();
-    List<ObjectNode> objects = arena.fleet().objects();
+    List<ObjectNode> objects = fleet.objects();
     // Connects and discovers before the clock starts.
     kube.list("Service", Fleet.NAMESPACE);
-    arena.record(
-        arena.fleet().size() + " apps, cold", arena.measure(() -> Bulk.apply(kube, objects)));
-    arena.fleet().verify(arena.kube());
+    arena.record(fleet.size() + " apps, cold", arena.measure(() -> Bulk.apply(kube, objects)));
+    fleet.verify(arena.kube());
   }
 
   static void cold(Arena arena, Fleet fleet) {
