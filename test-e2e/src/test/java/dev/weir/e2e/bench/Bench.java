@@ -114,12 +114,13 @@ public final class Bench {
     return byStep;
   }
 
+  /** The overlay is not the one from which the class cache is made. */
   private static Measurement build() {
     long start = System.nanoTime();
     Command.run(
             Host.ROOT.resolve("bin/weir").toString(),
             "build",
-            Host.ROOT.resolve("config/samples/environments/production").toString())
+            Host.ROOT.resolve("config/samples/environments/staging").toString())
         .ok();
     return new Measurement(Measurement.millisSince(start), 0, 0, 0, 0);
   }

@@ -10,11 +10,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** The benchmark's apps. Each has a folder of its own, with four objects and no shared file. */
 record Fleet(int size) {
   static final String NAMESPACE = "apps";
+  static final String TAG = "1.0.0";
   static final String IMAGE = "/spec/template/spec/containers/0/image";
   static final Set<String> RESOURCES =
       Set.of("serviceaccounts", "services", "deployments", "ingresses");
@@ -109,18 +111,17 @@ record Fleet(int size) {
 
   /** The one file that gives an app another version of its image. */
   static Map<String, String> withImage(String app, String tag) {
-    return Map.of(
-        app + "/Deployment.yaml",
-        MANIFESTS.get("Deployment").replace("APP", app).replace("1.0.0", tag));
+    return Map.of(app + "/Deployment.yaml", manifest("Deployment", app, tag));
   }
 
   /** An app as the templates of a chart, whose value {@code tag} is the image's version. */
   static Map<String, String> templates() {
     Map<String, String> files = new HashMap<>();
-    MANIFESTS.forEach((kind, yaml) ->
-        files.put(
-            "templates/" + kind + ".yaml",
-            yaml.replace("APP", "{{ .Release.Name }}").replace("1.0.0", "{{ .Values.tag }}")));
+    for (String kind : MANIFESTS.keySet()) {
+      files.put(
+          "templates/" + kind + ".yaml",
+          manifest(kind, "{{ .Release.Name }}", "{{ .Values.tag }}"));
+    }
     return files;
   }
 
@@ -148,13 +149,21 @@ record Fleet(int size) {
 
   /** Fails unless every object is in the cluster with every field of its manifest. */
   void verify(Kube kube) {
+    verify(kube, _ -> TAG);
+  }
+
+  /** The same, where {@code tagOf} gives the version of each app's image. */
+  void verify(Kube kube, UnaryOperator<String> tagOf) {
     for (String kind : MANIFESTS.keySet()) {
       Map<String, JsonNode> live =
           kube.list(kind, NAMESPACE).stream()
               .collect(toMap(each -> each.at("/metadata/name").asText(), each -> each));
       for (String app : names()) {
         // The items of a list do not repeat their type.
-        JsonNode wanted = object(kind, app).remove(List.of("apiVersion", "kind"));
+        JsonNode wanted =
+            Json.documents(manifest(kind, app, tagOf.apply(app)))
+                .getFirst()
+                .remove(List.of("apiVersion", "kind"));
         if (!live.containsKey(app) || !Json.covers(live.get(app), wanted)) {
           throw new AssertionError(kind + "/" + app + " is not as in Git: " + live.get(app));
         }
@@ -163,6 +172,10 @@ record Fleet(int size) {
   }
 
   static ObjectNode object(String kind, String app) {
-    return Json.documents(MANIFESTS.get(kind).replace("APP", app)).getFirst();
+    return Json.documents(manifest(kind, app, TAG)).getFirst();
+  }
+
+  private static String manifest(String kind, String app, String tag) {
+    return MANIFESTS.get(kind).replace("APP", app).replace(TAG, tag);
   }
 }

@@ -26,6 +26,7 @@ final class OneCommit {
           arena.awaitApplied(fleet.names());
         });
     arena.record("A commit to one of them", cost.taking(applied.get()));
+    fleet.verify(arena.kube(), each -> each.equals(app) ? "2.0.0" : Fleet.TAG);
   }
 
   /**

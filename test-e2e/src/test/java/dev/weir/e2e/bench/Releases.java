@@ -33,7 +33,6 @@ final class Releases {
       release(arena, "install", 1, "0.9.0");
       release(arena, "upgrade", 2, "1.0.0");
     }
-    arena.fleet().verify(arena.kube());
   }
 
   private static void release(Arena arena, String action, int revision, String tag) {
@@ -52,6 +51,7 @@ final class Releases {
                       && state.at("/status/history/0/status").asText().equals("deployed"));
         });
     arena.record(names.size() + " HelmReleases, " + action, cost);
+    arena.fleet().verify(arena.kube(), _ -> tag);
   }
 
   private static ObjectNode helmRelease(String app, String tag) {

@@ -19,7 +19,8 @@ final class Upkeep {
   static void run(Arena arena) {
     Fleet fleet = arena.fleet();
     arena.startDeploymentController();
-    Syncs.sync(arena, fleet, fleet.kustomizations("30s", true));
+    arena.record(
+        "The cold sync before these", Syncs.sync(arena, fleet, fleet.kustomizations("30s", true)));
     idle(arena);
     drift(arena);
     restart(arena);
