@@ -51,7 +51,7 @@ final class Arena implements AutoCloseable {
     plane.startControllers("deployment", "replicaset");
     kube().createNamespace("canary");
     kube()
-        .apply("canary", Fleet.object("Deployment", "canary"))
+        .apply("canary", Fleet.object("Deployment", "canary", Fleet.TAG))
         .awaitCondition("Available", "True");
   }
 

@@ -103,8 +103,9 @@ record Fleet(int size) {
     Map<String, String> files = new HashMap<>();
     for (String app : names()) {
       files.put(app + "/kustomization.yaml", KUSTOMIZATION_FILE.replace("APP", app));
-      MANIFESTS.forEach(
-          (kind, yaml) -> files.put(app + "/" + kind + ".yaml", yaml.replace("APP", app)));
+      for (String kind : MANIFESTS.keySet()) {
+        files.put(app + "/" + kind + ".yaml", manifest(kind, app, TAG));
+      }
     }
     return files;
   }
@@ -128,7 +129,7 @@ record Fleet(int size) {
   /** The objects of every app. */
   List<ObjectNode> objects() {
     return names().stream()
-        .flatMap(app -> MANIFESTS.keySet().stream().sorted().map(kind -> object(kind, app)))
+        .flatMap(app -> MANIFESTS.keySet().stream().sorted().map(kind -> object(kind, app, TAG)))
         .toList();
   }
 
@@ -160,10 +161,7 @@ record Fleet(int size) {
               .collect(toMap(each -> each.at("/metadata/name").asText(), each -> each));
       for (String app : names()) {
         // The items of a list do not repeat their type.
-        JsonNode wanted =
-            Json.documents(manifest(kind, app, tagOf.apply(app)))
-                .getFirst()
-                .remove(List.of("apiVersion", "kind"));
+        JsonNode wanted = object(kind, app, tagOf.apply(app)).remove(List.of("apiVersion", "kind"));
         if (!live.containsKey(app) || !Json.covers(live.get(app), wanted)) {
           throw new AssertionError(kind + "/" + app + " is not as in Git: " + live.get(app));
         }
@@ -171,8 +169,8 @@ record Fleet(int size) {
     }
   }
 
-  static ObjectNode object(String kind, String app) {
-    return Json.documents(manifest(kind, app, TAG)).getFirst();
+  static ObjectNode object(String kind, String app, String tag) {
+    return Json.documents(manifest(kind, app, tag)).getFirst();
   }
 
   private static String manifest(String kind, String app, String tag) {

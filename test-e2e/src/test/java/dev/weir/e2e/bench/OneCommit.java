@@ -7,6 +7,8 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** A commit to one app of a fleet that is in sync. */
 final class OneCommit {
+  private static final String NEW_TAG = "2.0.0";
+
   private OneCommit() {}
 
   /** The time is until that app has changed; the rest is until every app reports the commit. */
@@ -14,7 +16,7 @@ final class OneCommit {
     Fleet fleet = arena.fleet();
     String app = fleet.names().get(fleet.size() / 2);
     Runnable webhook = webhookOf(arena);
-    arena.repo().commit(Fleet.withImage(app, "2.0.0"));
+    arena.repo().commit(Fleet.withImage(app, NEW_TAG));
     AtomicLong applied = new AtomicLong();
     Measurement cost =
         arena.measure(() -> {
@@ -22,11 +24,11 @@ final class OneCommit {
               Bulk.millisUntil(
                   arena.kube().object("Deployment", Fleet.NAMESPACE, app),
                   webhook,
-                  state -> state.at(Fleet.IMAGE).asText().endsWith(":2.0.0")));
+                  state -> state.at(Fleet.IMAGE).asText().endsWith(":" + NEW_TAG)));
           arena.awaitApplied(fleet.names());
         });
     arena.record("A commit to one of them", cost.taking(applied.get()));
-    fleet.verify(arena.kube(), each -> each.equals(app) ? "2.0.0" : Fleet.TAG);
+    fleet.verify(arena.kube(), each -> each.equals(app) ? NEW_TAG : Fleet.TAG);
   }
 
   /**
