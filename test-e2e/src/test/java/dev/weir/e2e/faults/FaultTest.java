@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
@@ -82,6 +83,18 @@ class FaultTest {
 
     assertThat(count).isGreaterThan(2);
     assertAfter(revision);
+  }
+
+  @Test
+  void aThrottledWatchIsAskedForAgainAndIsNoError() {
+    Set<String> throttled = ConcurrentHashMap.newKeySet();
+    gateway.refuse(request ->
+        request.isWatch() && throttled.add(request.uri().replaceFirst("\\?.*", "")) ? 429 : 0);
+
+    WeirProcess weir = deployThroughGateway();
+
+    assertThat(throttled).anyMatch(path -> path.endsWith("/kustomizations"));
+    assertThat(weir.log()).doesNotContain("cannot watch");
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
 import dev.weir.e2e.harness.Site;
+import dev.weir.e2e.harness.Wait;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -124,7 +125,9 @@ class ArtifactGeneratorTest {
       LiveObject app =
           box.kustomization("app", "sourceRef: {kind: ExternalArtifact, name: theirs}");
 
-      assertThat(app.awaitFailure("ArtifactFailed")).contains("digest");
+      // Until Weir's watch has brought the source, the same reason comes with another message.
+      Wait.until(
+          "the digest to be refused", () -> app.awaitFailure("ArtifactFailed").contains("digest"));
       assertThat(box.object("ConfigMap", "theirs").exists()).isFalse();
 
       foreign.patchStatus("artifact: {digest: '%s'}".formatted(digest));
