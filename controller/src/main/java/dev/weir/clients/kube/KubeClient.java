@@ -17,6 +17,10 @@ import okhttp3.Request;
 public final class KubeClient {
   private static final String JSON = "application/json";
   private static final String PAGE_SIZE = "500";
+  private static final int CLAIM_ATTEMPTS = 5;
+
+  /** No stored object has this version, and an apply that creates one disregards it. */
+  private static final String NO_VERSION = "1";
 
   /** The languages of a patch. */
   public enum Patch {
@@ -116,6 +120,37 @@ public final class KubeClient {
         transport
             .request(ref.path(), "fieldManager", fieldManager, "force", "true", "dryRun", dryRun)
             .patch(Transport.body("application/apply-patch+yaml", KubeJson.write(object))));
+  }
+
+  /**
+   * Applies where no object is, or over one that {@code requireTakeable} has let pass, and never
+   * over a later state. So {@code cached} may be out of date: the object is then read, and judged
+   * again.
+   */
+  public ObjectNode claim(
+      ObjectRef ref,
+      ObjectNode object,
+      String fieldManager,
+      Optional<ObjectNode> cached,
+      Consumer<ObjectNode> requireTakeable) {
+    ObjectNode conditional = object.deepCopy();
+    Optional<ObjectNode> seen = cached;
+    for (int attempt = 1; ; attempt++) {
+      seen.ifPresent(requireTakeable);
+      conditional
+          .withObjectProperty("metadata")
+          .put(
+              "resourceVersion",
+              seen.map(live -> live.at("/metadata/resourceVersion").asText()).orElse(NO_VERSION));
+      try {
+        return apply(ref, conditional, fieldManager);
+      } catch (KubeException e) {
+        if (!e.isConflict() || attempt == CLAIM_ATTEMPTS) {
+          throw e;
+        }
+      }
+      seen = get(ref);
+    }
   }
 
   public ObjectNode create(

@@ -27,6 +27,7 @@ import java.util.Optional;
 /** Keeps the HelmChart that {@code spec.chart} describes. It is written as Weir itself. */
 final class HelmCharts {
   private static final ResourceType TYPE = ResourceType.of(HelmChart.KIND);
+  private static final ResourceType RELEASE = ResourceType.of(HelmRelease.KIND);
   private static final Owner.Type MARKS = Owner.Type.HELM_RELEASE;
 
   /** What this process last applied, which shows a label that has since left the template. */
@@ -54,31 +55,35 @@ final class HelmCharts {
     String digest = Digests.sha256(body.toString());
     Applied applied = run.memory(Applied.class, Applied::new);
     Optional<ObjectNode> live = run.store(HelmChart.KIND).json(key);
-    live.flatMap(MARKS::holderOf)
-        .filter(holder ->
-            !holder.key().equals(run.key())
-                && run.store(HelmRelease.KIND).json(holder.key()).isPresent())
-        .ifPresent(holder -> {
-          throw new WeirException(
-              "HelmChart '"
-                  + key
-                  + "' belongs to "
-                  + holder
-                  + ", whose namespace and name join to the same; rename one");
-        });
     boolean unchanged =
         applied.digest.isEmpty()
             ? object.status().observedGeneration() == object.metadata().generation()
             : applied.digest.equals(digest);
     long generation = 0;
     if (!unchanged || live.filter(found -> agrees(found, body)).isEmpty()) {
+      ObjectRef ref = TYPE.ref(key.namespace(), key.name());
       generation =
-          kube.apply(TYPE.ref(key.namespace(), key.name()), body, MARKS.fieldManager())
+          kube.claim(
+                  ref, body, MARKS.fieldManager(), live, found -> requireTakeable(found, key, run))
               .at("/metadata/generation")
               .asLong();
     }
     applied.digest = digest;
     return generation;
+  }
+
+  /** The server is asked for the holder, since the cache may not know of a new one yet. */
+  private void requireTakeable(ObjectNode live, Key key, Run run) {
+    MARKS
+        .holderOf(live)
+        .filter(holder -> !holder.key().equals(run.key()))
+        .filter(holder ->
+            kube.get(RELEASE.ref(holder.key().namespace(), holder.key().name())).isPresent())
+        .ifPresent(holder -> {
+          throw new WeirException(
+              "HelmChart '%s' belongs to %s, whose namespace and name join to the same; rename one"
+                  .formatted(key, holder));
+        });
   }
 
   /** Any change of its spec may give the chart a new version, and so cause an upgrade. */

@@ -1,5 +1,6 @@
 package dev.weir.features.source;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.source.AliasedSource;
 import dev.weir.api.source.Artifact;
@@ -106,7 +107,7 @@ record ArtifactGeneratorReconciler(
     List<String> news = new ArrayList<>();
     try {
       assembled.forEach((output, tree) -> {
-        published.requireAvailable(output.name());
+        JsonNode live = published.claim(output);
         Artifact artifact = named(store.putView(shelfOf(run, output.name()), tree), output, inputs);
         GeneratedArtifact entry =
             new GeneratedArtifact(
@@ -118,7 +119,7 @@ record ArtifactGeneratorReconciler(
           news.add("%s/%s (%s)".formatted(entry.namespace(), entry.name(), entry.digest()));
         }
         orphans.remove(output.name());
-        published.put(output, artifact);
+        published.announce(live, artifact);
       });
       for (String orphan : orphans) {
         remove(published, orphan, run);

@@ -16,6 +16,7 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.generator.Generator;
+import dev.weir.services.runtime.Key;
 import dev.weir.services.runtime.Run;
 import dev.weir.services.runtime.Status;
 import dev.weir.services.source.GeneratedSources;
@@ -33,33 +34,47 @@ record ExternalArtifacts(ArtifactGenerator generator, KubeClient kube, Run run) 
   /** The bodies last applied, by name: only they tell of a label that is no longer wanted. */
   private record Applied(Map<String, JsonNode> bodies) {}
 
-  /** A name is free if it is unused, ours, or left behind by a generator that is gone. */
-  void requireAvailable(String name) {
-    Optional<ExternalArtifact> live =
-        run.observe(ExternalArtifact.KIND, run.key().resolve(null, name), whole -> whole);
-    if (live.isEmpty() || isOurs(live.get())) {
-      return;
-    }
-    ObjectReference owner = live.get().spec().sourceRef();
-    if (owner == null
-        || !owner.kind().equals(ArtifactGenerator.KIND.kind())
-        || GeneratedSources.isGenerated(run, live.get())) {
+  /** Makes the object of an output this generator's, and gives it. */
+  JsonNode claim(Generator.Output output) {
+    Key key = run.key().resolve(null, output.name());
+    run.observe(ExternalArtifact.KIND, key, whole -> whole);
+    Optional<ObjectNode> cached = run.store(ExternalArtifact.KIND).json(key);
+    ObjectNode body = bodyOf(output);
+    JsonNode live =
+        cached
+            .filter(found -> holds(found, body) && body.equals(applied().get(output.name())))
+            .orElseGet(() ->
+                kube.claim(refOf(output.name()), body, MANAGER, cached, this::requireTakeable));
+    applied().put(output.name(), body);
+    return live;
+  }
+
+  /** It must be ours, or left behind by a generator that is gone. */
+  private void requireTakeable(ObjectNode found) {
+    ExternalArtifact live = ApiJson.decode(found, ExternalArtifact.class);
+    ObjectReference owner = live.spec().sourceRef();
+    if (!isOurs(live) && (owner == null || !isAbandoned(live, owner))) {
       throw new WeirException(
           "ExternalArtifact '%s' belongs to %s: choose another name, or delete it"
               .formatted(
-                  name, owner == null ? "another controller" : owner.kind() + "/" + owner.name()));
+                  live.metadata().name(),
+                  owner == null ? "another controller" : owner.kind() + "/" + owner.name()));
     }
   }
 
-  void put(Generator.Output output, Artifact artifact) {
-    ObjectRef ref = refOf(output.name());
-    ObjectNode body = bodyOf(output);
-    JsonNode live =
-        run.store(ExternalArtifact.KIND)
-            .json(run.key().resolve(null, output.name()))
-            .filter(found -> holds(found, body) && body.equals(applied().get(output.name())))
-            .orElseGet(() -> kube.apply(ref, body, MANAGER));
-    applied().put(output.name(), body);
+  /** The server has the last word, since the cache may not know of a new generator yet. */
+  private boolean isAbandoned(ExternalArtifact live, ObjectReference owner) {
+    return owner.kind().equals(ArtifactGenerator.KIND.kind())
+        && !GeneratedSources.isGenerated(run, live)
+        && kube.get(
+                ResourceType.of(ArtifactGenerator.KIND).ref(run.key().namespace(), owner.name()))
+            .map(KubeJson::uidOf)
+            .filter(uid -> uid.equals(live.metadata().labels().get(GeneratedSources.LABEL)))
+            .isEmpty();
+  }
+
+  /** Sets the status of the very object that {@link #claim} gave. */
+  void announce(JsonNode live, Artifact artifact) {
     Condition ready =
         new Condition(
             Status.READY,
@@ -73,8 +88,18 @@ record ExternalArtifacts(ArtifactGenerator generator, KubeClient kube, Run run) 
             KubeJson.write(ApiJson.encode(new ExternalArtifactStatus(artifact, List.of(ready)))));
     if (!status.equals(live.path("status"))) {
       ArrayNode patch = KubeJson.array();
+      patch
+          .addObject()
+          .put("op", "test")
+          .put("path", "/metadata/uid")
+          .put("value", KubeJson.uidOf(live));
       patch.addObject().put("op", "add").put("path", "/status").set("value", status);
-      kube.patch(ref, KubeClient.Patch.JSON, patch, MANAGER, "status");
+      kube.patch(
+          refOf(live.at("/metadata/name").asText()),
+          KubeClient.Patch.JSON,
+          patch,
+          MANAGER,
+          "status");
     }
   }
 
