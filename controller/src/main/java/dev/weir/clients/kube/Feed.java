@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Feed<T> implements ListerWatcher<Feed.Item, Feed.Items> {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
+  private static final int WATCH_ATTEMPTS = 5;
 
   /** The little that the informer needs to know of an object, and the value for the listener. */
   record Item(String namespace, String name, String version, Object value)
@@ -103,7 +104,7 @@ final class Feed<T> implements ListerWatcher<Feed.Item, Feed.Items> {
   @Override
   public Watchable<Item> watch(CallGeneratorParams parameters) throws ApiException {
     try {
-      WatchStream stream = kube.watch(query, parameters.resourceVersion, parameters.timeoutSeconds);
+      WatchStream stream = openWatch(parameters);
       open = stream;
       if (closed) {
         stream.cancel();
@@ -113,6 +114,21 @@ final class Feed<T> implements ListerWatcher<Feed.Item, Feed.Items> {
       return new Events(stream);
     } catch (WeirException e) {
       throw failed(e);
+    }
+  }
+
+  /** The first watch of a custom kind meets a 429 while the server fills its cache. */
+  private WatchStream openWatch(CallGeneratorParams parameters) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return kube.watch(query, parameters.resourceVersion, parameters.timeoutSeconds);
+      } catch (KubeException e) {
+        if (e.code() != 429 || attempt == WATCH_ATTEMPTS) {
+          throw e;
+        }
+        live = false;
+        Pause.take(Duration.ofSeconds(1));
+      }
     }
   }
 

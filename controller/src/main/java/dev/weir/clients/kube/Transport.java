@@ -124,7 +124,10 @@ final class Transport {
               response.code() == 304 ? KubeJson.object() : KubeJson.read(response.body().bytes()),
               Objects.requireNonNullElse(response.header("ETag"), ""));
         }
-        pause = pauseAfter(response, attempt);
+        if (response.code() != 429 || attempt == ATTEMPTS) {
+          throw refusal(response);
+        }
+        pause = retryAfter(response);
       } catch (IOException e) {
         throw new KubeException(server(), e);
       } catch (UncheckedIOException | ClassCastException _) {
@@ -147,19 +150,18 @@ final class Transport {
     }
   }
 
-  /** The first watch of a custom kind meets a 429 while the server fills its cache. */
   WatchStream watch(Request request) {
-    for (int attempt = 1; ; attempt++) {
-      Call call = watches.newCall(request);
-      try {
-        Response response = observed(call);
-        if (response.isSuccessful()) {
-          return new WatchStream(call, response);
-        }
-        Pause.take(pauseAfter(response, attempt));
-      } catch (IOException e) {
-        throw new KubeException(server(), e);
+    Call call = watches.newCall(request);
+    try {
+      Response response = observed(call);
+      if (response.isSuccessful()) {
+        return new WatchStream(call, response);
       }
+      try (response) {
+        throw refusal(response);
+      }
+    } catch (IOException e) {
+      throw new KubeException(server(), e);
     }
   }
 
@@ -178,13 +180,7 @@ final class Transport {
     }
   }
 
-  /** Closes a refusal, and throws it unless it asks for another attempt. */
-  private static Duration pauseAfter(Response response, int attempt) {
-    try (response) {
-      if (response.code() != 429 || attempt == ATTEMPTS) {
-        throw refusal(response);
-      }
-    }
+  private static Duration retryAfter(Response response) {
     String seconds = Objects.requireNonNullElse(response.header("Retry-After"), "");
     return Duration.ofSeconds(
         seconds.matches("\\d{1,4}") ? Math.min(Integer.parseInt(seconds), 10) : 1);
