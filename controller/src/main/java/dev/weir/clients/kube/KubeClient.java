@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import okhttp3.Request;
 
 /**
@@ -17,7 +18,7 @@ import okhttp3.Request;
 public final class KubeClient {
   private static final String JSON = "application/json";
   private static final String PAGE_SIZE = "500";
-  private static final int CLAIM_ATTEMPTS = 5;
+  private static final int ATTEMPTS = 5;
 
   /** No stored object has this version, and an apply that creates one disregards it. */
   private static final String NO_VERSION = "1";
@@ -145,7 +146,7 @@ public final class KubeClient {
       try {
         return apply(ref, conditional, fieldManager);
       } catch (KubeException e) {
-        if (!e.isConflict() || attempt == CLAIM_ATTEMPTS) {
+        if (!e.isConflict() || attempt == ATTEMPTS) {
           throw e;
         }
       }
@@ -197,6 +198,20 @@ public final class KubeClient {
         KubeJson.object()
             .put("uid", KubeJson.uidOf(seen))
             .put("resourceVersion", seen.path("metadata").path("resourceVersion").asText()));
+  }
+
+  /** Deletes in the background an object that passes a test, in the very state that passed. */
+  public void deleteIf(ObjectRef ref, Predicate<JsonNode> test) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        get(ref).filter(test).ifPresent(live -> deleteIfUnchanged(ref, live, "Background"));
+        return;
+      } catch (KubeException e) {
+        if (!e.isConflict() || attempt == ATTEMPTS) {
+          throw e;
+        }
+      }
+    }
   }
 
   private void delete(ObjectRef ref, String propagation, ObjectNode preconditions) {

@@ -111,10 +111,7 @@ record Drift(Target target, Applier applier) {
     @Override
     public Optional<Claim> of(Owner holder, ObjectId id) {
       return run.store(HelmRelease.KIND)
-          .get(holder.key())
-          .filter(other ->
-              InventoryEntry.listOf(other.status().inventory()).stream()
-                  .anyMatch(entry -> entry.id().equals(id)))
+          .confirm(holder.key(), other -> InventoryEntry.lists(other.status().inventory(), id))
           .map(_ -> new Claim(holder, id, ""));
     }
   }

@@ -27,7 +27,6 @@ import java.util.Optional;
 /** Keeps the HelmChart that {@code spec.chart} describes. It is written as Weir itself. */
 final class HelmCharts {
   private static final ResourceType TYPE = ResourceType.of(HelmChart.KIND);
-  private static final ResourceType RELEASE = ResourceType.of(HelmRelease.KIND);
   private static final Owner.Type MARKS = Owner.Type.HELM_RELEASE;
 
   /** What this process last applied, which shows a label that has since left the template. */
@@ -72,13 +71,11 @@ final class HelmCharts {
     return generation;
   }
 
-  /** The server is asked for the holder, since the cache may not know of a new one yet. */
-  private void requireTakeable(ObjectNode live, Key key, Run run) {
+  private static void requireTakeable(ObjectNode live, Key key, Run run) {
     MARKS
         .holderOf(live)
         .filter(holder -> !holder.key().equals(run.key()))
-        .filter(holder ->
-            kube.get(RELEASE.ref(holder.key().namespace(), holder.key().name())).isPresent())
+        .filter(holder -> run.store(HelmRelease.KIND).confirm(holder.key(), _ -> true).isPresent())
         .ifPresent(holder -> {
           throw new WeirException(
               "HelmChart '%s' belongs to %s, whose namespace and name join to the same; rename one"
@@ -115,9 +112,7 @@ final class HelmCharts {
 
   void delete(Key key, Run run) {
     ObjectRef ref = TYPE.ref(key.namespace(), key.name());
-    kube.get(ref)
-        .filter(new Owner(MARKS, run.key())::holds)
-        .ifPresent(live -> kube.delete(ref, live));
+    kube.deleteIf(ref, new Owner(MARKS, run.key())::holds);
   }
 
   /** Exactly as Flux writes it: a new generation could change the chart's version. */

@@ -13,6 +13,7 @@ import dev.weir.services.cluster.Owner;
 import dev.weir.services.prune.Hold;
 import dev.weir.services.runtime.Key;
 import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.Store;
 import dev.weir.services.source.GeneratedSources;
 import dev.weir.services.source.SourceId;
 import dev.weir.values.manifest.ClusterScoped;
@@ -50,6 +51,7 @@ final class Rivals implements Claims {
   private final Clusters clusters;
   private final BuildInputs.Reader configs;
   private final Map<Key, Optional<Wish>> holders = new ConcurrentHashMap<>();
+  private final Map<Key, Boolean> unheardOf = new ConcurrentHashMap<>();
   private final Set<Key> observed = ConcurrentHashMap.newKeySet();
   private Wishes.@Nullable Survey survey;
   private @Nullable Boolean keepsAll;
@@ -68,11 +70,13 @@ final class Rivals implements Claims {
     if (holder.type().equals(Owner.Type.HELM_RELEASE)) {
       return ofRelease(holder, id);
     }
+    if (isUnheardOf(holder.key())) {
+      return Optional.of(new Claim(holder, id, ""));
+    }
     return holders
         .computeIfAbsent(
             holder.key(),
             key -> {
-              observe(key);
               return run.store(Kustomization.KIND)
                   .get(key)
                   .filter(other -> wishes.isAlive(key) && isInSameCluster(other))
@@ -81,18 +85,30 @@ final class Rivals implements Claims {
         .flatMap(wish -> wish.claimOn(id));
   }
 
+  /** Whether a Kustomization is so new that the cache lacks it. A run follows once it is there. */
+  private boolean isUnheardOf(Key other) {
+    observe(other);
+    Store<Kustomization> store = run.store(Kustomization.KIND);
+    return unheardOf.computeIfAbsent(
+        other,
+        _ ->
+            store.json(other).isEmpty()
+                && store.read(other).filter(this::isInSameCluster).isPresent());
+  }
+
   /**
    * CRDs are left out: a chart only seeds them, and a Kustomization is the usual way to keep them.
    */
   private Optional<Claim> ofRelease(Owner holder, ObjectId id) {
-    return run.observe(
-            HelmRelease.KIND,
-            holder.key(),
-            release -> Arrays.asList(release.metadata().generation(), release.status().inventory()))
-        .filter(release ->
-            !id.isCrd()
-                && InventoryEntry.listOf(release.status().inventory()).stream()
-                    .anyMatch(entry -> entry.id().equals(id)))
+    if (id.isCrd()) {
+      return Optional.empty();
+    }
+    run.observe(
+        HelmRelease.KIND,
+        holder.key(),
+        release -> Arrays.asList(release.metadata().generation(), release.status().inventory()));
+    return run.store(HelmRelease.KIND)
+        .confirm(holder.key(), release -> InventoryEntry.lists(release.status().inventory(), id))
         .map(_ -> new Claim(holder, id, ""));
   }
 
@@ -174,9 +190,7 @@ final class Rivals implements Claims {
     return heir.equals(run.key())
         || run.store(Kustomization.KIND)
             .get(heir)
-            .filter(found ->
-                InventoryEntry.listOf(found.status().inventory()).stream()
-                    .anyMatch(entry -> entry.id().equals(claim.id())))
+            .filter(found -> InventoryEntry.lists(found.status().inventory(), claim.id()))
             .isPresent();
   }
 

@@ -45,7 +45,17 @@ final class Suitors {
     }
   }
 
-  private record Live(HelmRelease release, Set<ObjectId> inventory) {}
+  private record Live(HelmRelease release, Set<ObjectId> inventory) {
+    /** Empty for one that is being deleted. */
+    static Optional<Live> of(HelmRelease release) {
+      Set<ObjectId> inventory =
+          InventoryEntry.listOf(release.status().inventory()).stream()
+              .map(InventoryEntry::id)
+              .collect(Collectors.toSet());
+      return Optional.of(new Live(release, inventory))
+          .filter(_ -> release.metadata().deletionTimestamp() == null);
+    }
+  }
 
   private final Run run;
   private final String cluster;
@@ -60,10 +70,18 @@ final class Suitors {
     this.manifests = manifests;
   }
 
+  /** A no leads to a delete, so it comes from the server: the cache may be behind the object. */
   Optional<Owner> adopterOf(JsonNode live) {
+    ObjectId id = ObjectId.of(live);
     return Owner.Type.HELM_RELEASE
         .holderOf(live)
-        .filter(release -> inventoryOf(release.key()).contains(ObjectId.of(live)));
+        .filter(release ->
+            inventoryOf(release.key()).contains(id)
+                || run.store(HelmRelease.KIND)
+                    .read(release.key())
+                    .flatMap(Live::of)
+                    .filter(now -> now.inventory().contains(id))
+                    .isPresent());
   }
 
   Optional<Owner> suitorOf(JsonNode live) {
@@ -133,13 +151,7 @@ final class Suitors {
                             release.metadata().generation(),
                             release.status().lastAttemptedGeneration(),
                             release.status().inventory()))
-                .filter(release -> release.metadata().deletionTimestamp() == null)
-                .map(release ->
-                    new Live(
-                        release,
-                        InventoryEntry.listOf(release.status().inventory()).stream()
-                            .map(InventoryEntry::id)
-                            .collect(Collectors.toSet()))));
+                .flatMap(Live::of));
   }
 
   private List<Declared> declared() {

@@ -8,6 +8,7 @@ import dev.weir.api.source.ArtifactGenerator;
 import dev.weir.api.source.ExternalArtifact;
 import dev.weir.api.source.GeneratedArtifact;
 import dev.weir.clients.kube.KubeClient;
+import dev.weir.clients.kube.KubeException;
 import dev.weir.engines.generator.Generator;
 import dev.weir.services.artifact.ArtifactStore;
 import dev.weir.services.artifact.Shelf;
@@ -107,7 +108,7 @@ record ArtifactGeneratorReconciler(
     List<String> news = new ArrayList<>();
     try {
       assembled.forEach((output, tree) -> {
-        JsonNode live = published.claim(output);
+        JsonNode live = claim(published, output, inventory, run);
         Artifact artifact = named(store.putView(shelfOf(run, output.name()), tree), output, inputs);
         GeneratedArtifact entry =
             new GeneratedArtifact(
@@ -130,6 +131,22 @@ record ArtifactGeneratorReconciler(
     }
     if (!news.isEmpty()) {
       run.event("Ready", "external artifacts reconciled: " + String.join("\n", news));
+    }
+  }
+
+  /** A write that failed may have been stored all the same, so its name goes on record. */
+  private static JsonNode claim(
+      ExternalArtifacts published,
+      Generator.Output output,
+      Map<String, GeneratedArtifact> inventory,
+      Run run) {
+    try {
+      return published.claim(output);
+    } catch (KubeException e) {
+      inventory.computeIfAbsent(
+          output.name(),
+          name -> new GeneratedArtifact(name, run.key().namespace(), "unknown", "unknown"));
+      throw e;
     }
   }
 

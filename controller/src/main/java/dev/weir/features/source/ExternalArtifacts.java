@@ -62,18 +62,17 @@ record ExternalArtifacts(ArtifactGenerator generator, KubeClient kube, Run run) 
     }
   }
 
-  /** The server has the last word, since the cache may not know of a new generator yet. */
   private boolean isAbandoned(ExternalArtifact live, ObjectReference owner) {
     return owner.kind().equals(ArtifactGenerator.KIND.kind())
         && !GeneratedSources.isGenerated(run, live)
-        && kube.get(
-                ResourceType.of(ArtifactGenerator.KIND).ref(run.key().namespace(), owner.name()))
-            .map(KubeJson::uidOf)
-            .filter(uid -> uid.equals(live.metadata().labels().get(GeneratedSources.LABEL)))
+        && run.store(ArtifactGenerator.KIND)
+            .read(run.key().resolve(null, owner.name()))
+            .filter(found ->
+                found.metadata().uid().equals(live.metadata().labels().get(GeneratedSources.LABEL)))
             .isEmpty();
   }
 
-  /** Sets the status of the very object that {@link #claim} gave. */
+  /** Sets the status of an object that {@link #claim} gave, unless it has another owner by now. */
   void announce(JsonNode live, Artifact artifact) {
     Condition ready =
         new Condition(
@@ -91,8 +90,8 @@ record ExternalArtifacts(ArtifactGenerator generator, KubeClient kube, Run run) 
       patch
           .addObject()
           .put("op", "test")
-          .put("path", "/metadata/uid")
-          .put("value", KubeJson.uidOf(live));
+          .put("path", "/spec/sourceRef")
+          .set("value", live.at("/spec/sourceRef"));
       patch.addObject().put("op", "add").put("path", "/status").set("value", status);
       kube.patch(
           refOf(live.at("/metadata/name").asText()),
@@ -109,7 +108,7 @@ record ExternalArtifacts(ArtifactGenerator generator, KubeClient kube, Run run) 
     Optional<ObjectNode> live = kube.get(refOf(name));
     if (live.stream().allMatch(found -> isOurs(ApiJson.decode(found, ExternalArtifact.class)))) {
       giveUp.run();
-      live.ifPresent(found -> kube.delete(refOf(name), found));
+      live.ifPresent(found -> kube.deleteIfUnchanged(refOf(name), found, "Background"));
     }
   }
 

@@ -24,6 +24,10 @@ public record InventoryEntry(ObjectId id, String version) {
         : inventory.entries().stream().map(InventoryEntry::parse).toList();
   }
 
+  public static boolean lists(@Nullable Inventory inventory, ObjectId id) {
+    return listOf(inventory).stream().anyMatch(entry -> entry.id().equals(id));
+  }
+
   public static Inventory inventoryOf(Collection<InventoryEntry> entries) {
     return new Inventory(
         entries.stream().map(entry -> new Inventory.Entry(entry.text(), entry.version())).toList());

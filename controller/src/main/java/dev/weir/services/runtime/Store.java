@@ -27,6 +27,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,7 @@ public final class Store<R extends Resource> {
   private final ApiKind<R> kind;
   private final ResourceType type;
   private final KubeClient kube;
+  private final String namespace;
   private final Map<Key, Stored> objects = new ConcurrentHashMap<>();
   private final Map<Key, Set<Observer<R>>> observers = new HashMap<>();
   private final List<Listener> listeners = new ArrayList<>();
@@ -55,6 +57,7 @@ public final class Store<R extends Resource> {
     this.kind = kind;
     this.type = ResourceType.of(kind);
     this.kube = kube;
+    this.namespace = namespace;
     this.informer =
         new Informer<>(
             kube, Query.all(type, namespace), object -> Stored.of(kind, object), new Follower(log));
@@ -62,6 +65,21 @@ public final class Store<R extends Resource> {
 
   public Optional<R> get(Key key) {
     return json(key).map(this::decode);
+  }
+
+  /**
+   * The object if it passes a test, such as that it owns something. Before the answer is no, the
+   * server is asked, since the cache may be behind.
+   */
+  public Optional<R> confirm(Key key, Predicate<R> test) {
+    return get(key).filter(test).or(() -> read(key).filter(test));
+  }
+
+  /** The object as the server has it now. Outside the watched namespace there is none. */
+  public Optional<R> read(Key key) {
+    return namespace.isEmpty() || namespace.equals(key.namespace())
+        ? kube.get(type.ref(key.namespace(), key.name())).map(this::decode)
+        : Optional.empty();
   }
 
   /** The whole object, with the fields that its record lacks. */

@@ -6,13 +6,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Someone takes a name just before Weir writes to it, and Weir's watches do not tell. */
-class NameRaceTest {
+/** Another owner takes an object just before Weir writes to it, and Weir's watches do not tell. */
+class StaleCacheTest {
   private static final String NO_SHARD = "labels: {%s: none}".formatted(Sandbox.SHARD_LABEL);
   private static final String PACKAGE = "{kind: Package, name: theirs}";
 
@@ -46,13 +46,10 @@ class NameRaceTest {
   }
 
   @Test
-  void anArtifactThatReplacesOursGetsNoStatus() {
+  void anArtifactThatIsTakenOverGetsNoStatus() {
     justBefore(
         "/externalartifacts/a/status?",
-        () -> {
-          box.object("ExternalArtifact", "a").delete();
-          artifact("", PACKAGE);
-        });
+        () -> artifact("source.extensions.fluxcd.io/generator: none", PACKAGE));
 
     LiveObject generator = box.apply(generator("name: ours"));
 
@@ -73,10 +70,10 @@ class NameRaceTest {
               kind: HelmChart
               metadata:
                 name: %s
-                labels: {helm.toolkit.fluxcd.io/name: theirs, helm.toolkit.fluxcd.io/namespace: %s}
+                labels: {%s}
               spec: {interval: 1h, suspend: true, chart: ./theirs, sourceRef: {kind: GitRepository, name: repo}}
               """
-                  .formatted(name, box.namespace()));
+                  .formatted(name, labelsOf("helm")));
         });
 
     LiveObject release = box.apply(release("name: ours"));
@@ -87,16 +84,101 @@ class NameRaceTest {
     assertThat(box.object("HelmChart", name).text("/spec/chart")).isEqualTo("./theirs");
   }
 
-  /** Acts before Weir's first write to a path. From then on its lists and watches fail. */
+  @Test
+  void anArtifactWhoseAnswerIsLostStillGoesWithItsGenerator() {
+    gateway.beforeAnswer(request -> {
+      if (request.uri().contains("/externalartifacts/a?")) {
+        gateway.refuse(next -> next.uri().contains("/externalartifacts/a?") ? 500 : 0);
+        throw new IllegalStateException("the answer is lost");
+      }
+    });
+    LiveObject generator = box.apply(generator("name: ours"));
+    generator.awaitFailure("ReconciliationFailed");
+    LiveObject artifact = box.object("ExternalArtifact", "a");
+    assertThat(artifact.exists()).isTrue();
+
+    generator.delete();
+
+    generator.awaitGone();
+    assertThat(artifact.exists()).isFalse();
+  }
+
+  @Test
+  void whatANewReleaseHasAdoptedIsNotPruned() {
+    box.push(Map.of("stays.yaml", configMap("stays", ""), "taken.yaml", configMap("taken", "")));
+    LiveObject app = box.kustomization("app", "");
+    app.awaitReady();
+    blindTo("helmreleases");
+    releaseWith("taken");
+    LiveObject taken = box.object("ConfigMap", "taken");
+    taken.patch("metadata: {labels: {%s}}".formatted(labelsOf("helm")));
+
+    app.awaitText("/status/lastAppliedRevision", box.push(Map.of(), "taken.yaml"));
+
+    assertThat(taken.exists()).isTrue();
+    assertThat(app.get().at("/status/inventory/entries")).hasSize(1);
+  }
+
+  @Test
+  void whatNewOwnersHaveMadeIsNotTaken() {
+    box.push(Map.of("stays.yaml", configMap("stays", "")));
+    LiveObject app = box.kustomization("app", "");
+    app.awaitReady();
+    blindTo("helmreleases", "kustomizations");
+    releaseWith("a");
+    rival(
+        """
+        apiVersion: kustomize.toolkit.fluxcd.io/v1
+        kind: Kustomization
+        metadata: {name: theirs, %s}
+        spec: {interval: 1h, prune: true, sourceRef: {kind: GitRepository, name: repo}}
+        """
+            .formatted(NO_SHARD));
+    LiveObject a = rival(configMap("a", labelsOf("helm")));
+    LiveObject b = rival(configMap("b", labelsOf("kustomize")));
+
+    box.push(Map.of("a.yaml", configMap("a", "by: app"), "b.yaml", configMap("b", "by: app")));
+
+    app.awaitEvent("HelmRelease/%s/theirs, which keeps it".formatted(box.namespace()));
+    app.awaitEvent("Kustomization/%s/theirs, which keeps it".formatted(box.namespace()));
+    assertThat(a.text("/metadata/labels/by")).isEmpty();
+    assertThat(b.text("/metadata/labels/by")).isEmpty();
+  }
+
+  /** Acts before Weir's first write to a path, and hides that from its watches. */
   private void justBefore(String path, Runnable act) {
-    AtomicBoolean blind = new AtomicBoolean();
     gateway.refuse(request -> {
-      if (request.isWrite() && request.uri().contains(path) && !blind.getAndSet(true)) {
-        gateway.dropWatches();
+      if (request.isWrite() && request.uri().contains(path)) {
+        blindTo("externalartifacts", "artifactgenerators", "helmcharts", "helmreleases");
         act.run();
       }
-      return blind.get() && (request.isWatch() || request.uri().contains("limit=")) ? 503 : 0;
+      return 0;
     });
+  }
+
+  /** Makes the lists and watches of some kinds fail. */
+  private void blindTo(String... resources) {
+    gateway.refuse(request ->
+        Stream.of(resources).anyMatch(each -> request.uri().contains("/" + each + "?")) ? 503 : 0);
+    gateway.dropWatches();
+  }
+
+  /** The HelmRelease {@code theirs} of another shard, whose inventory has a ConfigMap. */
+  private void releaseWith(String configMap) {
+    rival(release("name: theirs, " + NO_SHARD))
+        .patchStatus(
+            "inventory: {entries: [{id: %s_%s__ConfigMap, v: v1}]}"
+                .formatted(box.namespace(), configMap));
+  }
+
+  private String labelsOf(String controller) {
+    return "%1$s.toolkit.fluxcd.io/name: theirs, %1$s.toolkit.fluxcd.io/namespace: %2$s"
+        .formatted(controller, box.namespace());
+  }
+
+  private static String configMap(String name, String labels) {
+    return "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s, labels: {%s}}}"
+        .formatted(name, labels);
   }
 
   private void assertLoses(LiveObject generator, String message) {
