@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import okhttp3.Request;
 
@@ -135,23 +136,19 @@ public final class KubeClient {
       Optional<ObjectNode> cached,
       Consumer<ObjectNode> requireTakeable) {
     ObjectNode conditional = object.deepCopy();
-    Optional<ObjectNode> seen = cached;
-    for (int attempt = 1; ; attempt++) {
-      seen.ifPresent(requireTakeable);
-      conditional
-          .withObjectProperty("metadata")
-          .put(
-              "resourceVersion",
-              seen.map(live -> live.at("/metadata/resourceVersion").asText()).orElse(NO_VERSION));
-      try {
-        return apply(ref, conditional, fieldManager);
-      } catch (KubeException e) {
-        if (!e.isConflict() || attempt == ATTEMPTS) {
-          throw e;
-        }
-      }
-      seen = get(ref);
-    }
+    return retryingConflicts(
+        ref,
+        cached,
+        seen -> {
+          seen.ifPresent(requireTakeable);
+          conditional
+              .withObjectProperty("metadata")
+              .put(
+                  "resourceVersion",
+                  seen.map(live -> live.at("/metadata/resourceVersion").asText())
+                      .orElse(NO_VERSION));
+          return apply(ref, conditional, fieldManager);
+        });
   }
 
   public ObjectNode create(
@@ -202,15 +199,28 @@ public final class KubeClient {
 
   /** Deletes in the background an object that passes a test, in the very state that passed. */
   public void deleteIf(ObjectRef ref, Predicate<JsonNode> test) {
+    retryingConflicts(
+        ref,
+        get(ref),
+        seen -> {
+          seen.filter(test).ifPresent(live -> deleteIfUnchanged(ref, live, "Background"));
+          return seen;
+        });
+  }
+
+  /** Runs a write that depends on an object's state. After a conflict it reads the object anew. */
+  private <T> T retryingConflicts(
+      ObjectRef ref, Optional<ObjectNode> first, Function<Optional<ObjectNode>, T> write) {
+    Optional<ObjectNode> seen = first;
     for (int attempt = 1; ; attempt++) {
       try {
-        get(ref).filter(test).ifPresent(live -> deleteIfUnchanged(ref, live, "Background"));
-        return;
+        return write.apply(seen);
       } catch (KubeException e) {
         if (!e.isConflict() || attempt == ATTEMPTS) {
           throw e;
         }
       }
+      seen = get(ref);
     }
   }
 

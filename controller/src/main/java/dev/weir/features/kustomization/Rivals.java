@@ -76,12 +76,11 @@ final class Rivals implements Claims {
     return holders
         .computeIfAbsent(
             holder.key(),
-            key -> {
-              return run.store(Kustomization.KIND)
-                  .get(key)
-                  .filter(other -> wishes.isAlive(key) && isInSameCluster(other))
-                  .map(other -> wishes.of(other, configs));
-            })
+            key ->
+                run.store(Kustomization.KIND)
+                    .get(key)
+                    .filter(other -> wishes.isAlive(key) && isInSameCluster(other))
+                    .map(other -> wishes.of(other, configs)))
         .flatMap(wish -> wish.claimOn(id));
   }
 
