@@ -29,6 +29,8 @@ class FastPathTest {
 
   @Test
   void anIdleKustomizationSendsNoRequestAtItsInterval() {
+    // In the shared Weir, a prune in another test reads the variables of every Kustomization.
+    sandbox.startOwnWeir();
     sandbox.apply(configMap("vars", "from-config"));
     sandbox.push(
         Map.of("app/all.yaml", configMap("a", "${key}") + "---\n" + deployment("web", "")));
