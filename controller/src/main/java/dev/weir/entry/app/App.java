@@ -1,5 +1,6 @@
 package dev.weir.entry.app;
 
+import dev.weir.values.manifest.Key;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import dev.weir.clients.github.GitHubTokens;
@@ -22,7 +23,6 @@ import dev.weir.services.release.Drafts;
 import dev.weir.services.remote.RemoteResources;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Election;
-import dev.weir.services.runtime.Key;
 import dev.weir.services.runtime.Log;
 import dev.weir.services.runtime.Metrics;
 import dev.weir.services.runtime.Settings;
@@ -61,17 +61,17 @@ public final class App implements AutoCloseable {
     this(options, limits, false);
   }
 
-  /** For a rehearsal it writes nothing and listens nowhere. */
-  App(AppOptions options, Limits limits, boolean rehearsal) {
+  /** For a dry run it writes nothing and listens nowhere. */
+  App(AppOptions options, Limits limits, boolean dryRun) {
     this.options = options;
     this.limits = limits;
     this.log = new Log(System.err, options.logLevel);
     LibraryLogs.sendTo(log);
     Settings settings = options.runtime.settings(ClusterOptions.ownNamespace());
     Connection connection = options.cluster.connect(connectionSettings());
-    KubeClient kube = rehearsal ? connection.client().dryRun() : connection.client();
+    KubeClient kube = dryRun ? connection.client().dryRun() : connection.client();
     this.controllers = new Controllers(kube, settings, log, metrics);
-    this.listeners = new Listeners(controllers::isStarted, !rehearsal);
+    this.listeners = new Listeners(controllers::isStarted, !dryRun);
     this.flux = options.takeover.leases(controllers, options.runtime.watchLabelSelector);
     String lease = ElectionOptions.leaseName(options.runtime.watchLabelSelector);
     metrics.showLeadership(lease, controllers::isStarted);

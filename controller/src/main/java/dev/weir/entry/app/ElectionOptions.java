@@ -1,7 +1,7 @@
 package dev.weir.entry.app;
 
+import dev.weir.values.manifest.Key;
 import dev.weir.services.runtime.Election;
-import dev.weir.services.runtime.Key;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Digests;
 import java.time.Duration;

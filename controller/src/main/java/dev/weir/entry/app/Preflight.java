@@ -3,9 +3,9 @@ package dev.weir.entry.app;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.features.notification.Notifications;
 import dev.weir.services.runtime.Controllers;
-import dev.weir.services.runtime.Forecast;
+import dev.weir.services.runtime.PlannedChange;
 import dev.weir.services.runtime.Log;
-import dev.weir.services.runtime.Rehearsal;
+import dev.weir.services.runtime.DryRun;
 import dev.weir.services.takeover.ArtifactDetour;
 import dev.weir.services.takeover.FluxDeployments;
 import dev.weir.values.fault.Limits;
@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Wires the controller as {@code weir run} does, but to a dry-run client, and rehearses it. */
+/** Wires the controller as {@code weir run} does, but to a dry-run client, and dry-runs it. */
 public final class Preflight {
   /** The flags of Flux that change what is applied, or who may apply it. */
   private static final Set<String> WEIGHTY_FLAGS =
@@ -33,13 +33,13 @@ public final class Preflight {
   private Preflight() {}
 
   /**
-   * Rehearses with the given flags.
+   * Dry-runs with the given flags.
    *
    * @param artifactsUrl see {@link ArtifactDetour}
    * @param scratch an empty folder, so that no running Weir's storage is touched
    * @param isGiven whether the user passed a flag
    */
-  public static Rehearsal.Report of(
+  public static DryRun.Report of(
       AppOptions options,
       Limits limits,
       String artifactsUrl,
@@ -50,7 +50,7 @@ public final class Preflight {
     App app = new App(options, limits, true);
     try (Controllers controllers = app.controllers()) {
       KubeClient kube = controllers.kube();
-      List<Forecast> forecasts = new ArrayList<>();
+      List<PlannedChange> plannedChanges = new ArrayList<>();
       for (String namespace : options.takeover.namespaces(controllers.settings())) {
         FluxDeployments.flagsIn(kube, namespace).stream()
             .filter(flag ->
@@ -58,19 +58,19 @@ public final class Preflight {
                     && !flag.value().equals("false")
                     && !isGiven.test(flag.name()))
             .forEach(flag ->
-                forecasts.add(
-                    new Forecast(
+                plannedChanges.add(
+                    new PlannedChange(
                         flag.deployment(),
-                        Forecast.Type.NOTE,
+                        PlannedChange.Type.NOTE,
                         "Flux runs with %s=%s, and this check did not"
                             .formatted(flag.name(), flag.value()))));
       }
       options.source.route = new ArtifactDetour(kube, artifactsUrl, limits);
       app.addFeatures();
-      Rehearsal.Report report = Rehearsal.of(controllers);
-      forecasts.addAll(report.forecasts());
-      forecasts.addAll(Notifications.forecasts(controllers));
-      return new Rehearsal.Report(report.objects(), forecasts);
+      DryRun.Report report = DryRun.of(controllers);
+      plannedChanges.addAll(report.plannedChanges());
+      plannedChanges.addAll(Notifications.plannedChanges(controllers));
+      return new DryRun.Report(report.objects(), plannedChanges);
     }
   }
 }

@@ -2,8 +2,8 @@ package dev.weir.entry.cli;
 
 import dev.weir.entry.app.AppOptions;
 import dev.weir.entry.app.Preflight;
-import dev.weir.services.runtime.Forecast;
-import dev.weir.services.runtime.Rehearsal;
+import dev.weir.services.runtime.PlannedChange;
+import dev.weir.services.runtime.DryRun;
 import dev.weir.values.manifest.ObjectId;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -62,22 +62,22 @@ final class PreflightCommand implements Callable<Integer> {
     }
   }
 
-  private int print(Rehearsal.Report report) {
+  private int print(DryRun.Report report) {
     PrintWriter out = spec.commandLine().getOut();
     ObjectId subject = null;
-    for (Forecast forecast : report.forecasts()) {
-      if (!forecast.subject().equals(subject)) {
-        subject = forecast.subject();
+    for (PlannedChange planned : report.plannedChanges()) {
+      if (!planned.subject().equals(subject)) {
+        subject = planned.subject();
         out.println(subject);
       }
       out.printf(
           "  %-12s %s%n",
-          forecast.type().name().toLowerCase(Locale.ROOT),
-          forecast.message().replace("\n", "\n" + " ".repeat(15)));
+          planned.type().name().toLowerCase(Locale.ROOT),
+          planned.message().replace("\n", "\n" + " ".repeat(15)));
     }
     out.flush();
-    long unchecked = count(report, Forecast.Type.UNCHECKED);
-    long differences = report.forecasts().size() - unchecked - count(report, Forecast.Type.NOTE);
+    long unchecked = count(report, PlannedChange.Type.UNCHECKED);
+    long differences = report.plannedChanges().size() - unchecked - count(report, PlannedChange.Type.NOTE);
     spec.commandLine()
         .getErr()
         .printf(
@@ -86,7 +86,7 @@ final class PreflightCommand implements Callable<Integer> {
     return unchecked > 0 ? Weir.ERROR : differences > 0 ? Weir.DIFFERENCES : Weir.OK;
   }
 
-  private static long count(Rehearsal.Report report, Forecast.Type type) {
-    return report.forecasts().stream().filter(forecast -> forecast.type() == type).count();
+  private static long count(DryRun.Report report, PlannedChange.Type type) {
+    return report.plannedChanges().stream().filter(planned -> planned.type() == type).count();
   }
 }

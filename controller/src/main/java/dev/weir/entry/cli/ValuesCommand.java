@@ -3,7 +3,7 @@ package dev.weir.entry.cli;
 import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Hierarchy;
 import dev.weir.features.preview.Release;
-import dev.weir.features.preview.Unit;
+import dev.weir.features.preview.OwnerNode;
 import dev.weir.features.preview.report.Escapes;
 import dev.weir.features.preview.report.ValuesReport;
 import dev.weir.values.fault.Hints;
@@ -64,7 +64,7 @@ final class ValuesCommand implements Callable<Integer> {
       throw new WeirException("write the HelmRelease as NAMESPACE/NAME, such as flux-system/web");
     }
     Hierarchy hierarchy = path == null ? fromCluster(parts[0], parts[1]) : fromCheckout(path);
-    Unit unit = find(hierarchy);
+    OwnerNode unit = find(hierarchy);
     Optional<Release> release = unit.output().release();
     release.ifPresent(found ->
         spec.commandLine().getOut().print(ValuesReport.of(unit, found, !noDefaults, showSecrets)));
@@ -96,13 +96,13 @@ final class ValuesCommand implements Callable<Integer> {
     }
   }
 
-  private Unit find(Hierarchy hierarchy) {
-    Map<String, Unit> releases = new HashMap<>();
+  private OwnerNode find(Hierarchy hierarchy) {
+    Map<String, OwnerNode> releases = new HashMap<>();
     hierarchy.units().values().stream()
-        .filter(Unit::isRelease)
+        .filter(OwnerNode::isRelease)
         .forEach(unit ->
             releases.putIfAbsent(unit.label().substring(unit.label().indexOf('/') + 1), unit));
-    Unit unit = releases.get(subject);
+    OwnerNode unit = releases.get(subject);
     if (unit == null) {
       PreviewOptions.print(hierarchy.findings(), spec);
       throw new WeirException(

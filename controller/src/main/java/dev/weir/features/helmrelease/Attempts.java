@@ -5,7 +5,7 @@ import dev.weir.api.meta.GoDuration;
 import dev.weir.engines.release.ChartVersion;
 import dev.weir.engines.release.Digest;
 import dev.weir.services.release.Action;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 final class Attempts {
   private static final String ALL = "failures";
 
-  private final Run run;
-  private final Goal goal;
+  private final ReconcileContext run;
+  private final DesiredRelease goal;
   private final Map<String, Long> counts = new HashMap<>();
   private Optional<Action> lastAction;
   private boolean forced;
 
   /** Starts the counts afresh if the goal is a new one, or someone has asked for that. */
-  Attempts(Goal goal, Run run) {
+  Attempts(DesiredRelease goal, ReconcileContext run) {
     this.run = run;
     this.goal = goal;
     HelmReleaseStatus before = goal.object().status();
@@ -34,7 +34,7 @@ final class Attempts {
         Stream.of(Action.values())
             .filter(action -> action.toString().equals(before.lastAttemptedReleaseAction()))
             .findFirst();
-    forced = isAskedFor(Goal.FORCE_AT, "lastHandledForceAt", before.lastHandledForceAt());
+    forced = isAskedFor(DesiredRelease.FORCE_AT, "lastHandledForceAt", before.lastHandledForceAt());
     ChartVersion version = goal.chart().version();
     if (isAskedFor("reconcile.fluxcd.io/resetAt", "lastHandledResetAt", before.lastHandledResetAt())
         || before.lastAttemptedGeneration() != run.metadata().generation()

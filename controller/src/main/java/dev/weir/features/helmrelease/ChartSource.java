@@ -1,5 +1,6 @@
 package dev.weir.features.helmrelease;
 
+import dev.weir.values.manifest.Key;
 import dev.weir.api.helm.ChartReference;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.meta.ApiKind;
@@ -9,8 +10,7 @@ import dev.weir.api.source.Artifact;
 import dev.weir.api.source.ExternalArtifact;
 import dev.weir.api.source.HelmChart;
 import dev.weir.api.source.OCIRepository;
-import dev.weir.services.runtime.Key;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
 import dev.weir.services.source.SourceId;
 import java.util.List;
@@ -36,11 +36,11 @@ record ChartSource(long generation, Optional<Artifact> artifact, String problem)
   }
 
   /** A run follows each change of it. */
-  static Optional<ChartSource> observe(Run run, SourceId id) {
+  static Optional<ChartSource> observe(ReconcileContext run, SourceId id) {
     return run.observe(kindOf(id), id.key(), ChartSource::of).map(ChartSource::of);
   }
 
-  static Optional<ChartSource> peek(Run run, SourceId id) {
+  static Optional<ChartSource> peek(ReconcileContext run, SourceId id) {
     return run.store(kindOf(id)).get(id.key()).map(ChartSource::of);
   }
 

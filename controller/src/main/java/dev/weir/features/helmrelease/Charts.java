@@ -14,7 +14,7 @@ import dev.weir.services.artifact.ArtifactUnavailableException;
 import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Gate;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.source.GeneratedSources;
 import dev.weir.services.source.SourceId;
 import dev.weir.values.fault.Limits;
@@ -57,7 +57,7 @@ final class Charts {
   }
 
   /** Brings the HelmChart in line. False if it has just been built, and another run takes over. */
-  boolean prepareSource(HelmRelease object, Run run) {
+  boolean prepareSource(HelmRelease object, ReconcileContext run) {
     SourceId source = ChartSource.idOf(object);
     requireAccess(run, source);
     Failure.during(ARTIFACT_FAILED, () -> helmCharts.deleteFormer(object, run));
@@ -92,16 +92,16 @@ final class Charts {
   }
 
   /** Tells how the HelmChart would change. */
-  void rehearseSource(HelmRelease object, Run run) {
+  void dryRunSource(HelmRelease object, ReconcileContext run) {
     SourceId source = ChartSource.idOf(object);
     requireAccess(run, source);
     if (object.spec().chart() != null) {
-      helmCharts.rehearse(object, object.spec().chart(), source.key(), run);
+      helmCharts.dryRun(object, object.spec().chart(), source.key(), run);
     }
   }
 
   /** Ends the run unless the source is usable. */
-  Wanted wantedBy(HelmRelease object, Run run) {
+  Wanted wantedBy(HelmRelease object, ReconcileContext run) {
     SourceId id = ChartSource.idOf(object);
     ChartSource source =
         ChartSource.observe(run, id)
@@ -131,7 +131,7 @@ final class Charts {
         () -> load(artifact).withVersion(version.version()));
   }
 
-  void deleteSource(HelmRelease object, Run run) {
+  void deleteSource(HelmRelease object, ReconcileContext run) {
     helmCharts.deleteFormer(object, run);
     HelmCharts.keyOf(object).ifPresent(key -> helmCharts.delete(key, run));
   }
@@ -151,14 +151,14 @@ final class Charts {
     }
   }
 
-  private static boolean isCurrent(HelmRelease object, Run run) {
+  private static boolean isCurrent(HelmRelease object, ReconcileContext run) {
     return run.store(HelmRelease.KIND)
         .get(run.key())
         .filter(now -> now.metadata().generation() == object.metadata().generation())
         .isPresent();
   }
 
-  private static void requireAccess(Run run, SourceId source) {
+  private static void requireAccess(ReconcileContext run, SourceId source) {
     if (!run.settings().mayRefer(run.key().namespace(), source.key().namespace())) {
       throw Failure.denied(
           "cross-namespace references are not allowed: cannot access "

@@ -3,14 +3,14 @@ package dev.weir.features.helmrelease;
 import dev.weir.api.helm.ReleaseSnapshot;
 import dev.weir.api.meta.GoDuration;
 import dev.weir.services.release.Action;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The conditions that each action leaves, and Ready, which follows from them. */
-record Conditions(Run run, Policies policies) {
+record Conditions(ReconcileContext run, Policies policies) {
   static final String RELEASED = "Released";
   static final String TESTED = "TestSuccess";
   static final String REMEDIATED = "Remediated";

@@ -10,7 +10,7 @@ import dev.weir.services.release.Drafts;
 import dev.weir.services.release.Release;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,7 +27,7 @@ final class Convergence {
 
   private final StateMachine state;
   private final Target target;
-  private final Run run;
+  private final ReconcileContext run;
   private final Conditions conditions;
   private final Releasing releasing;
   private final Applier applier;
@@ -95,7 +95,7 @@ final class Convergence {
 
   private Outcome uninstall() {
     conditions.remediating("uninstall", state.policies().uninstall().timeout());
-    if (!new Removal(target, state.storage(), state.history(), conditions, state.goal().limits())
+    if (!new Uninstaller(target, state.storage(), state.history(), conditions, state.goal().limits())
         .remediate()) {
       state.attempts().failed();
       return later();

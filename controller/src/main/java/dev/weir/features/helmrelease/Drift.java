@@ -10,14 +10,14 @@ import dev.weir.services.apply.ApplyOptions;
 import dev.weir.services.apply.Change;
 import dev.weir.services.apply.ChangeSet;
 import dev.weir.services.apply.Claims;
-import dev.weir.services.apply.Desired;
+import dev.weir.services.apply.DesiredObject;
 import dev.weir.services.apply.DriftMode;
 import dev.weir.services.apply.IgnoredFields;
 import dev.weir.services.apply.InventoryEntry;
 import dev.weir.services.cluster.Owner;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.manifest.ObjectId;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +33,7 @@ record Drift(Target target, Applier applier) {
   /** The objects of a revision, kept as bytes so that a routine run reads no storage. */
   private static final class Expected {
     private String digest = "";
-    private List<Desired> objects = List.of();
+    private List<DesiredObject> objects = List.of();
   }
 
   static boolean isOn(HelmReleaseSpec spec) {
@@ -41,8 +41,8 @@ record Drift(Target target, Applier applier) {
     return detection != null && detection.mode() != null && !detection.mode().equals("disabled");
   }
 
-  void check(HelmReleaseSpec spec, ReleaseSnapshot entry, Supplier<List<Desired>> objects) {
-    Run run = target.run();
+  void check(HelmReleaseSpec spec, ReleaseSnapshot entry, Supplier<List<DesiredObject>> objects) {
+    ReconcileContext run = target.run();
     Expected expected = run.memory(Expected.class, Expected::new);
     DriftDetection detection = spec.driftDetection();
     if (detection == null || !isOn(spec)) {
@@ -81,7 +81,7 @@ record Drift(Target target, Applier applier) {
   }
 
   private void report(ReleaseSnapshot entry, ChangeSet changes) {
-    Run run = target.run();
+    ReconcileContext run = target.run();
     String heading =
         "Cluster state of release %s/%s.v%d has drifted from the desired state:\n"
             .formatted(entry.namespace(), entry.name(), entry.version());
@@ -107,7 +107,7 @@ record Drift(Target target, Applier applier) {
   }
 
   /** An object that another release has taken and still lists is not fought over. */
-  private record Neighbours(Run run) implements Claims {
+  private record Neighbours(ReconcileContext run) implements Claims {
     @Override
     public Optional<Claim> of(Owner holder, ObjectId id) {
       return run.store(HelmRelease.KIND)

@@ -1,5 +1,6 @@
 package dev.weir.features.helmrelease;
 
+import dev.weir.values.manifest.Key;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,9 +16,8 @@ import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.services.apply.Differences;
 import dev.weir.services.cluster.Owner;
-import dev.weir.services.runtime.Forecast;
-import dev.weir.services.runtime.Key;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.PlannedChange;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.SpecDuration;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Digests;
@@ -49,7 +49,7 @@ final class HelmCharts {
   }
 
   /** Returns the HelmChart's generation if it had to be written, and otherwise 0. */
-  long apply(HelmRelease object, ChartTemplate template, Key key, Run run) {
+  long apply(HelmRelease object, ChartTemplate template, Key key, ReconcileContext run) {
     ObjectNode body = bodyOf(object, template, key);
     String digest = Digests.sha256(body.toString());
     Applied applied = run.memory(Applied.class, Applied::new);
@@ -71,7 +71,7 @@ final class HelmCharts {
     return generation;
   }
 
-  private static void requireTakeable(ObjectNode live, Key key, Run run) {
+  private static void requireTakeable(ObjectNode live, Key key, ReconcileContext run) {
     MARKS
         .holderOf(live)
         .filter(holder -> !holder.key().equals(run.key()))
@@ -84,7 +84,7 @@ final class HelmCharts {
   }
 
   /** Any change of its spec may give the chart a new version, and so cause an upgrade. */
-  void rehearse(HelmRelease object, ChartTemplate template, Key key, Run run) {
+  void dryRun(HelmRelease object, ChartTemplate template, Key key, ReconcileContext run) {
     ObjectRef ref = TYPE.ref(key.namespace(), key.name());
     ObjectNode result =
         kube.dryRun().apply(ref, bodyOf(object, template, key), MARKS.fieldManager());
@@ -92,12 +92,12 @@ final class HelmCharts {
         .map(live -> Differences.between(live, result))
         .filter(fields -> !fields.isEmpty())
         .ifPresent(fields ->
-            run.foresee(
-                Forecast.Type.CHANGE, ref + " would change in " + Differences.summaryOf(fields)));
+            run.reportPlanned(
+                PlannedChange.Type.CHANGE, ref + " would change in " + Differences.summaryOf(fields)));
   }
 
   /** Deletes the HelmChart that the status names, unless it is the one that the spec asks for. */
-  void deleteFormer(HelmRelease object, Run run) {
+  void deleteFormer(HelmRelease object, ReconcileContext run) {
     List<String> parts =
         List.of(requireNonNullElse(object.status().helmChart(), "").split("/", -1));
     if (parts.size() == 2) {
@@ -110,7 +110,7 @@ final class HelmCharts {
     }
   }
 
-  void delete(Key key, Run run) {
+  void delete(Key key, ReconcileContext run) {
     ObjectRef ref = TYPE.ref(key.namespace(), key.name());
     kube.deleteIf(ref, new Owner(MARKS, run.key())::holds);
   }

@@ -17,10 +17,10 @@ import dev.weir.services.release.Drafts;
 import dev.weir.services.release.Storage;
 import dev.weir.services.runtime.Dependencies;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Forecast;
+import dev.weir.services.runtime.PlannedChange;
 import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.Reconciler;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import java.util.Optional;
@@ -60,13 +60,13 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
   }
 
   @Override
-  public Outcome reconcile(HelmRelease object, Run run) {
+  public Outcome reconcile(HelmRelease object, ReconcileContext run) {
     Policies policies = new Policies(object.spec(), run.settings(), healthRules(object.spec()));
     if (!charts.prepareSource(object, run)) {
       return new Outcome.Superseded();
     }
     dependencies.requireReady(run, HelmRelease.KIND, object.spec().dependsOn(), _ -> false);
-    Goal goal = Goal.of(object, charts.wantedBy(object, run), run, limits);
+    DesiredRelease goal = DesiredRelease.of(object, charts.wantedBy(object, run), run, limits);
     Target target = Failure.during("RESTClientError", () -> targetOf(object, run));
     History history = new History(object, run);
     Attempts attempts = new Attempts(goal, run);
@@ -83,17 +83,17 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
   }
 
   @Override
-  public void rehearse(HelmRelease object, Run run) {
+  public void dryRun(HelmRelease object, ReconcileContext run) {
     Policies policies = new Policies(object.spec(), run.settings(), healthRules(object.spec()));
-    charts.rehearseSource(object, run);
-    Goal goal = Goal.of(object, charts.wantedBy(object, run), run, limits);
+    charts.dryRunSource(object, run);
+    DesiredRelease goal = DesiredRelease.of(object, charts.wantedBy(object, run), run, limits);
     Target target = targetOf(object, run);
     History history = new History(object, run);
     if (namesAnotherRelease(goal, policies, history)) {
-      run.foresee(
-          Forecast.Type.RELEASE,
+      run.reportPlanned(
+          PlannedChange.Type.RELEASE,
           "would uninstall %s and install %s"
-              .formatted(Removal.recordedId(object, history).orElseThrow(), goal.id()));
+              .formatted(Uninstaller.recordedId(object, history).orElseThrow(), goal.id()));
       return;
     }
     Storage storage =
@@ -101,30 +101,30 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
             target, goal.id(), history.newest().map(ReleaseSnapshot::version).orElse(0), limits);
     StateMachine state =
         new StateMachine(goal, policies, storage, history, new Attempts(goal, run));
-    new Foresight(state, target, drafts, applier).tell();
+    new ReleaseDryRun(state, target, drafts, applier).tell();
   }
 
   @Override
-  public void suspended(HelmRelease object, Run run) {
+  public void suspended(HelmRelease object, ReconcileContext run) {
     clusters.stopFollowing(run);
     run.status().set("observedGeneration", run.metadata().generation());
   }
 
   @Override
-  public void cleanUp(HelmRelease object, Run run) {
+  public void cleanUp(HelmRelease object, ReconcileContext run) {
     clusters.stopFollowing(run);
     if (object.spec().suspend()) {
       return;
     }
     History history = new History(object, run);
-    Optional<ReleaseId> recorded = Removal.recordedId(object, history);
+    Optional<ReleaseId> recorded = Uninstaller.recordedId(object, history);
     if (recorded.isPresent()) {
       uninstall(object, run, recorded.get(), history);
     }
     charts.deleteSource(object, run);
   }
 
-  private void uninstall(HelmRelease object, Run run, ReleaseId id, History history) {
+  private void uninstall(HelmRelease object, ReconcileContext run, ReleaseId id, History history) {
     HelmReleaseSpec spec = object.spec();
     if (spec.kubeConfig() == null && clusters.lacksServiceAccount(run, spec.serviceAccountName())) {
       run.warning(
@@ -139,8 +139,8 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
     }
   }
 
-  private static boolean namesAnotherRelease(Goal goal, Policies policies, History history) {
-    return Removal.recordedId(goal.object(), history)
+  private static boolean namesAnotherRelease(DesiredRelease goal, Policies policies, History history) {
+    return Uninstaller.recordedId(goal.object(), history)
         .filter(id ->
             !id.equals(goal.id())
                 || (policies.reinstallsOnNewChartName()
@@ -149,8 +149,8 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
   }
 
   /** What runs now is not given up for a chart that does not even render. */
-  private void uninstallFormer(Goal goal, Policies policies, Target target, History history) {
-    ReleaseId former = Removal.recordedId(goal.object(), history).orElseThrow();
+  private void uninstallFormer(DesiredRelease goal, Policies policies, Target target, History history) {
+    ReleaseId former = Uninstaller.recordedId(goal.object(), history).orElseThrow();
     Drafts.Order order =
         new Drafts.Order(
             goal.object(),
@@ -159,7 +159,7 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
             Action.INSTALL,
             policies.optionsFor(Action.INSTALL));
     try {
-      drafts.rehearse(target, order);
+      drafts.dryRun(target, order);
     } catch (WeirException e) {
       throw Failure.retry(
           "InstallFailed",
@@ -171,12 +171,12 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
     target.run().status().set("inventory", null);
   }
 
-  private Removal removalOf(ReleaseId id, Target target, History history, Policies policies) {
+  private Uninstaller removalOf(ReleaseId id, Target target, History history, Policies policies) {
     Storage storage = new Storage(target, id, history.newest().orElseThrow().version(), limits);
-    return new Removal(target, storage, history, new Conditions(target.run(), policies), limits);
+    return new Uninstaller(target, storage, history, new Conditions(target.run(), policies), limits);
   }
 
-  private Target targetOf(HelmRelease object, Run run) {
+  private Target targetOf(HelmRelease object, ReconcileContext run) {
     Owner owner = new Owner(Owner.Type.HELM_RELEASE, run.key());
     return clusters.targetOf(
         run, owner, object.spec().serviceAccountName(), object.spec().kubeConfig());

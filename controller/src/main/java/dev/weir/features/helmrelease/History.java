@@ -10,7 +10,7 @@ import dev.weir.services.release.Action;
 import dev.weir.services.release.Release;
 import dev.weir.services.release.Storage;
 import dev.weir.services.release.StoredHook;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -33,11 +33,11 @@ final class History {
     private String digest = "";
   }
 
-  private final Run run;
+  private final ReconcileContext run;
   private final Verified verified;
   private final List<ReleaseSnapshot> entries;
 
-  History(HelmRelease object, Run run) {
+  History(HelmRelease object, ReconcileContext run) {
     this.run = run;
     this.verified = run.memory(Verified.class, Verified::new);
     this.entries = new ArrayList<>(object.status().history());

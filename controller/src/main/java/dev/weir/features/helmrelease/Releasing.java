@@ -5,7 +5,7 @@ import dev.weir.api.helm.ReleaseSnapshot;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.chart.Chart;
 import dev.weir.engines.chart.Hook;
-import dev.weir.services.apply.Desired;
+import dev.weir.services.apply.DesiredObject;
 import dev.weir.services.apply.InventoryEntry;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.release.Action;
@@ -17,9 +17,9 @@ import dev.weir.services.release.FailedRelease;
 import dev.weir.services.release.Release;
 import dev.weir.services.release.Storage;
 import dev.weir.services.release.StoredHook;
-import dev.weir.services.release.Witness;
+import dev.weir.services.release.ReleaseListener;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,9 +29,9 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** Takes the steps that write a release, and puts each on record in the status. */
-final class Releasing implements Witness {
-  private final Goal goal;
-  private final Run run;
+final class Releasing implements ReleaseListener {
+  private final DesiredRelease goal;
+  private final ReconcileContext run;
   private final Target target;
   private final Storage storage;
   private final Policies policies;
@@ -201,7 +201,7 @@ final class Releasing implements Witness {
             + failure.get().getMessage());
   }
 
-  List<Desired> desired() {
+  List<DesiredObject> desired() {
     return actions.desired(
         storage
             .latest()

@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** Compares the storage with the history and the goal, and says which step is due. */
 record StateMachine(
-    Goal goal, Policies policies, Storage storage, History history, Attempts attempts) {
+    DesiredRelease goal, Policies policies, Storage storage, History history, Attempts attempts) {
   /**
    * The storage is read unless it is known to be as recorded and {@code trustWatch} allows that.
    */

@@ -1,6 +1,6 @@
 package dev.weir.features.kustomization;
 
-import dev.weir.services.apply.Desired;
+import dev.weir.services.apply.DesiredObject;
 import java.util.List;
 
 /**
@@ -11,4 +11,4 @@ import java.util.List;
  * @param skippedFiles what a generated kustomization left out
  */
 record Build(
-    List<Desired> objects, String digest, List<String> warnings, List<String> skippedFiles) {}
+    List<DesiredObject> objects, String digest, List<String> warnings, List<String> skippedFiles) {}

@@ -1,5 +1,6 @@
 package dev.weir.features.kustomization;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.kustomize.Decryption;
 import dev.weir.api.kustomize.Kustomization;
@@ -8,8 +9,7 @@ import dev.weir.api.kustomize.SubstituteReference;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.clients.http.SecretData;
 import dev.weir.clients.kube.KubeJson;
-import dev.weir.services.runtime.Key;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Digests;
 import java.util.List;
@@ -26,7 +26,7 @@ record BuildInputs(Map<String, String> variables, Map<String, byte[]> keys) {
     Optional<Map<String, byte[]>> secret(String namespace, String name);
 
     /** Reads for a run, so that a change of what was read starts another. */
-    static Reader of(Run run) {
+    static Reader of(ReconcileContext run) {
       return new Reader() {
         @Override
         public Optional<Map<String, String>> configMap(String namespace, String name) {

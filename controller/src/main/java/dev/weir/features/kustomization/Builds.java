@@ -1,5 +1,6 @@
 package dev.weir.features.kustomization;
 
+import dev.weir.values.manifest.Key;
 import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.meta.CommonMetadata;
 import dev.weir.api.source.Artifact;
@@ -8,12 +9,11 @@ import dev.weir.engines.build.Built;
 import dev.weir.engines.build.Ownership;
 import dev.weir.engines.build.PathNotFoundException;
 import dev.weir.engines.sops.Keyring;
-import dev.weir.services.apply.Desired;
+import dev.weir.services.apply.DesiredObject;
 import dev.weir.services.apply.Normalization;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Key;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
@@ -83,7 +83,7 @@ public final class Builds {
   }
 
   /** The build for a run, which ends if it fails. */
-  Build forRun(Kustomization kustomization, Run run, Artifact artifact, Tree tree) {
+  Build forRun(Kustomization kustomization, ReconcileContext run, Artifact artifact, Tree tree) {
     BuildInputs inputs =
         Failure.during(
             "BuildFailed",
@@ -190,7 +190,7 @@ public final class Builds {
       Built built =
           builder.build(
               recording, kustomization, inputs.variables(), Keyring.of(inputs.keys()), secrets);
-      List<Desired> objects =
+      List<DesiredObject> objects =
           built.objects().stream()
               .map(manifest -> desired(manifest, kustomization.spec().commonMetadata()))
               .toList();
@@ -207,13 +207,13 @@ public final class Builds {
     }
   }
 
-  private static Desired desired(Manifest manifest, @Nullable CommonMetadata common) {
+  private static DesiredObject desired(Manifest manifest, @Nullable CommonMetadata common) {
     Ownership.addCommonMetadata(manifest.body(), common);
     Normalization.giveJobItsTemplateMetadata(manifest.body());
-    return Desired.of(manifest);
+    return DesiredObject.of(manifest);
   }
 
-  private static void warnOnce(Slot slot, Build build, Run run) {
+  private static void warnOnce(Slot slot, Build build, ReconcileContext run) {
     List<String> warnings = new ArrayList<>(build.warnings());
     if (build.objects().isEmpty() && !build.skippedFiles().isEmpty()) {
       warnings.add(

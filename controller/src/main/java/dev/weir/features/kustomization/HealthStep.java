@@ -8,12 +8,12 @@ import dev.weir.api.meta.GoDuration;
 import dev.weir.engines.health.HealthRules;
 import dev.weir.services.apply.Change;
 import dev.weir.services.apply.ChangeSet;
-import dev.weir.services.apply.Desired;
+import dev.weir.services.apply.DesiredObject;
 import dev.weir.services.apply.Readiness;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Gate;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
@@ -45,7 +45,7 @@ final class HealthStep {
 
   private final Kustomization kustomization;
   private final Target target;
-  private final Run run;
+  private final ReconcileContext run;
 
   HealthStep(Kustomization kustomization, Target target) {
     this.kustomization = kustomization;
@@ -152,7 +152,7 @@ final class HealthStep {
   private static JsonNode manifestOf(Build build, ObjectId id) {
     return build.objects().stream()
         .filter(object -> object.id().equals(id))
-        .<JsonNode>map(Desired::body)
+        .<JsonNode>map(DesiredObject::body)
         .findFirst()
         .orElse(MissingNode.getInstance());
   }

@@ -16,7 +16,7 @@ import dev.weir.services.apply.ChangeSet;
 import dev.weir.services.apply.Claims;
 import dev.weir.services.apply.DriftMode;
 import dev.weir.services.apply.InventoryEntry;
-import dev.weir.services.apply.Ledger;
+import dev.weir.services.apply.OwnerInventory;
 import dev.weir.services.apply.Termination;
 import dev.weir.services.cluster.Clusters;
 import dev.weir.services.cluster.Owner;
@@ -29,7 +29,7 @@ import dev.weir.services.runtime.Event;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.Reconciler;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
 import dev.weir.services.source.SourceArtifacts;
 import dev.weir.services.source.SourceId;
@@ -82,13 +82,13 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
   }
 
   private Function<ObjectId, Optional<Owner>> heirsOf(
-      Run run, Owner owner, @Nullable KubeConfigReference kubeConfig) {
+      ReconcileContext run, Owner owner, @Nullable KubeConfigReference kubeConfig) {
     String cluster = Specs.clusterOf(run.key().namespace(), kubeConfig);
     Rivals rivals = rivalsOf(new Rivals.Self(owner, cluster, Optional.empty()), run);
     return id -> rivals.on(id).stream().findFirst().map(Claims.Claim::owner);
   }
 
-  private Rivals rivalsOf(Rivals.Self self, Run run) {
+  private Rivals rivalsOf(Rivals.Self self, ReconcileContext run) {
     return new Rivals(self, run, wishes, clusters, local);
   }
 
@@ -108,7 +108,7 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
   }
 
   @Override
-  public Outcome reconcile(Kustomization kustomization, Run run) {
+  public Outcome reconcile(Kustomization kustomization, ReconcileContext run) {
     try {
       Specs.refuseUnsupported(kustomization.spec());
       HealthRules healthRules = healthRules(kustomization.spec());
@@ -132,7 +132,7 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
   }
 
   @Override
-  public void rehearse(Kustomization kustomization, Run run) {
+  public void dryRun(Kustomization kustomization, ReconcileContext run) {
     Specs.refuseUnsupported(kustomization.spec());
     healthRules(kustomization.spec());
     Artifact artifact = sources.observe(run, Specs.sourceOf(kustomization));
@@ -147,7 +147,7 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
 
   private Outcome deploy(
       Kustomization kustomization,
-      Run run,
+      ReconcileContext run,
       Build build,
       Revision revision,
       HealthRules healthRules) {
@@ -184,10 +184,10 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
   private ChangeSet converge(
       Kustomization kustomization, Target target, Build build, boolean sameAsBefore) {
     KustomizationSpec spec = kustomization.spec();
-    Run run = target.run();
+    ReconcileContext run = target.run();
     Claims rivals = rivalsOf(Rivals.Self.of(kustomization), run);
-    Ledger ledger =
-        Failure.during(APPLY_FAILED, () -> new Ledger(run, kustomization.status().inventory()));
+    OwnerInventory inventory =
+        Failure.during(APPLY_FAILED, () -> new OwnerInventory(run, kustomization.status().inventory()));
     ChangeSet changes =
         Failure.during(
             APPLY_FAILED,
@@ -195,26 +195,26 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
               DriftMode drift =
                   DriftMode.HEAL.unless(run.metadata().annotations().get(DriftMode.ANNOTATION));
               if (spec.prune()) {
-                pruner.foresee(run, ledger, build.objects());
+                pruner.foresee(run, inventory, build.objects());
               }
               return applier.apply(
                   target,
                   build.objects(),
                   new ApplyOptions(
                       spec.force(), Specs.ignoredFields(spec), drift, sameAsBefore, rivals),
-                  ledger);
+                  inventory);
             });
     if (spec.prune()) {
-      Failure.during(PRUNE_FAILED, () -> pruner.prune(target, ledger, changes, rivals));
+      Failure.during(PRUNE_FAILED, () -> pruner.prune(target, inventory, changes, rivals));
     } else {
-      pruner.forget(run, ledger, changes);
+      pruner.forget(run, inventory, changes);
     }
     return changes;
   }
 
   /** A routine run at the same revision leaves the status as it is, and so sends nothing. */
   private static Outcome succeed(
-      Kustomization kustomization, Run run, Build build, Revision revision, boolean routine) {
+      Kustomization kustomization, ReconcileContext run, Build build, Revision revision, boolean routine) {
     Duration interval = Specs.interval(kustomization.spec());
     run.status().ready(History.SUCCEEDED, "Applied revision: " + revision.name());
     if (!routine || !revision.name().equals(kustomization.status().lastAppliedRevision())) {
@@ -244,12 +244,12 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
   }
 
   @Override
-  public void suspended(Kustomization kustomization, Run run) {
+  public void suspended(Kustomization kustomization, ReconcileContext run) {
     clusters.stopFollowing(run);
   }
 
   @Override
-  public void cleanUp(Kustomization kustomization, Run run) {
+  public void cleanUp(Kustomization kustomization, ReconcileContext run) {
     KustomizationSpec spec = kustomization.spec();
     clusters.stopFollowing(run);
     if (!Cascade.deletesItsObjects(spec)) {
@@ -300,7 +300,7 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
         });
   }
 
-  private Target targetOf(Kustomization kustomization, Run run) {
+  private Target targetOf(Kustomization kustomization, ReconcileContext run) {
     KustomizationSpec spec = kustomization.spec();
     return Failure.during(
         APPLY_FAILED,

@@ -1,5 +1,6 @@
 package dev.weir.features.kustomization;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.kustomize.HistoryEntry;
@@ -11,8 +12,7 @@ import dev.weir.services.apply.InventoryEntry;
 import dev.weir.services.cluster.Clusters;
 import dev.weir.services.cluster.Owner;
 import dev.weir.services.prune.Hold;
-import dev.weir.services.runtime.Key;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Store;
 import dev.weir.services.source.GeneratedSources;
 import dev.weir.services.source.SourceId;
@@ -46,7 +46,7 @@ final class Rivals implements Claims {
 
   private final Self self;
   private final Suitors suitors;
-  private final Run run;
+  private final ReconcileContext run;
   private final Wishes wishes;
   private final Clusters clusters;
   private final BuildInputs.Reader configs;
@@ -56,7 +56,7 @@ final class Rivals implements Claims {
   private Wishes.@Nullable Survey survey;
   private @Nullable Boolean keepsAll;
 
-  Rivals(Self self, Run run, Wishes wishes, Clusters clusters, KubeClient local) {
+  Rivals(Self self, ReconcileContext run, Wishes wishes, Clusters clusters, KubeClient local) {
     this.suitors = new Suitors(run, self.cluster(), this::declaredReleases);
     this.self = self;
     this.run = run;

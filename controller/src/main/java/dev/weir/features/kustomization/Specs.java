@@ -1,5 +1,6 @@
 package dev.weir.features.kustomization;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.kustomize.Kustomization;
@@ -9,7 +10,6 @@ import dev.weir.api.meta.KubeConfigReference;
 import dev.weir.services.apply.IgnoredFields;
 import dev.weir.services.cluster.Owner;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Key;
 import dev.weir.services.runtime.SpecDuration;
 import dev.weir.services.source.SourceId;
 import java.time.Duration;

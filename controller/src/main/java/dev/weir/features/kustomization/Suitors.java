@@ -1,5 +1,6 @@
 package dev.weir.features.kustomization;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.helm.HelmReleaseSpec;
@@ -7,8 +8,7 @@ import dev.weir.api.meta.ApiJson;
 import dev.weir.services.apply.InventoryEntry;
 import dev.weir.services.cluster.Owner;
 import dev.weir.services.prune.Pruner;
-import dev.weir.services.runtime.Key;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,14 +57,14 @@ final class Suitors {
     }
   }
 
-  private final Run run;
+  private final ReconcileContext run;
   private final String cluster;
   private final Supplier<List<Declared>> manifests;
   private final Map<Key, Optional<Live>> releases = new HashMap<>();
   private final Map<String, Boolean> awaited = new HashMap<>();
   private @Nullable List<Declared> declared;
 
-  Suitors(Run run, String cluster, Supplier<List<Declared>> manifests) {
+  Suitors(ReconcileContext run, String cluster, Supplier<List<Declared>> manifests) {
     this.run = run;
     this.cluster = cluster;
     this.manifests = manifests;

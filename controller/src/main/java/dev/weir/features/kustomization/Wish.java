@@ -1,15 +1,15 @@
 package dev.weir.features.kustomization;
 
+import dev.weir.values.manifest.Key;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.Resource;
 import dev.weir.services.apply.Claims;
-import dev.weir.services.apply.Desired;
+import dev.weir.services.apply.DesiredObject;
 import dev.weir.services.apply.InventoryEntry;
 import dev.weir.services.cluster.Owner;
-import dev.weir.services.runtime.Key;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,7 +38,7 @@ record Wish(
     Map<ObjectId, String> digests = new HashMap<>();
     List<Kustomization> children = new ArrayList<>();
     List<Suitors.Declared> releases = new ArrayList<>();
-    for (Desired object : build.objects()) {
+    for (DesiredObject object : build.objects()) {
       digests.put(object.id(), object.digest());
       if (kustomization.spec().kubeConfig() == null) {
         decode(object, Kustomization.KIND).ifPresent(children::add);
@@ -60,7 +60,7 @@ record Wish(
     return new Wish(kustomization, digests, mentions, List.of(), List.of(), lacksArtifact);
   }
 
-  private static <R extends Resource> Optional<R> decode(Desired object, ApiKind<R> kind) {
+  private static <R extends Resource> Optional<R> decode(DesiredObject object, ApiKind<R> kind) {
     try {
       return object.id().is(kind.group(), kind.kind())
           ? Optional.of(ApiJson.decode(object.body(), kind.type()))

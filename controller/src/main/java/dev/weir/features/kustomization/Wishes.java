@@ -1,11 +1,11 @@
 package dev.weir.features.kustomization;
 
+import dev.weir.values.manifest.Key;
 import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.meta.ObjectMeta;
 import dev.weir.api.source.Artifact;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.services.runtime.Controllers;
-import dev.weir.services.runtime.Key;
 import dev.weir.services.runtime.Store;
 import dev.weir.services.source.SourceArtifacts;
 import dev.weir.services.source.SourceId;

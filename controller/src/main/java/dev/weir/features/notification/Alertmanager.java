@@ -28,7 +28,7 @@ final class Alertmanager {
         .put("name", notice.subject().key().name())
         .put("namespace", notice.subject().key().namespace())
         .put("reportingcontroller", notice.controller());
-    return Courier.post(to.url(), alerts).authorization(to.authorization());
+    return RetryingSender.post(to.url(), alerts).authorization(to.authorization());
   }
 
   /** One name such as {@code app-version} makes an older Alertmanager refuse the whole alert. */

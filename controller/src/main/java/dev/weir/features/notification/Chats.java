@@ -52,7 +52,7 @@ final class Chats {
           .put("text", text)
           .put("emoji", false);
     }
-    return Courier.post(to.url(), json)
+    return RetryingSender.post(to.url(), json)
         .header("Content-Type", "application/json; charset=utf-8")
         .authorization(to.token().isEmpty() ? "" : "Bearer " + to.token());
   }
@@ -82,7 +82,7 @@ final class Chats {
         .put("color", notice.isError() ? 0xd03030 : 0x30a050);
     // An address may name the Slack-compatible endpoint, which cannot turn mentions off.
     String url = to.url().replaceFirst("/slack/?(?=\\?|$)", "");
-    return Courier.post(Urls.withParameter(url, "wait", "true"), json);
+    return RetryingSender.post(Urls.withParameter(url, "wait", "true"), json);
   }
 
   static Request teams(Message message, Destination to) {
@@ -102,7 +102,7 @@ final class Chats {
     for (String line : ChatText.body(message, TEAMS_TEXT).split("\n+", TEAMS_BLOCKS)) {
       addTextRun(blocks, line);
     }
-    return Courier.post(to.url(), json);
+    return RetryingSender.post(to.url(), json);
   }
 
   /** A TextBlock would read Markdown. */
@@ -141,7 +141,7 @@ final class Chats {
         .put("length", body.length());
     json.putObject("link_preview_options").put("is_disabled", true);
     String api = to.address().isEmpty() ? "https://api.telegram.org" : to.url();
-    return Courier.post(api.replaceFirst("/+$", "") + "/bot" + to.token() + "/sendMessage", json);
+    return RetryingSender.post(api.replaceFirst("/+$", "") + "/bot" + to.token() + "/sendMessage", json);
   }
 
   private static void putUnlessEmpty(ObjectNode json, String field, String value) {

@@ -26,9 +26,9 @@ final class CommitStatuses {
     this.limits = limits;
   }
 
-  void set(Forge forge, Message message, Courier courier) {
-    Provider provider = courier.destination().provider();
-    Forge.Repository repository = forge.repository(courier.destination().address());
+  void set(Forge forge, Message message, RetryingSender sender) {
+    Provider provider = sender.destination().provider();
+    Forge.Repository repository = forge.repository(sender.destination().address());
     CommitStatus status = CommitStatus.of(message, provider, limits);
     Place place = new Place(provider.metadata().uid(), repository, status.sha(), status.name());
     if (status.equals(known.getIfPresent(place))) {
@@ -36,21 +36,21 @@ final class CommitStatuses {
     }
     // A request that fails may still have been carried out.
     known.invalidate(place);
-    String token = token(forge, repository, courier);
+    String token = token(forge, repository, sender);
     JsonNode listed =
-        Bodies.json(courier.send(forge.authorized(forge.list(repository, status), token)))
+        Bodies.json(sender.send(forge.authorized(forge.list(repository, status), token)))
             .orElseThrow(() -> new WeirException("the list of statuses is not JSON"));
     if (!forge.isListed(status, listed)) {
-      courier.send(forge.authorized(forge.create(repository, status), token));
+      sender.send(forge.authorized(forge.create(repository, status), token));
     }
     known.put(place, status);
   }
 
-  private String token(Forge forge, Forge.Repository repository, Courier courier) {
-    Destination to = courier.destination();
+  private String token(Forge forge, Forge.Repository repository, RetryingSender sender) {
+    Destination to = sender.destination();
     if (forge == Forge.GITHUB && to.token().isEmpty() && GitHubApp.isIn(to.secret())) {
       return tokens.token(
-          GitHubApp.from(to.secret(), repository.api()), to.route(), courier.deadline());
+          GitHubApp.from(to.secret(), repository.api()), to.route(), sender.deadline());
     }
     // A Secret for Git, which has the token as its password, may serve here too.
     String password = to.secret().text("password").strip();

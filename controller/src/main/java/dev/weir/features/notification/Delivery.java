@@ -1,5 +1,6 @@
 package dev.weir.features.notification;
 
+import dev.weir.values.manifest.Key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.notification.Provider;
@@ -9,7 +10,6 @@ import dev.weir.clients.http.Http;
 import dev.weir.clients.http.Request;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.services.pull.Secrets;
-import dev.weir.services.runtime.Key;
 import dev.weir.services.runtime.SpecDuration;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
@@ -38,7 +38,7 @@ final class Delivery {
     Scrubber scrubber = new Scrubber();
     try {
       Destination to = Destination.of(provider, secretsOf(provider, scrubber), scrubber);
-      send(type, message, new Courier(http, to, Deadline.after(timeoutOf(provider)), firstPause));
+      send(type, message, new RetryingSender(http, to, Deadline.after(timeoutOf(provider)), firstPause));
     } catch (WeirException e) {
       // The path of a webhook is its password, also where the spec holds it or a redirect led.
       throw new WeirException(
@@ -47,28 +47,28 @@ final class Delivery {
     }
   }
 
-  private void send(ProviderType type, Message message, Courier courier) {
-    Destination to = courier.destination();
+  private void send(ProviderType type, Message message, RetryingSender sender) {
+    Destination to = sender.destination();
     switch (type) {
-      case GENERIC -> courier.send(generic(message, to));
+      case GENERIC -> sender.send(generic(message, to));
       case GENERIC_HMAC -> {
         String signature =
             Hmac.header(to.requireToken().getBytes(UTF_8), KubeJson.write(message.json()));
-        courier.send(generic(message, to).header("X-Signature", signature));
+        sender.send(generic(message, to).header("X-Signature", signature));
       }
-      case SLACK -> Chats.requireSlackSuccess(courier.send(Chats.slack(message, to)));
-      case DISCORD -> courier.send(Chats.discord(message, to));
-      case MSTEAMS -> courier.send(Chats.teams(message, to));
-      case TELEGRAM -> courier.send(Chats.telegram(message, to));
-      case ALERTMANAGER -> courier.send(Alertmanager.request(message, to));
-      case GITHUB -> statuses.set(Forge.GITHUB, message, courier);
-      case GITLAB -> statuses.set(Forge.GITLAB, message, courier);
-      case GITEA -> statuses.set(Forge.GITEA, message, courier);
+      case SLACK -> Chats.requireSlackSuccess(sender.send(Chats.slack(message, to)));
+      case DISCORD -> sender.send(Chats.discord(message, to));
+      case MSTEAMS -> sender.send(Chats.teams(message, to));
+      case TELEGRAM -> sender.send(Chats.telegram(message, to));
+      case ALERTMANAGER -> sender.send(Alertmanager.request(message, to));
+      case GITHUB -> statuses.set(Forge.GITHUB, message, sender);
+      case GITLAB -> statuses.set(Forge.GITLAB, message, sender);
+      case GITEA -> statuses.set(Forge.GITEA, message, sender);
     }
   }
 
   private static Request generic(Message message, Destination to) {
-    return Courier.post(to.url(), message.json())
+    return RetryingSender.post(to.url(), message.json())
         .header("Gotk-Component", message.notice().controller());
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.features.notification;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.notification.Provider;
 import dev.weir.api.notification.ProviderSpec;
@@ -8,7 +9,6 @@ import dev.weir.clients.http.Route;
 import dev.weir.clients.http.SecretData;
 import dev.weir.clients.http.Urls;
 import dev.weir.services.pull.Secrets;
-import dev.weir.services.runtime.Key;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.yaml.Yaml;

@@ -1,5 +1,6 @@
 package dev.weir.features.notification;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -9,7 +10,6 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.services.runtime.Controllers;
-import dev.weir.services.runtime.Key;
 import dev.weir.services.runtime.Store;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;

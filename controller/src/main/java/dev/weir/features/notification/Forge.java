@@ -98,7 +98,7 @@ enum Forge {
   }
 
   Request create(Repository repository, CommitStatus status) {
-    return Courier.post(
+    return RetryingSender.post(
         repository.url() + "/statuses/" + status.sha(),
         KubeJson.object()
             .put("state", stateOf(status))

@@ -1,12 +1,12 @@
 package dev.weir.features.notification;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ObjectMeta;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.services.runtime.Event;
-import dev.weir.services.runtime.Key;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Digests;

@@ -7,7 +7,7 @@ import dev.weir.clients.github.GitHubTokens;
 import dev.weir.clients.http.Http;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.services.runtime.Controllers;
-import dev.weir.services.runtime.Forecast;
+import dev.weir.services.runtime.PlannedChange;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
@@ -56,8 +56,8 @@ public record Notifications(Http http, GitHubTokens tokens, Duration rateLimit, 
         new EventServer(dispatcher, limits), new WebhookServer(controllers, warnings, limits));
   }
 
-  /** The Providers that could not send. They have no runs, so a rehearsal passes them by. */
-  public static List<Forecast> forecasts(Controllers controllers) {
+  /** The Providers that could not send. They have no runs, so a dry run passes them by. */
+  public static List<PlannedChange> plannedChanges(Controllers controllers) {
     if (!controllers.kube().discovery().all().contains(ResourceType.of(Provider.KIND))) {
       return List.of();
     }
@@ -65,7 +65,7 @@ public record Notifications(Http http, GitHubTokens tokens, Duration rateLimit, 
         .filter(provider -> controllers.settings().shard().test(provider.metadata().labels()))
         .flatMap(provider ->
             refusalOf(provider)
-                .map(refusal -> new Forecast(idOf(provider), Forecast.Type.UNSUPPORTED, refusal))
+                .map(refusal -> new PlannedChange(idOf(provider), PlannedChange.Type.UNSUPPORTED, refusal))
                 .stream())
         .toList();
   }

@@ -1,5 +1,6 @@
 package dev.weir.features.notification;
 
+import dev.weir.values.manifest.Key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.meta.ApiKind;
@@ -7,11 +8,10 @@ import dev.weir.api.notification.Receiver;
 import dev.weir.api.notification.ReceiverSpec;
 import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Forecast;
-import dev.weir.services.runtime.Key;
+import dev.weir.services.runtime.PlannedChange;
 import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.Reconciler;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.SpecDuration;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
@@ -33,7 +33,7 @@ record ReceiverReconciler(Limits limits) implements Reconciler<Receiver> {
   }
 
   @Override
-  public Outcome reconcile(Receiver receiver, Run run) {
+  public Outcome reconcile(Receiver receiver, ReconcileContext run) {
     ReceiverSpec spec = receiver.spec();
     Duration interval = SpecDuration.of("interval", spec.interval());
     try {
@@ -57,11 +57,11 @@ record ReceiverReconciler(Limits limits) implements Reconciler<Receiver> {
   }
 
   @Override
-  public void rehearse(Receiver receiver, Run run) {
+  public void dryRun(Receiver receiver, ReconcileContext run) {
     try {
       Webhook.Type.of(receiver.spec());
     } catch (WeirException e) {
-      run.foresee(Forecast.Type.UNSUPPORTED, WeirException.messageOf(e));
+      run.reportPlanned(PlannedChange.Type.UNSUPPORTED, WeirException.messageOf(e));
     }
   }
 

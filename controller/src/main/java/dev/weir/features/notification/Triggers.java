@@ -1,5 +1,6 @@
 package dev.weir.features.notification;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.notification.Receiver;
@@ -11,8 +12,7 @@ import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.cel.Expression;
-import dev.weir.services.runtime.Key;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Settings;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
@@ -120,7 +120,7 @@ record Triggers(KubeClient kube, Settings settings, Limits limits) {
     patch
         .putObject("metadata")
         .putObject("annotations")
-        .put(Run.REQUESTED_AT, Instant.now().toString());
+        .put(ReconcileContext.REQUESTED_AT, Instant.now().toString());
     kube.patch(ref, KubeClient.Patch.MERGE, patch, Notifications.CONTROLLER);
   }
 }

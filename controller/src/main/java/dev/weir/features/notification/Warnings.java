@@ -1,12 +1,12 @@
 package dev.weir.features.notification;
 
+import dev.weir.values.manifest.Key;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.ObjectMeta;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Event;
-import dev.weir.services.runtime.Key;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.tree.Digests;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.weir.features.notification;
 
+import dev.weir.values.manifest.Key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
@@ -8,7 +9,6 @@ import dev.weir.api.notification.Receiver;
 import dev.weir.api.notification.ReceiverSpec;
 import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.Controllers;
-import dev.weir.services.runtime.Key;
 import dev.weir.services.runtime.Log;
 import dev.weir.services.runtime.Status;
 import dev.weir.services.runtime.Store;

@@ -23,26 +23,26 @@ final class Attempt {
     }
   }
 
-  private final Unit unit;
-  private final World world;
+  private final OwnerNode unit;
+  private final ObjectIndex world;
   private final Scrubber scrubber = new Scrubber();
   private final Set<Finding> findings = new LinkedHashSet<>();
   private final Set<Address> missing = new LinkedHashSet<>();
   private boolean readsSecrets;
   private @Nullable Release release;
 
-  Attempt(Unit unit, World world) {
+  Attempt(OwnerNode unit, ObjectIndex world) {
     this.unit = unit;
     this.world = world;
     this.readsSecrets = !unit.manifest().body().equals(unit.manifest().decoy());
     learnSecrets(unit.manifest());
   }
 
-  Unit unit() {
+  OwnerNode unit() {
     return unit;
   }
 
-  World world() {
+  ObjectIndex world() {
     return world;
   }
 
@@ -50,8 +50,8 @@ final class Attempt {
     return scrubber;
   }
 
-  Item require(Address address) {
-    Item found = world.find(address).orElse(null);
+  RenderedObject require(Address address) {
+    RenderedObject found = world.find(address).orElse(null);
     if (found == null) {
       miss(address);
       throw new MissingException(address);
@@ -92,8 +92,8 @@ final class Attempt {
         || Configs.holdsPlaceholder(unit.spec());
   }
 
-  Output run(Function<Attempt, List<Item>> step) {
-    List<Item> items = null;
+  Output run(Function<Attempt, List<RenderedObject>> step) {
+    List<RenderedObject> items = null;
     try {
       items = step.apply(this);
     } catch (MissingException _) {
@@ -127,7 +127,7 @@ final class Attempt {
   }
 
   /** Keeps what an earlier owner put into this object from a Secret out of messages. */
-  void learnSecrets(Item item) {
+  void learnSecrets(RenderedObject item) {
     if (!item.body().equals(item.decoy())) {
       learn(item.body(), item.decoy());
     }

@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 
 /** The faults that show only in the hierarchy as a whole. */
 final class Checks {
-  private final Map<Address, Unit> units;
-  private final World world;
+  private final Map<Address, OwnerNode> units;
+  private final ObjectIndex world;
   private final boolean sawCluster;
 
   /**
@@ -32,7 +32,7 @@ final class Checks {
   private final Set<String> namesInUse = new HashSet<>();
   private final Set<Finding> findings = new LinkedHashSet<>();
 
-  Checks(Map<Address, Unit> units, World world, boolean sawCluster) {
+  Checks(Map<Address, OwnerNode> units, ObjectIndex world, boolean sawCluster) {
     this.units = units;
     this.world = world;
     this.sawCluster = sawCluster;
@@ -40,7 +40,7 @@ final class Checks {
         units.values().stream()
             .allMatch(unit ->
                 unit.isRelease() || unit.output().rendered() || !unit.output().hasUnresolved());
-    for (Unit unit : units.values()) {
+    for (OwnerNode unit : units.values()) {
       Stream.of("/valuesFrom", "/postBuild/substituteFrom")
           .flatMap(list -> unit.spec().at(list).valueStream())
           .forEach(reference ->
@@ -50,7 +50,7 @@ final class Checks {
   }
 
   List<Finding> findings() {
-    for (Unit unit : units.values()) {
+    for (OwnerNode unit : units.values()) {
       findings.addAll(unit.output().findings());
       unit.output().missing().forEach(address -> missing(unit, address, "needs"));
       unit.dependencies().stream()
@@ -66,7 +66,7 @@ final class Checks {
    * A ConfigMap or Secret is often made outside Git, so its absence is a fault only with further
    * evidence.
    */
-  private void missing(Unit unit, Address address, String verb) {
+  private void missing(OwnerNode unit, Address address, String verb) {
     ObjectId id = address.id();
     boolean config = id.group().isEmpty();
     Optional<String> meant = nearMiss(address, config);
@@ -98,7 +98,7 @@ final class Checks {
   private Optional<String> nearMiss(Address address, boolean config) {
     ObjectId id = address.id();
     Map<String, String> labels = new TreeMap<>();
-    for (Map.Entry<Address, Item> entry : world.known().entrySet()) {
+    for (Map.Entry<Address, RenderedObject> entry : world.known().entrySet()) {
       ObjectId other = entry.getKey().id();
       if (!other.is(id.group(), id.kind())
           || (config && namesInUse.contains(other.namespace() + "/" + other.name()))) {
@@ -120,14 +120,14 @@ final class Checks {
     units.values().forEach(unit -> visit(unit, new LinkedHashSet<>(), done));
   }
 
-  private void visit(Unit unit, SequencedSet<Address> path, Set<Address> done) {
+  private void visit(OwnerNode unit, SequencedSet<Address> path, Set<Address> done) {
     if (path.contains(unit.address())) {
       String circle =
           path.stream()
               .dropWhile(address -> !address.equals(unit.address()))
               .map(units::get)
               .filter(Objects::nonNull)
-              .map(Unit::label)
+              .map(OwnerNode::label)
               .collect(Collectors.joining(" -> "));
       fault(unit, "waits for itself in a cycle: " + circle + " -> " + unit.label());
     } else if (done.add(unit.address())) {
@@ -141,7 +141,7 @@ final class Checks {
   }
 
   /** Its dependencies and, with {@code wait}, the owners that it creates. */
-  private static Stream<Address> awaitedBy(Unit unit) {
+  private static Stream<Address> awaitedBy(OwnerNode unit) {
     return Stream.concat(
         unit.dependencies().stream(),
         unit.output().items().stream()
@@ -155,12 +155,12 @@ final class Checks {
    * anyone.
    */
   private void rivals() {
-    record Wish(Unit unit, Item item) {}
+    record Wish(OwnerNode unit, RenderedObject item) {}
     Map<Address, Wish> first = new HashMap<>();
-    for (Unit unit : units.values()) {
+    for (OwnerNode unit : units.values()) {
       Owner.Type marks = unit.owner().type();
-      for (Item item : unit.output().items()) {
-        if (item.role() != Item.Role.OBJECT || marks.controls(item.body(), "ssa", "ifnotpresent")) {
+      for (RenderedObject item : unit.output().items()) {
+        if (item.role() != RenderedObject.Role.OBJECT || marks.controls(item.body(), "ssa", "ifnotpresent")) {
 
           continue;
         }
@@ -189,7 +189,7 @@ final class Checks {
     }
   }
 
-  private void fault(Unit unit, String message) {
+  private void fault(OwnerNode unit, String message) {
     findings.add(new Finding(Finding.Severity.FAULT, unit.label(), message));
   }
 }

@@ -26,7 +26,7 @@ final class Configs {
    *
    * @param sealed the keys whose values are encrypted, and are placeholders here
    */
-  record Data(Item item, Map<String, String> real, Map<String, String> decoy, Set<String> sealed) {}
+  record Data(RenderedObject item, Map<String, String> real, Map<String, String> decoy, Set<String> sealed) {}
 
   private Configs() {}
 
@@ -42,7 +42,7 @@ final class Configs {
 
   static Optional<Data> read(Attempt attempt, String kind, String name, boolean optional) {
     Address address = attempt.unit().address().resolve("", kind, null, name);
-    Item item = attempt.world().find(address).orElse(null);
+    RenderedObject item = attempt.world().find(address).orElse(null);
     if (item == null) {
       if (!optional) {
         attempt.miss(address);
@@ -94,7 +94,7 @@ final class Configs {
         });
   }
 
-  private static byte[] decode(Item secret, String key) {
+  private static byte[] decode(RenderedObject secret, String key) {
     try {
       return Base64.getDecoder()
           .decode(secret.body().path("data").path(key).asText("").replaceAll("[\\r\\n]", ""));

@@ -32,20 +32,20 @@ final class Entry {
   private Entry() {}
 
   /** The folder as a Kustomization with nothing in its spec but the path. */
-  static Unit folder(String path) {
-    ObjectNode body = KubeJson.object().put("apiVersion", "v1").put("kind", Unit.FOLDER);
+  static OwnerNode folder(String path) {
+    ObjectNode body = KubeJson.object().put("apiVersion", "v1").put("kind", OwnerNode.FOLDER);
     body.putObject("metadata").put("name", path.isEmpty() ? "." : path);
     body.putObject("spec").put("path", path).put("prune", true);
-    return root(Item.given(new Manifest(body, Location.of(path))));
+    return root(RenderedObject.given(new Manifest(body, Location.of(path))));
   }
 
-  static Unit root(Item manifest) {
-    return new Unit(new Address("", manifest.id()), manifest, Optional.empty(), Output.PENDING);
+  static OwnerNode root(RenderedObject manifest) {
+    return new OwnerNode(new Address("", manifest.id()), manifest, Optional.empty(), Output.PENDING);
   }
 
   /** The Kustomization that applies the folder itself, as after a bootstrap. */
-  static Optional<Unit> ownerOf(
-      Snapshot snapshot, List<Item> candidates, Set<String> checkoutSources) {
+  static Optional<OwnerNode> ownerOf(
+      Snapshot snapshot, List<RenderedObject> candidates, Set<String> checkoutSources) {
     return kustomizations(candidates)
         .filter(unit ->
             pathOf(unit).equals(snapshot.entry())
@@ -58,14 +58,14 @@ final class Entry {
    * else the first. Of several that are not defined there, all but the main one are taken for
    * typos. A GitRepository that leads elsewhere than the main one only happens to have a like path.
    */
-  static Set<String> checkoutSources(Snapshot snapshot, List<Item> objects) {
+  static Set<String> checkoutSources(Snapshot snapshot, List<RenderedObject> objects) {
     List<Use> uses = objects.stream().map(Entry::root).flatMap(Entry::usesOf).toList();
     List<Use> fitting =
         uses.stream()
             .filter(use -> !use.path().isEmpty() && snapshot.checkout().isDirectory(use.path()))
             .toList();
     List<String> names = fitting.stream().map(Use::source).toList();
-    Map<String, Item> defined = new HashMap<>();
+    Map<String, RenderedObject> defined = new HashMap<>();
     objects.forEach(item -> defined.putIfAbsent(item.id().toString(), item));
     defined.keySet().retainAll(names);
     String main =
@@ -78,24 +78,24 @@ final class Entry {
             .or(() -> uses.stream().filter(use -> !use.forChart()).findFirst())
             .map(Use::source)
             .orElse(BOOTSTRAP_SOURCE);
-    Item own = defined.get(main);
+    RenderedObject own = defined.get(main);
     defined
         .values()
         .removeIf(other -> own != null && isGit(own) && isGit(other) && !leadAlike(own, other));
     return Stream.concat(Stream.of(main), defined.keySet().stream()).collect(Collectors.toSet());
   }
 
-  private static boolean isGit(Item source) {
+  private static boolean isGit(RenderedObject source) {
     return source.id().kind().equals(GitRepository.KIND.kind());
   }
 
   /** Whether two sources follow one ref of one repository, be it over SSH or over HTTPS. */
-  static boolean leadAlike(Item one, Item other) {
+  static boolean leadAlike(RenderedObject one, RenderedObject other) {
     return repositoryOf(one).equals(repositoryOf(other))
         && one.body().at("/spec/ref").equals(other.body().at("/spec/ref"));
   }
 
-  private static String repositoryOf(Item source) {
+  private static String repositoryOf(RenderedObject source) {
     return source
         .body()
         .at("/spec/url")
@@ -125,7 +125,7 @@ final class Entry {
   /** A path in a source. */
   private record Use(String source, String path, boolean forChart) {}
 
-  private static Stream<Use> usesOf(Unit unit) {
+  private static Stream<Use> usesOf(OwnerNode unit) {
     Address address = unit.address();
     if (address.is(ArtifactGenerator.KIND)) {
       return unit.spec()
@@ -157,15 +157,15 @@ final class Entry {
         : Stream.empty();
   }
 
-  private static Stream<Unit> kustomizations(List<Item> objects) {
+  private static Stream<OwnerNode> kustomizations(List<RenderedObject> objects) {
     return objects.stream().map(Entry::root).filter(unit -> unit.address().is(Kustomization.KIND));
   }
 
-  private static String pathOf(Unit unit) {
+  private static String pathOf(OwnerNode unit) {
     return TreePath.confine(unit.spec().path("path").asText(""));
   }
 
-  static Address sourceOf(Unit unit) {
+  static Address sourceOf(OwnerNode unit) {
     return unit.address().source(unit.spec().path("sourceRef"));
   }
 }

@@ -15,8 +15,8 @@ import java.util.stream.Stream;
  * @param units each before those that it creates, so the first is the root
  * @param findings the gravest first
  */
-public record Hierarchy(SequencedMap<Address, Unit> units, List<Finding> findings) {
-  public Unit root() {
+public record Hierarchy(SequencedMap<Address, OwnerNode> units, List<Finding> findings) {
+  public OwnerNode root() {
     return units.firstEntry().getValue();
   }
 
@@ -29,7 +29,7 @@ public record Hierarchy(SequencedMap<Address, Unit> units, List<Finding> finding
   }
 
   /** The first of the rendered objects that has this KIND/NAMESPACE/NAME. */
-  Optional<Item> find(String name) {
+  Optional<RenderedObject> find(String name) {
     return units.values().stream()
         .flatMap(unit -> unit.output().items().stream())
         .filter(item -> item.id().toString().equals(name))
@@ -41,11 +41,11 @@ public record Hierarchy(SequencedMap<Address, Unit> units, List<Finding> finding
   }
 
   /** Who wants each object, the first of them first. A hook is nobody's. */
-  public Map<Address, List<Unit>> claims() {
-    Map<Address, List<Unit>> claims = new LinkedHashMap<>();
-    for (Unit unit : units.values()) {
-      for (Item item : unit.output().items()) {
-        if (item.role() != Item.Role.HOOK) {
+  public Map<Address, List<OwnerNode>> claims() {
+    Map<Address, List<OwnerNode>> claims = new LinkedHashMap<>();
+    for (OwnerNode unit : units.values()) {
+      for (RenderedObject item : unit.output().items()) {
+        if (item.role() != RenderedObject.Role.HOOK) {
           claims.computeIfAbsent(unit.addressOf(item), _ -> new ArrayList<>()).add(unit);
         }
       }

@@ -41,7 +41,7 @@ final class Kinds {
   }
 
   /** Call it only between rounds. */
-  void learn(Address owner, Address address, Item item) {
+  void learn(Address owner, Address address, RenderedObject item) {
     if (address.id().isCrd()) {
       definitions.putIfAbsent(
           address, new Definition(new Manifest(item.body(), item.origin()), owner));
@@ -67,7 +67,7 @@ final class Kinds {
    * The object in the namespace where the server would put it. An unknown kind counts as
    * namespaced.
    */
-  Item place(Item item, String defaultNamespace) {
+  RenderedObject place(RenderedObject item, String defaultNamespace) {
     ObjectId id = item.id();
     if (ClusterScoped.isBuiltIn(id.group(), id.kind())
         || clusterScoped.contains(id.group() + "/" + id.kind())) {

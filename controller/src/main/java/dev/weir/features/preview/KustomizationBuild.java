@@ -12,7 +12,7 @@ import dev.weir.engines.kustomize.GitBase;
 import dev.weir.engines.kustomize.Remotes;
 import dev.weir.engines.sops.Keyring;
 import dev.weir.engines.sops.Sops;
-import dev.weir.services.apply.Desired;
+import dev.weir.services.apply.DesiredObject;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
@@ -48,7 +48,7 @@ final class KustomizationBuild implements Remotes {
       boolean guessing) {}
 
   record Result(
-      List<Item> items,
+      List<RenderedObject> items,
       List<String> warnings,
       List<String> unresolved,
       RecordingTree.Reads reads) {}
@@ -90,7 +90,7 @@ final class KustomizationBuild implements Remotes {
       if (keys != null && kustomization.spec().decryption() != null) {
         keys = null;
         Result without = result();
-        if (without.items().stream().anyMatch(Item::isSealed)) {
+        if (without.items().stream().anyMatch(RenderedObject::isSealed)) {
           return without;
         }
       }
@@ -106,11 +106,11 @@ final class KustomizationBuild implements Remotes {
     List<String> digests =
         built.objects().stream().map(object -> prepare(object, kustomization)).toList();
     List<ObjectNode> decoys = decoysOf(built.objects(), placeholders);
-    List<Item> items = new ArrayList<>();
+    List<RenderedObject> items = new ArrayList<>();
     for (int i = 0; i < decoys.size(); i++) {
       Manifest object = built.objects().get(i);
-      Item item =
-          Item.rendered(
+      RenderedObject item =
+          RenderedObject.rendered(
               object,
               decoys.get(i),
               object.body(),
@@ -164,7 +164,7 @@ final class KustomizationBuild implements Remotes {
         .filter(entry -> entry.getValue() instanceof Sealed)
         .forEach(entry -> sealed.put(entry.getKey(), entry.getValue()));
     Ownership.addCommonMetadata(object.body(), as.spec().commonMetadata());
-    String digest = Desired.of(object).digest();
+    String digest = DesiredObject.of(object).digest();
     sealed.forEach((key, value) -> object.body().withObjectProperty("data").set(key, value));
     if (!attempt.unit().isFolder()) {
       attempt.unit().owner().label(object.body());

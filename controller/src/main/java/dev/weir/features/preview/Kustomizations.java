@@ -35,7 +35,7 @@ final class Kustomizations {
             settings.strictSubstitution());
   }
 
-  List<Item> ofFolder(Attempt attempt, Tree checkout) {
+  List<RenderedObject> ofFolder(Attempt attempt, Tree checkout) {
     ObjectNode body = attempt.unit().manifest().body().deepCopy();
     body.put("apiVersion", Kustomization.KIND.apiVersion()).put("kind", Kustomization.KIND.kind());
     body.withObjectProperty("spec").putObject("decryption").put("provider", "sops");
@@ -48,14 +48,14 @@ final class Kustomizations {
         .toList();
   }
 
-  List<Item> of(Attempt attempt, Sources sources) {
-    Unit unit = attempt.unit();
+  List<RenderedObject> of(Attempt attempt, Sources sources) {
+    OwnerNode unit = attempt.unit();
     Kustomization kustomization = unit.manifest().as(Kustomization.class);
-    List<Item> items =
+    List<RenderedObject> items =
         build(attempt, sources.open(attempt, Entry.sourceOf(unit)).tree(), kustomization).stream()
             .map(item -> attempt.world().kinds().place(item, ""))
             .toList();
-    for (Item item : items) {
+    for (RenderedObject item : items) {
       if (item.id().namespace().isEmpty() && Kinds.surelyNeedsNamespace(item.id())) {
         attempt.report(
             Finding.Severity.FAULT,
@@ -66,7 +66,7 @@ final class Kustomizations {
     return items;
   }
 
-  private List<Item> build(Attempt attempt, Tree tree, Kustomization kustomization) {
+  private List<RenderedObject> build(Attempt attempt, Tree tree, Kustomization kustomization) {
     Map<String, String> variables = new HashMap<>();
     Map<String, String> decoys = new HashMap<>();
     PostBuild postBuild = kustomization.spec().postBuild();
@@ -87,7 +87,7 @@ final class Kustomizations {
           });
     }
     Map<String, byte[]> keys = keys(attempt, kustomization);
-    Item manifest = attempt.unit().manifest();
+    RenderedObject manifest = attempt.unit().manifest();
     Inputs inputs =
         new Inputs(
             manifest.body(),

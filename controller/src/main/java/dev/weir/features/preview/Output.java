@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  */
 public record Output(
     boolean rendered,
-    List<Item> items,
+    List<RenderedObject> items,
     List<Finding> findings,
     List<Address> missing,
     boolean readsSecrets,

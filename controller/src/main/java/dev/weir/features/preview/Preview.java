@@ -18,7 +18,7 @@ import java.util.Set;
 public final class Preview {
   private final Settings settings;
   private final Downloads downloads;
-  private final List<Item> given;
+  private final List<RenderedObject> given;
   private final Kustomizations kustomizations;
   private final Charts charts;
   private final Releases releases;
@@ -28,7 +28,7 @@ public final class Preview {
     this.downloads = downloads;
     this.given =
         settings.given().stream()
-            .map(Item::given)
+            .map(RenderedObject::given)
             .map(item -> new Kinds(settings).place(item, Entry.FLUX_SYSTEM))
             .toList();
     this.kustomizations = new Kustomizations(settings, downloads);
@@ -49,22 +49,22 @@ public final class Preview {
   }
 
   private Hierarchy walk(Snapshot snapshot, Optional<Hierarchy> earlier) {
-    Unit folder = Entry.folder(snapshot.entry());
-    World empty = new World(List.of(), given, new Kinds(settings), settings.cluster());
+    OwnerNode folder = Entry.folder(snapshot.entry());
+    ObjectIndex empty = new ObjectIndex(List.of(), given, new Kinds(settings), settings.cluster());
     Tree files = new Sources(snapshot, Set.of(), downloads, settings.limits()).checkout();
-    List<Item> first =
+    List<RenderedObject> first =
         new ArrayList<>(
             new Attempt(folder, empty)
                 .run(attempt -> kustomizations.ofFolder(attempt, files))
                 .items());
     first.addAll(given);
-    Optional<Unit> former = earlier.map(Hierarchy::root).filter(root -> !root.isFolder());
+    Optional<OwnerNode> former = earlier.map(Hierarchy::root).filter(root -> !root.isFolder());
     Set<String> own = new HashSet<>(settings.checkoutSources());
     if (own.isEmpty()) {
       own.addAll(Entry.checkoutSources(snapshot, first));
       former.ifPresent(root -> own.add(Entry.sourceOf(root).toString()));
     }
-    Unit root =
+    OwnerNode root =
         former
             .map(unit ->
                 Entry.root(
@@ -94,8 +94,8 @@ public final class Preview {
     Address address =
         new Address(
             "", new ObjectId(HelmRelease.KIND.group(), HelmRelease.KIND.kind(), namespace, name));
-    Item release =
-        new World(List.of(), given, new Kinds(settings), settings.cluster())
+    RenderedObject release =
+        new ObjectIndex(List.of(), given, new Kinds(settings), settings.cluster())
             .find(address)
             .orElseThrow(() ->
                 new WeirException(
@@ -117,7 +117,7 @@ public final class Preview {
         .from(Entry.root(release));
   }
 
-  private List<Item> render(Attempt attempt, Sources sources) {
+  private List<RenderedObject> render(Attempt attempt, Sources sources) {
     return attempt.unit().isRelease()
         ? releases.of(attempt, () -> charts.of(attempt, sources))
         : kustomizations.of(attempt, sources);

@@ -18,6 +18,6 @@ public record Release(
     ReleaseId id,
     ReleaseValues values,
     Optional<ReleaseValues> decoys,
-    Map<String, Item> configs,
+    Map<String, RenderedObject> configs,
     Optional<Chart> chart,
     boolean followsSource) {}

@@ -25,7 +25,7 @@ record ReleaseInputs(
     Charts.Found chart) {
   /** Tells the attempt of the values even if the chart then cannot be had. */
   static ReleaseInputs of(Attempt attempt, Supplier<Charts.Found> charts, Limits limits) {
-    Item manifest = attempt.unit().manifest();
+    RenderedObject manifest = attempt.unit().manifest();
     HelmRelease object = manifest.as(HelmRelease.class);
     Map<String, Configs.Data> configs = new HashMap<>();
     for (ValuesReference reference : object.spec().valuesFrom()) {
@@ -44,7 +44,7 @@ record ReleaseInputs(
             attempt.scrubber());
     Optional<ReleaseValues> decoys =
         attempt.readsSecrets() ? decoysOf(attempt, known, configs, limits) : Optional.of(values);
-    Map<String, Item> items =
+    Map<String, RenderedObject> items =
         configs.entrySet().stream()
             .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().item()));
     ReleaseId id = ReleaseId.of(object);

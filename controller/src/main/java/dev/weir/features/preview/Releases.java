@@ -15,7 +15,7 @@ import dev.weir.engines.release.ReleaseRenderer;
 import dev.weir.engines.release.RenderedRelease;
 import dev.weir.engines.template.Effect;
 import dev.weir.engines.template.Surroundings;
-import dev.weir.services.apply.Desired;
+import dev.weir.services.apply.DesiredObject;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
 import java.time.Duration;
@@ -49,7 +49,7 @@ final class Releases {
       Capabilities capabilities,
       boolean guessing) {}
 
-  private record Result(List<Item> items, List<String> warnings, boolean lookedUpSecrets) {}
+  private record Result(List<RenderedObject> items, List<String> warnings, boolean lookedUpSecrets) {}
 
   private record Rendered(
       List<Manifest> objects, int hooks, Set<Effect> effects, List<String> warnings) {}
@@ -64,9 +64,9 @@ final class Releases {
         new ReleaseRenderer(new ChartRenderer(settings.limits(), downloads::schema), false);
   }
 
-  List<Item> of(Attempt attempt, Supplier<Charts.Found> charts) {
+  List<RenderedObject> of(Attempt attempt, Supplier<Charts.Found> charts) {
     ReleaseInputs given = ReleaseInputs.of(attempt, charts, settings.limits());
-    Unit unit = attempt.unit();
+    OwnerNode unit = attempt.unit();
     Kinds kinds = attempt.world().kinds();
     Inputs inputs =
         new Inputs(
@@ -79,7 +79,7 @@ final class Releases {
             attempt.isGuessing());
     Result result = results.get(inputs);
     if (result == null) {
-      result = new Run(attempt, given, inputs).result();
+      result = new Render(attempt, given, inputs).result();
       results.put(inputs, result);
     }
     if (result.lookedUpSecrets()) {
@@ -90,14 +90,14 @@ final class Releases {
   }
 
   /** One render, and the further ones that find its secrets and its random values. */
-  private final class Run {
+  private final class Render {
     private final Attempt attempt;
     private final ReleaseInputs given;
     private final Inputs inputs;
     private final List<Manifest> crds;
     private boolean lookedUpSecrets;
 
-    Run(Attempt attempt, ReleaseInputs given, Inputs inputs) {
+    Render(Attempt attempt, ReleaseInputs given, Inputs inputs) {
       this.attempt = attempt;
       this.given = given;
       this.inputs = inputs;
@@ -128,18 +128,18 @@ final class Releases {
                   quietly(given.object(), given.values(), surroundings(false, true)),
                   body -> body)
               : bodies;
-      List<Item> items = new ArrayList<>();
+      List<RenderedObject> items = new ArrayList<>();
       crds.forEach(crd ->
           items.add(
-              Item.rendered(crd, crd.body(), crd.body(), Item.Role.CRD, "", attempt.scrubber())));
+              RenderedObject.rendered(crd, crd.body(), crd.body(), RenderedObject.Role.CRD, "", attempt.scrubber())));
       for (int i = 0; i < bodies.size(); i++) {
-        Item.Role role =
+        RenderedObject.Role role =
             i < bodies.size() - real.hooks()
                 ? attempt.unit().roleOf(bodies.get(i))
-                : Item.Role.HOOK;
+                : RenderedObject.Role.HOOK;
         // Helm shares no object, so the release stands in for a digest.
         items.add(
-            Item.rendered(
+            RenderedObject.rendered(
                 real.objects().get(i),
                 decoys.get(i),
                 rerolled.get(i),
@@ -211,7 +211,7 @@ final class Releases {
                       .stream())
               .toList();
       objects.addAll(hooks);
-      objects.stream().filter(manifest -> manifest.id().is("", "Secret")).forEach(Desired::of);
+      objects.stream().filter(manifest -> manifest.id().is("", "Secret")).forEach(DesiredObject::of);
       return new Rendered(objects, hooks.size(), release.effects(), release.warnings());
     }
 

@@ -84,7 +84,7 @@ final class Sources {
     if (source.is(ExternalArtifact.KIND)) {
       return generated(attempt, source, chain);
     }
-    Item item = requireKnown(attempt, source);
+    RenderedObject item = requireKnown(attempt, source);
     if (source.is(OCIRepository.KIND)) {
       return downloads.oci(item.as(OCIRepository.class).spec(), secretsOf(attempt, source));
     }
@@ -103,7 +103,7 @@ final class Sources {
   /** What the last source of the chain would make of these files, if it held them. */
   private Tree standIn(Attempt attempt, Tree files, List<Address> chain) {
     Address source = chain.getLast();
-    Item item = attempt.world().find(source).orElse(null);
+    RenderedObject item = attempt.world().find(source).orElse(null);
     if (item != null && source.is(GitRepository.KIND)) {
       return artifactOf(attempt, files, item.as(GitRepository.class).spec(), chain);
     }
@@ -118,8 +118,8 @@ final class Sources {
    * What an ArtifactGenerator makes under this name. Any other ExternalArtifact is a third party's.
    */
   private Content generated(Attempt attempt, Address source, List<Address> chain) {
-    List<Item> generators = attempt.world().all(ArtifactGenerator.KIND, source);
-    for (Item item : generators) {
+    List<RenderedObject> generators = attempt.world().all(ArtifactGenerator.KIND, source);
+    for (RenderedObject item : generators) {
       ArtifactGeneratorSpec spec = item.as(ArtifactGenerator.class).spec();
       Generator generator = new Generator(spec, limits);
       Function<String, Tree> inputs =
@@ -157,8 +157,8 @@ final class Sources {
   }
 
   /** Nothing is fetched from an address that is only a guess. */
-  static Item requireKnown(Attempt attempt, Address source) {
-    Item item = attempt.require(source);
+  static RenderedObject requireKnown(Attempt attempt, Address source) {
+    RenderedObject item = attempt.require(source);
     if (Configs.holdsPlaceholder(item.body().path("spec"))) {
       throw new UnresolvedException(item.label() + " has an unresolved variable");
     }
@@ -181,7 +181,7 @@ final class Sources {
     if (checkoutSources.contains(source.toString())) {
       return true;
     }
-    Item item =
+    RenderedObject item =
         attempt.world().find(source).filter(_ -> source.is(GitRepository.KIND)).orElse(null);
     return item != null
         && checkoutSources.stream()
@@ -192,7 +192,7 @@ final class Sources {
             .anyMatch(own -> Entry.leadAlike(own, item));
   }
 
-  private static String urlOf(Item source) {
+  private static String urlOf(RenderedObject source) {
     return source.body().at("/spec/url").asText();
   }
 

@@ -23,64 +23,64 @@ import java.util.function.Function;
  */
 final class Walk {
   private final Settings settings;
-  private final List<Item> given;
-  private final Function<Attempt, List<Item>> step;
+  private final List<RenderedObject> given;
+  private final Function<Attempt, List<RenderedObject>> step;
   private final Kinds kinds;
   private final Map<Address, Output> outputs = new HashMap<>();
 
-  Walk(Settings settings, List<Item> given, Function<Attempt, List<Item>> step) {
+  Walk(Settings settings, List<RenderedObject> given, Function<Attempt, List<RenderedObject>> step) {
     this.settings = settings;
     this.given = given;
     this.step = step;
     this.kinds = new Kinds(settings);
   }
 
-  Hierarchy from(Unit root) {
+  Hierarchy from(OwnerNode root) {
     // What an owner renders while it lacks an input may be far off, so it is followed only at the
     // end.
     boolean patient = true;
     for (int round = 1; ; round++) {
-      SequencedMap<Address, Unit> units = reachableFrom(root);
-      World world = new World(units.values(), given, kinds, settings.cluster());
-      List<Unit> due = patient ? withoutGuesses(units) : List.copyOf(units.values());
-      List<Unit> changed = render(due, world);
+      SequencedMap<Address, OwnerNode> units = reachableFrom(root);
+      ObjectIndex world = new ObjectIndex(units.values(), given, kinds, settings.cluster());
+      List<OwnerNode> due = patient ? withoutGuesses(units) : List.copyOf(units.values());
+      List<OwnerNode> changed = render(due, world);
       if (!changed.isEmpty()) {
         settings.limits().check(Limit.PREVIEW_ROUNDS, round, changed.getLast().label());
       } else if (due.size() < units.size()) {
         patient = false;
       } else {
-        SequencedMap<Address, Unit> all = reachableFrom(root);
+        SequencedMap<Address, OwnerNode> all = reachableFrom(root);
         return new Hierarchy(
             all, new Checks(all, world, settings.cluster().isPresent()).findings());
       }
     }
   }
 
-  private SequencedMap<Address, Unit> reachableFrom(Unit root) {
-    SequencedMap<Address, Unit> units = new LinkedHashMap<>();
+  private SequencedMap<Address, OwnerNode> reachableFrom(OwnerNode root) {
+    SequencedMap<Address, OwnerNode> units = new LinkedHashMap<>();
     add(root.address(), root.manifest(), Optional.empty(), units);
     return units;
   }
 
   private void add(
-      Address address, Item manifest, Optional<Address> parent, Map<Address, Unit> units) {
-    Unit unit = new Unit(address, manifest, parent, outputs.getOrDefault(address, Output.PENDING));
+      Address address, RenderedObject manifest, Optional<Address> parent, Map<Address, OwnerNode> units) {
+    OwnerNode unit = new OwnerNode(address, manifest, parent, outputs.getOrDefault(address, Output.PENDING));
     units.put(address, unit);
     settings.limits().check(Limit.PREVIEW_OWNERS, units.size(), unit.label());
-    for (Item item : unit.output().items()) {
+    for (RenderedObject item : unit.output().items()) {
       Address child = unit.addressOf(item);
       if (Cascade.isOwner(child.id())
           && !units.containsKey(child)
-          && item.role() != Item.Role.SKIPPED) {
+          && item.role() != RenderedObject.Role.SKIPPED) {
         add(child, item, Optional.of(address), units);
       }
     }
   }
 
-  private static List<Unit> withoutGuesses(SequencedMap<Address, Unit> units) {
+  private static List<OwnerNode> withoutGuesses(SequencedMap<Address, OwnerNode> units) {
     Set<Address> sure = new HashSet<>();
-    List<Unit> due = new ArrayList<>();
-    for (Unit unit : units.values()) {
+    List<OwnerNode> due = new ArrayList<>();
+    for (OwnerNode unit : units.values()) {
       if (unit.parent().map(sure::contains).orElse(true)) {
         due.add(unit);
         if (unit.output().missing().isEmpty()) {
@@ -92,15 +92,15 @@ final class Walk {
   }
 
   /** Returns those whose objects are not what they were. */
-  private List<Unit> render(List<Unit> due, World world) {
-    List<Unit> changed = new ArrayList<>();
+  private List<OwnerNode> render(List<OwnerNode> due, ObjectIndex world) {
+    List<OwnerNode> changed = new ArrayList<>();
     try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
       List<Future<Output>> tasks =
           due.stream()
               .map(unit -> threads.submit(() -> new Attempt(unit, world).run(step)))
               .toList();
       for (int i = 0; i < due.size(); i++) {
-        Unit unit = due.get(i);
+        OwnerNode unit = due.get(i);
         settings.progress().accept("%d/%d %s".formatted(i + 1, due.size(), unit.label()));
         Output output = Memo.await(tasks.get(i));
         outputs.put(unit.address(), output);

@@ -11,11 +11,11 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.engines.generator.Generator;
 import dev.weir.services.artifact.ArtifactStore;
-import dev.weir.services.artifact.Shelf;
+import dev.weir.services.artifact.ArtifactDirectory;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.Reconciler;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.source.SourceArtifacts;
 import dev.weir.services.source.SourceId;
 import dev.weir.values.fault.Limits;
@@ -65,7 +65,7 @@ record ArtifactGeneratorReconciler(
   }
 
   @Override
-  public Outcome reconcile(ArtifactGenerator object, Run run) {
+  public Outcome reconcile(ArtifactGenerator object, ReconcileContext run) {
     if ("disabled".equalsIgnoreCase(object.metadata().annotations().get(GROUP + "/reconcile"))) {
       return new Outcome.Done(Duration.ZERO);
     }
@@ -100,7 +100,7 @@ record ArtifactGeneratorReconciler(
       ArtifactGenerator object,
       Map<Generator.Output, Tree> assembled,
       Map<String, Artifact> inputs,
-      Run run) {
+      ReconcileContext run) {
     ExternalArtifacts published = new ExternalArtifacts(object, kube, run);
     Map<String, GeneratedArtifact> inventory = new LinkedHashMap<>();
     object.status().inventory().forEach(entry -> inventory.put(entry.name(), entry));
@@ -109,7 +109,7 @@ record ArtifactGeneratorReconciler(
     try {
       assembled.forEach((output, tree) -> {
         JsonNode live = claim(published, output, inventory, run);
-        Artifact artifact = named(store.putView(shelfOf(run, output.name()), tree), output, inputs);
+        Artifact artifact = named(store.putView(directoryOf(run, output.name()), tree), output, inputs);
         GeneratedArtifact entry =
             new GeneratedArtifact(
                 output.name(),
@@ -139,7 +139,7 @@ record ArtifactGeneratorReconciler(
       ExternalArtifacts published,
       Generator.Output output,
       Map<String, GeneratedArtifact> inventory,
-      Run run) {
+      ReconcileContext run) {
     try {
       return published.claim(output);
     } catch (KubeException e) {
@@ -151,17 +151,17 @@ record ArtifactGeneratorReconciler(
   }
 
   @Override
-  public void cleanUp(ArtifactGenerator object, Run run) {
+  public void cleanUp(ArtifactGenerator object, ReconcileContext run) {
     ExternalArtifacts published = new ExternalArtifacts(object, kube, run);
     object.status().inventory().forEach(entry -> remove(published, entry.name(), run));
   }
 
-  private void remove(ExternalArtifacts published, String name, Run run) {
-    published.delete(name, () -> store.remove(shelfOf(run, name)));
+  private void remove(ExternalArtifacts published, String name, ReconcileContext run) {
+    published.delete(name, () -> store.remove(directoryOf(run, name)));
   }
 
-  private static Shelf shelfOf(Run run, String name) {
-    return new Shelf(ExternalArtifact.KIND.kind(), run.key().namespace(), name);
+  private static ArtifactDirectory directoryOf(ReconcileContext run, String name) {
+    return new ArtifactDirectory(ExternalArtifact.KIND.kind(), run.key().namespace(), name);
   }
 
   /** The artifact under the revisions that its spec borrows from sources. */

@@ -62,8 +62,8 @@ final class BucketReconciler extends SourceReconciler<Bucket> {
       run.outdatedBy("NewRevision", revision);
       Tree tree = run.during(Stage.FETCH, FAILED, () -> files.download(atHand(stored, run)));
       String file = revision.replace("sha256:", "") + ".tar.gz";
-      run.store((store, shelf) ->
-          store.put(shelf, file, revision, Map.of(), out -> Tarballs.write(tree, out)));
+      run.store((store, directory) ->
+          store.put(directory, file, revision, Map.of(), out -> Tarballs.write(tree, out)));
     }
     stored.revision = revision;
     stored.entries = files.entries();

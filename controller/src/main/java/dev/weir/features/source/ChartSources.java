@@ -21,7 +21,7 @@ import dev.weir.services.pull.HelmAccess;
 import dev.weir.services.pull.HelmIndexes;
 import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.verify.Cosign;
 import dev.weir.values.tree.Tree;
 import java.time.Duration;
@@ -96,7 +96,7 @@ record ChartSources(Artifacts artifacts, HelmIndexes indexes, ChartRepositories 
   }
 
   /** A dependency borrows the credentials and index of a HelmRepository with its URL. */
-  private ChartRepository ofDependency(String url, Run run) {
+  private ChartRepository ofDependency(String url, ReconcileContext run) {
     return run.store(HelmRepository.KIND).all().stream()
         .filter(other -> other.metadata().namespace().equals(run.key().namespace()))
         .filter(
@@ -106,7 +106,7 @@ record ChartSources(Artifacts artifacts, HelmIndexes indexes, ChartRepositories 
         .orElseGet(() -> repositories.anonymous(url, Duration.ofMinutes(1)));
   }
 
-  private ChartRepository borrow(HelmRepository repository, Run run) {
+  private ChartRepository borrow(HelmRepository repository, ReconcileContext run) {
     HelmAccess access = new HelmAccess(repository.spec(), new Secrets(run));
     if (HelmAccess.isOci(repository.spec())) {
       return registryOf(access);

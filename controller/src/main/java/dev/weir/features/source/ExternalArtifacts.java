@@ -1,5 +1,6 @@
 package dev.weir.features.source;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -16,8 +17,7 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.generator.Generator;
-import dev.weir.services.runtime.Key;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
 import dev.weir.services.source.GeneratedSources;
 import dev.weir.values.fault.WeirException;
@@ -28,7 +28,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** The ExternalArtifact objects of one generator. Those of others are never changed or deleted. */
-record ExternalArtifacts(ArtifactGenerator generator, KubeClient kube, Run run) {
+record ExternalArtifacts(ArtifactGenerator generator, KubeClient kube, ReconcileContext run) {
   static final String MANAGER = "source-watcher";
 
   /** The bodies last applied, by name: only they tell of a label that is no longer wanted. */

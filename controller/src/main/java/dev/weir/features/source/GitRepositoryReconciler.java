@@ -84,9 +84,9 @@ final class GitRepositoryReconciler extends SourceReconciler<GitRepository> {
                       remote, commit, spec.sparseCheckout(), spec.recurseSubmodules(), deadline));
       Tree all =
           run.during(Stage.STORE, "CopyFailure", () -> includes.addTo(own, artifacts, limits));
-      run.store((store, shelf) ->
+      run.store((store, directory) ->
           store.putTree(
-              shelf,
+              directory,
               commit.sha() + ".tar.gz",
               commit.revision(),
               IgnoreRules.ofSource(all, spec.ignore()).filter(all)));

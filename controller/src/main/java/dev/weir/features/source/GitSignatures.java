@@ -7,7 +7,7 @@ import dev.weir.clients.git.GitCommit;
 import dev.weir.engines.signature.GitKeys;
 import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
 import java.time.Instant;
 import java.util.function.Supplier;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class GitSignatures {
   private GitSignatures() {}
 
-  static void check(GitRepositorySpec spec, GitCommit commit, Run run) {
+  static void check(GitRepositorySpec spec, GitCommit commit, ReconcileContext run) {
     GitVerification verify = spec.verify();
     Verification verification = new Verification(run);
     if (verify == null) {
@@ -32,7 +32,7 @@ final class GitSignatures {
   }
 
   private static String signers(
-      GitRepositorySpec spec, GitVerification verify, String mode, GitCommit commit, Run run) {
+      GitRepositorySpec spec, GitVerification verify, String mode, GitCommit commit, ReconcileContext run) {
     if (mode.startsWith("Tag") && !namesTag(spec.ref())) {
       throw Failure.stall(
           "InvalidVerificationMode",

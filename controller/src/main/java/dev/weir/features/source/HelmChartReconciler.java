@@ -91,8 +91,8 @@ final class HelmChartReconciler extends SourceReconciler<HelmChart> {
     run.outdatedBy("NewChart", plan.version());
     ChartPlan.Result result = building(run, plan.build());
     String file = plan.name().replaceAll("[^\\w.+-]", "_") + "-" + plan.version() + ".tgz";
-    run.store((store, shelf) ->
-        store.put(shelf, file, plan.version(), Map.of(), out -> out.write(result.archive())));
+    run.store((store, directory) ->
+        store.put(directory, file, plan.version(), Map.of(), out -> out.write(result.archive())));
     Status status = run.run().status();
     status.set("observedChartName", plan.name());
     status.set(

@@ -109,7 +109,7 @@ final class HelmRepositoryReconciler extends SourceReconciler<HelmRepository> {
 
   /** Goes by way of the disk, so that an index is parsed only if it has changed. */
   private void download(Response response, SourceRun run) throws IOException {
-    Path file = store.scratch(SourceRun.shelfOf(run.run()));
+    Path file = store.scratch(SourceRun.directoryOf(run.run()));
     try {
       MessageDigest hash = Digests.newSha256();
       Files.copy(
@@ -122,9 +122,9 @@ final class HelmRepositoryReconciler extends SourceReconciler<HelmRepository> {
         run.outdatedBy("NewRevision", revision);
         run.during(
             Stage.FETCH, "IndexationFailed", () -> indexes.withDigest(revision, () -> parse(file)));
-        run.store((store, shelf) ->
+        run.store((store, directory) ->
             store.put(
-                shelf, "index-" + hex + ".yaml", revision, Map.of(), out -> Files.copy(file, out)));
+                directory, "index-" + hex + ".yaml", revision, Map.of(), out -> Files.copy(file, out)));
       }
     } finally {
       Files.deleteIfExists(file);

@@ -1,13 +1,13 @@
 package dev.weir.features.source;
 
+import dev.weir.values.manifest.Key;
 import dev.weir.api.source.Artifact;
 import dev.weir.api.source.GitInclude;
 import dev.weir.api.source.GitRepository;
 import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.pull.Inclusion;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Key;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.tree.Tree;
 import java.util.HashSet;
@@ -19,12 +19,12 @@ import java.util.Set;
 record Includes(List<GitInclude> wanted, List<Artifact> artifacts) {
 
   /** Finds them, and asks for a run when one changes. */
-  static Includes resolve(List<GitInclude> wanted, Run run) {
+  static Includes resolve(List<GitInclude> wanted, ReconcileContext run) {
     refuseCycle(run, run.key().name(), wanted, new HashSet<>());
     return new Includes(wanted, wanted.stream().map(include -> artifactOf(include, run)).toList());
   }
 
-  private static Artifact artifactOf(GitInclude include, Run run) {
+  private static Artifact artifactOf(GitInclude include, ReconcileContext run) {
     Key key = keyOf(include, run);
     GitRepository other =
         run.observe(
@@ -39,7 +39,7 @@ record Includes(List<GitInclude> wanted, List<Artifact> artifacts) {
   }
 
   /** Each member of a cycle would wake the next, with a larger artifact every time. */
-  private static void refuseCycle(Run run, String path, List<GitInclude> next, Set<Key> seen) {
+  private static void refuseCycle(ReconcileContext run, String path, List<GitInclude> next, Set<Key> seen) {
     for (GitInclude include : next) {
       Key key = keyOf(include, run);
       String longer = path + " -> " + key.name();
@@ -54,7 +54,7 @@ record Includes(List<GitInclude> wanted, List<Artifact> artifacts) {
     }
   }
 
-  private static Key keyOf(GitInclude include, Run run) {
+  private static Key keyOf(GitInclude include, ReconcileContext run) {
     return run.key().resolve(null, include.repository().name());
   }
 

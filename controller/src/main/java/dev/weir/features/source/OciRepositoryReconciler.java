@@ -18,7 +18,7 @@ import dev.weir.services.artifact.ArtifactStore;
 import dev.weir.services.pull.OciArtifact;
 import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.Outcome;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.verify.Cosign;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
@@ -115,16 +115,16 @@ final class OciRepositoryReconciler extends SourceReconciler<OCIRepository> {
       Tree files = run.during(Stage.FETCH, LAYER_FAILED, () -> artifact.files(manifest, limits));
       content = out -> Tarballs.write(files, out);
     }
-    run.store((store, shelf) ->
+    run.store((store, directory) ->
         store.put(
-            shelf,
+            directory,
             artifact.digest() + ".tar.gz",
             artifact.revision(),
             manifest.annotations(),
             content));
   }
 
-  private RegistryAccess accessOf(OCIRepositorySpec spec, Run run) {
+  private RegistryAccess accessOf(OCIRepositorySpec spec, ReconcileContext run) {
     List<LocalReference> names = new ArrayList<>();
     if (spec.secretRef() != null) {
       names.add(spec.secretRef());

@@ -3,10 +3,10 @@ package dev.weir.features.source;
 import dev.weir.api.meta.Resource;
 import dev.weir.services.artifact.ArtifactStore;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Forecast;
+import dev.weir.services.runtime.PlannedChange;
 import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.Reconciler;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
 
 /** What every kind of source does around its own steps. */
@@ -24,11 +24,11 @@ abstract class SourceReconciler<R extends Resource> implements Reconciler<R> {
   void refuseUnsupported(R source, SourceRun run) {}
 
   @Override
-  public final void rehearse(R source, Run run) {
+  public final void dryRun(R source, ReconcileContext run) {
     try {
       refuseUnsupported(source, new SourceRun(run, store));
     } catch (Failure refusal) {
-      run.foresee(Forecast.Type.UNSUPPORTED, WeirException.messageOf(refusal));
+      run.reportPlanned(PlannedChange.Type.UNSUPPORTED, WeirException.messageOf(refusal));
     }
   }
 
@@ -38,19 +38,19 @@ abstract class SourceReconciler<R extends Resource> implements Reconciler<R> {
   }
 
   @Override
-  public final Outcome reconcile(R source, Run run) {
+  public final Outcome reconcile(R source, ReconcileContext run) {
     SourceRun begun = SourceRun.begin(run, store);
     refuseUnsupported(source, begun);
     return produce(source, begun);
   }
 
   @Override
-  public final void suspended(R source, Run run) {
+  public final void suspended(R source, ReconcileContext run) {
     SourceRun.suspend(run, store);
   }
 
   @Override
-  public final void cleanUp(R source, Run run) {
-    store.remove(SourceRun.shelfOf(run));
+  public final void cleanUp(R source, ReconcileContext run) {
+    store.remove(SourceRun.directoryOf(run));
   }
 }

@@ -6,12 +6,12 @@ import dev.weir.api.source.Artifact;
 import dev.weir.api.source.OCIVerification;
 import dev.weir.services.artifact.ArtifactStore;
 import dev.weir.services.artifact.ArtifactUnavailableException;
-import dev.weir.services.artifact.Shelf;
+import dev.weir.services.artifact.ArtifactDirectory;
 import dev.weir.services.runtime.Event;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Log;
 import dev.weir.services.runtime.Outcome;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
 import dev.weir.values.fault.WeirException;
 import java.util.Map;
@@ -43,26 +43,26 @@ final class SourceRun {
     }
   }
 
-  /** Frees the shelf of a source that goes with no clean-up, such as to another shard. */
-  private record Shelved(ArtifactStore store, Shelf shelf, Log log) implements Run.Releasable {
+  /** Frees the directory of a source that goes with no clean-up, such as to another shard. */
+  private record Shelved(ArtifactStore store, ArtifactDirectory directory, Log log) implements ReconcileContext.Releasable {
     @Override
     public void release() {
       try {
-        store.remove(shelf);
+        store.remove(directory);
       } catch (WeirException e) {
         log.error("cannot remove its artifacts", WeirException.messageOf(e));
       }
     }
   }
 
-  private final Run run;
+  private final ReconcileContext run;
   private final Status status;
   private final ArtifactStore store;
   private final SharedStatus before;
   private final boolean wasFailing;
   private Optional<Artifact> artifact;
 
-  SourceRun(Run run, ArtifactStore store) {
+  SourceRun(ReconcileContext run, ArtifactStore store) {
     this.run = run;
     this.status = run.status();
     this.store = store;
@@ -73,27 +73,27 @@ final class SourceRun {
         Optional.ofNullable(before.artifact()).filter(store::holds).map(store::readdressed);
   }
 
-  static SourceRun begin(Run run, ArtifactStore store) {
+  static SourceRun begin(ReconcileContext run, ArtifactStore store) {
     SourceRun source = new SourceRun(run, store);
     source.checkStorage();
     return source;
   }
 
   /** A suspended source keeps serving its artifact, also from a new address. */
-  static void suspend(Run run, ArtifactStore store) {
+  static void suspend(ReconcileContext run, ArtifactStore store) {
     new SourceRun(run, store).artifact.ifPresent(held -> run.status().set("artifact", held));
     if (run.status().condition(Status.READY).isPresent()) {
       run.status().set("observedGeneration", run.metadata().generation());
     }
   }
 
-  static Shelf shelfOf(Run run) {
-    return new Shelf(run.kind().kind(), run.key().namespace(), run.key().name());
+  static ArtifactDirectory directoryOf(ReconcileContext run) {
+    return new ArtifactDirectory(run.kind().kind(), run.key().namespace(), run.key().name());
   }
 
   private void checkStorage() {
-    store.whenLost(shelfOf(run), run.waker()::wake);
-    run.memory(Shelved.class, () -> new Shelved(store, shelfOf(run), run.log()));
+    store.whenLost(directoryOf(run), run.waker()::wake);
+    run.memory(Shelved.class, () -> new Shelved(store, directoryOf(run), run.log()));
     status.set("artifact", artifact.orElse(null));
     if (artifact.isPresent()) {
       try {
@@ -117,7 +117,7 @@ final class SourceRun {
     }
   }
 
-  Run run() {
+  ReconcileContext run() {
     return run;
   }
 
@@ -200,9 +200,9 @@ final class SourceRun {
   }
 
   /** Stores a new artifact and puts it in service. */
-  void store(BiFunction<ArtifactStore, Shelf, Artifact> write) {
+  void store(BiFunction<ArtifactStore, ArtifactDirectory, Artifact> write) {
     Artifact written =
-        during(Stage.STORE, "ArchiveOperationFailed", () -> write.apply(store, shelfOf(run)));
+        during(Stage.STORE, "ArchiveOperationFailed", () -> write.apply(store, directoryOf(run)));
     artifact = Optional.of(written);
     status.set("artifact", written);
   }

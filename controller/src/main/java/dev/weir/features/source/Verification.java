@@ -4,7 +4,7 @@ import dev.weir.api.source.Artifact;
 import dev.weir.api.source.OCIVerification;
 import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.verify.Cosign;
 import dev.weir.values.fault.WeirException;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 /**
  * The condition {@code SourceVerified}. A check that fails ends the run before anything is stored.
  */
-record Verification(Run run) {
+record Verification(ReconcileContext run) {
   static final String FAILED = "VerificationError";
   private static final String VERIFIED = "SourceVerified";
 

@@ -1,5 +1,6 @@
 package dev.weir.features.stack;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.engines.stack.Parentage;
@@ -7,15 +8,14 @@ import dev.weir.services.apply.Applier;
 import dev.weir.services.apply.ApplyOptions;
 import dev.weir.services.apply.ChangeSet;
 import dev.weir.services.apply.Claims;
-import dev.weir.services.apply.Desired;
+import dev.weir.services.apply.DesiredObject;
 import dev.weir.services.apply.DriftMode;
-import dev.weir.services.apply.Ledger;
+import dev.weir.services.apply.OwnerInventory;
 import dev.weir.services.cluster.Clusters;
 import dev.weir.services.cluster.Owner;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.prune.Pruner;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Key;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
@@ -41,8 +41,8 @@ public record Deployer(Clusters clusters, Applier applier, Pruner pruner) {
   /** Applies objects, and refuses each that exists and fails the test of being the owner's. */
   ChangeSet apply(
       Target target,
-      List<Desired> objects,
-      Ledger ledger,
+      List<DesiredObject> objects,
+      OwnerInventory inventory,
       boolean appliedBefore,
       Predicate<JsonNode> isOwn) {
     ApplyOptions options =
@@ -52,7 +52,7 @@ public record Deployer(Clusters clusters, Applier applier, Pruner pruner) {
             DriftMode.HEAL,
             appliedBefore,
             new NoSeizure(target.owner(), isOwn));
-    return Failure.during(APPLY_FAILED, () -> applier.apply(target, objects, options, ledger));
+    return Failure.during(APPLY_FAILED, () -> applier.apply(target, objects, options, inventory));
   }
 
   /** Whoever names an instance names its children, and must not reach others' objects that way. */

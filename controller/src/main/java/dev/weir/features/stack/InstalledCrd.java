@@ -1,5 +1,6 @@
 package dev.weir.features.stack;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.stack.Instance;
@@ -11,7 +12,6 @@ import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.stack.InstanceCrd;
 import dev.weir.services.apply.InventoryEntry;
 import dev.weir.services.cluster.Owner;
-import dev.weir.services.runtime.Key;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,13 +4,13 @@ import dev.weir.api.meta.ApiKind;
 import dev.weir.api.stack.Instance;
 import dev.weir.api.stack.Stack;
 import dev.weir.services.runtime.Controllers;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Waker;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The controller of a Stack's kind. It lives in the Stack's memory, and so ends with the Stack. */
-final class InstanceController implements Run.Releasable {
+final class InstanceController implements ReconcileContext.Releasable {
   private final Controllers controllers;
   private final Deployer deployer;
   private final Waker stackWaker;

@@ -1,5 +1,6 @@
 package dev.weir.features.stack;
 
+import dev.weir.values.manifest.Key;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.stack.Instance;
 import dev.weir.api.stack.InstanceOptions;
@@ -12,16 +13,15 @@ import dev.weir.engines.stack.Parentage;
 import dev.weir.services.apply.Change;
 import dev.weir.services.apply.ChangeSet;
 import dev.weir.services.apply.Claims;
-import dev.weir.services.apply.Desired;
+import dev.weir.services.apply.DesiredObject;
 import dev.weir.services.apply.InventoryEntry;
-import dev.weir.services.apply.Ledger;
+import dev.weir.services.apply.OwnerInventory;
 import dev.weir.services.apply.Readiness;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Key;
 import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.Reconciler;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
@@ -79,7 +79,7 @@ final class InstanceReconciler implements Reconciler<Instance> {
   }
 
   @Override
-  public Outcome reconcile(Instance instance, Run run) {
+  public Outcome reconcile(Instance instance, ReconcileContext run) {
     Key stackKey = Key.of(stack.metadata());
     run.status().set("stack", stackKey.toString());
     Release current =
@@ -95,14 +95,14 @@ final class InstanceReconciler implements Reconciler<Instance> {
       SecretCopies secrets =
           Failure.during(
               Deployer.APPLY_FAILED, () -> SecretCopies.read(target, children.secrets()));
-      List<Desired> desired =
+      List<DesiredObject> desired =
           Failure.during(
               Deployer.BUILD_FAILED,
               () ->
                   Stream.concat(
                           children.objects().stream().map(Manifest::copy),
                           secrets.copies().stream())
-                      .map(Desired::of)
+                      .map(DesiredObject::of)
                       .toList());
       ChangeSet changes = converge(instance, target, desired, current);
       run.status().set("lastAppliedRevision", current.revision());
@@ -116,7 +116,7 @@ final class InstanceReconciler implements Reconciler<Instance> {
   }
 
   private static Children render(Instance instance, Release release, Target target) {
-    Run run = target.run();
+    ReconcileContext run = target.run();
     Classes classes = new Classes(release.spec());
     run.status().set("reclaimPolicy", classes.reclaimPolicyOf(instance));
     Rendered last = run.memory(Rendered.class, Rendered::new);
@@ -141,27 +141,27 @@ final class InstanceReconciler implements Reconciler<Instance> {
   }
 
   private ChangeSet converge(
-      Instance instance, Target target, List<Desired> desired, Release current) {
-    Run run = target.run();
+      Instance instance, Target target, List<DesiredObject> desired, Release current) {
+    ReconcileContext run = target.run();
     InstanceStatus before = instance.status();
     boolean appliedBefore =
         before.observedGeneration() == run.metadata().generation()
             && current.revision().equals(before.lastAppliedRevision());
     Parentage parent = new Parentage(kind.apiVersion(), kind.kind(), instance.metadata());
-    Ledger ledger = new Ledger(run, before.inventory());
-    Failure.during(Deployer.APPLY_FAILED, () -> deployer.pruner().foresee(run, ledger, desired));
+    OwnerInventory inventory = new OwnerInventory(run, before.inventory());
+    Failure.during(Deployer.APPLY_FAILED, () -> deployer.pruner().foresee(run, inventory, desired));
     ChangeSet changes =
         deployer.apply(
             target,
             desired,
-            ledger,
+            inventory,
             appliedBefore,
             live -> target.owner().holds(live) || parent.isParentOf(live));
     Failure.during(
         Deployer.PRUNE_FAILED,
         () -> {
-          new Teardown(target, deployer.pruner()).disownSpared(ledger.before(), changes);
-          deployer.pruner().prune(target, ledger, changes, Claims.NONE);
+          new Teardown(target, deployer.pruner()).disownSpared(inventory.before(), changes);
+          deployer.pruner().prune(target, inventory, changes, Claims.NONE);
         });
     return changes;
   }
@@ -170,11 +170,11 @@ final class InstanceReconciler implements Reconciler<Instance> {
   private static void rollUp(
       Target target,
       Release release,
-      List<Desired> desired,
+      List<DesiredObject> desired,
       ChangeSet changes,
       List<ObjectId> missingSecrets) {
-    Map<ObjectId, Desired> byId =
-        desired.stream().collect(Collectors.toMap(Desired::id, each -> each, (first, _) -> first));
+    Map<ObjectId, DesiredObject> byId =
+        desired.stream().collect(Collectors.toMap(DesiredObject::id, each -> each, (first, _) -> first));
     List<Readiness.Subject> subjects =
         changes.changes().stream()
             .filter(change -> change.action() != Change.Action.SKIPPED)
@@ -185,7 +185,7 @@ final class InstanceReconciler implements Reconciler<Instance> {
     Readiness readiness = Readiness.remembering(target, release.health(), subjects);
     Readiness.Report report = readiness.check();
     readiness.wakeOnStatusChange();
-    Run run = target.run();
+    ReconcileContext run = target.run();
     report.unhealthy().values().stream()
         .map(Health::changesAt)
         .filter(Objects::nonNull)
@@ -218,7 +218,7 @@ final class InstanceReconciler implements Reconciler<Instance> {
   }
 
   @Override
-  public void cleanUp(Instance instance, Run run) {
+  public void cleanUp(Instance instance, ReconcileContext run) {
     List<InventoryEntry> inventory = InventoryEntry.listOf(instance.status().inventory());
     if (inventory.isEmpty()) {
       return;
@@ -247,7 +247,7 @@ final class InstanceReconciler implements Reconciler<Instance> {
             own == null ? new Classes(stack.spec()).reclaimPolicyOf(instance) : own);
   }
 
-  private Target targetOf(Run run) {
+  private Target targetOf(ReconcileContext run) {
     Stack current = stack;
     return deployer
         .clusters()

@@ -1,5 +1,6 @@
 package dev.weir.features.stack;
 
+import dev.weir.values.manifest.Key;
 import dev.weir.api.kustomize.SourceReference;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.source.Artifact;
@@ -13,17 +14,16 @@ import dev.weir.engines.stack.InstanceCrd;
 import dev.weir.engines.stack.StackPackage;
 import dev.weir.services.apply.ChangeSet;
 import dev.weir.services.apply.Claims;
-import dev.weir.services.apply.Desired;
+import dev.weir.services.apply.DesiredObject;
 import dev.weir.services.apply.InventoryEntry;
-import dev.weir.services.apply.Ledger;
+import dev.weir.services.apply.OwnerInventory;
 import dev.weir.services.apply.Termination;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Key;
 import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.Reconciler;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.SpecDuration;
 import dev.weir.services.source.SourceArtifacts;
 import dev.weir.services.source.SourceId;
@@ -68,7 +68,7 @@ public final class StackReconciler implements Reconciler<Stack> {
   }
 
   @Override
-  public Outcome reconcile(Stack stack, Run run) {
+  public Outcome reconcile(Stack stack, ReconcileContext run) {
     controllerOf(run).awaitRemovals(false);
     try {
       Release release = releaseOf(stack, run);
@@ -93,7 +93,7 @@ public final class StackReconciler implements Reconciler<Stack> {
     }
   }
 
-  private Release releaseOf(Stack stack, Run run) {
+  private Release releaseOf(Stack stack, ReconcileContext run) {
     StackSpec spec = stack.spec();
     SourceReference source = spec.sourceRef();
     Artifact artifact =
@@ -112,7 +112,7 @@ public final class StackReconciler implements Reconciler<Stack> {
                 SpecDuration.of("interval", spec.interval())));
   }
 
-  private void install(Stack stack, Run run, InstanceCrd crd, ApiKind<Instance> kind) {
+  private void install(Stack stack, ReconcileContext run, InstanceCrd crd, ApiKind<Instance> kind) {
     Optional<InstalledCrd> installed = InstalledCrd.of(stack, kube);
     if (installed.isPresent() && installed.get().canBecome(kind)) {
       crd.keepStoredVersionsOf(installed.get().live());
@@ -120,16 +120,16 @@ public final class StackReconciler implements Reconciler<Stack> {
       uninstall(stack, run, installed.get(), "the kind, its plural or its scope has changed");
     }
     Target target = targetOf(stack, run);
-    Ledger ledger = new Ledger(run, stack.status().inventory());
+    OwnerInventory inventory = new OwnerInventory(run, stack.status().inventory());
     ChangeSet changes =
         deployer.apply(
-            target, List.of(Desired.of(crd.manifest())), ledger, false, target.owner()::holds);
-    deployer.pruner().forget(run, ledger, changes);
+            target, List.of(DesiredObject.of(crd.manifest())), inventory, false, target.owner()::holds);
+    deployer.pruner().forget(run, inventory, changes);
     target.dropUnfollowed();
   }
 
   /** Deleting a CRD deletes its objects, so this waits until there are none. */
-  private void uninstall(Stack stack, Run run, InstalledCrd crd, String why) {
+  private void uninstall(Stack stack, ReconcileContext run, InstalledCrd crd, String why) {
     controllerOf(run).awaitRemovals(true);
     requireNoInstances(crd, why);
     // From here on, an instance that slips in gets no children that it could leave behind.
@@ -169,7 +169,7 @@ public final class StackReconciler implements Reconciler<Stack> {
   }
 
   /** A broken package must not stop the healing of instances, nor their deletion. */
-  private void serveAsBefore(Stack stack, Run run) {
+  private void serveAsBefore(Stack stack, ReconcileContext run) {
     InstalledCrd.of(stack, kube)
         .filter(InstalledCrd::isEstablished)
         .ifPresentOrElse(
@@ -178,13 +178,13 @@ public final class StackReconciler implements Reconciler<Stack> {
   }
 
   @Override
-  public void suspended(Stack stack, Run run) {
+  public void suspended(Stack stack, ReconcileContext run) {
     deployer.clusters().stopFollowing(run);
     controllerOf(run).release();
   }
 
   @Override
-  public void cleanUp(Stack stack, Run run) {
+  public void cleanUp(Stack stack, ReconcileContext run) {
     deployer.clusters().stopFollowing(run);
     InstalledCrd crd = InstalledCrd.of(stack, kube).orElse(null);
     if (crd == null) {
@@ -205,7 +205,7 @@ public final class StackReconciler implements Reconciler<Stack> {
   }
 
   /** A deletion may wait for long, and through restarts, while the source may be gone already. */
-  private Optional<Release> releaseFor(ApiKind<?> kind, Stack stack, Run run) {
+  private Optional<Release> releaseFor(ApiKind<?> kind, Stack stack, ReconcileContext run) {
     try {
       return Optional.of(releaseOf(stack, run))
           .filter(release ->
@@ -217,12 +217,12 @@ public final class StackReconciler implements Reconciler<Stack> {
     }
   }
 
-  private InstanceController controllerOf(Run run) {
+  private InstanceController controllerOf(ReconcileContext run) {
     return run.memory(
         InstanceController.class, () -> new InstanceController(controllers, deployer, run.waker()));
   }
 
-  private Target targetOf(Stack stack, Run run) {
+  private Target targetOf(Stack stack, ReconcileContext run) {
     return deployer
         .clusters()
         .targetOf(

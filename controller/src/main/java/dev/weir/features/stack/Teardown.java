@@ -12,7 +12,7 @@ import dev.weir.services.apply.ChangeSet;
 import dev.weir.services.apply.Claims;
 import dev.weir.services.apply.InventoryEntry;
 import dev.weir.services.apply.Parallel;
-import dev.weir.services.cluster.Followed;
+import dev.weir.services.cluster.WatchedObject;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.prune.Cascade;
 import dev.weir.services.prune.Pruner;
@@ -69,7 +69,7 @@ final class Teardown {
     }
     for (List<Child> children : byPriority.descendingMap().values()) {
       for (Child child : children) {
-        Followed followed = target.follow(child.ref());
+        WatchedObject followed = target.follow(child.ref());
         followed.saw(child.live());
         followed.onAnyChange(target.run().waker()::wake);
       }

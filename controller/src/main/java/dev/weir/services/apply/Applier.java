@@ -2,7 +2,7 @@ package dev.weir.services.apply;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.services.cluster.Target;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class Applier {
    * any is written, and all refusals are reported together.
    */
   public ChangeSet apply(
-      Target target, List<Desired> objects, ApplyOptions choices, Ledger ledger) {
+      Target target, List<DesiredObject> objects, ApplyOptions choices, OwnerInventory inventory) {
     Applying applying =
         new Applying(
             target,
@@ -48,9 +48,9 @@ public final class Applier {
                     ManagedFields.takeover(
                         live, target.owner().type().fieldManager(), options.overriddenManagers())),
             false);
-    Map<ApplyOrder.Stage, List<Desired>> stages =
+    Map<ApplyOrder.Stage, List<DesiredObject>> stages =
         objects.stream()
-            .sorted(Comparator.comparing(Desired::id, ApplyOrder.BY_KIND))
+            .sorted(Comparator.comparing(DesiredObject::id, ApplyOrder.BY_KIND))
             .collect(
                 Collectors.groupingBy(
                     desired -> ApplyOrder.stageOf(desired.id(), options.customStageKinds()),
@@ -59,7 +59,7 @@ public final class Applier {
     List<Change> changes = new ArrayList<>();
     try {
       stages.forEach((stage, members) -> {
-        List<Change> done = applying.stage(members, ledger::record, changes::add);
+        List<Change> done = applying.stage(members, inventory::record, changes::add);
         if (stage.isAwaited()) {
           Definitions.await(target, done);
         }
@@ -81,7 +81,7 @@ public final class Applier {
    * For objects that were written by other means: undoes or reports their drift, and calls the
    * owner back on more. Fields that kubectl added stay.
    */
-  public ChangeSet restore(Target target, List<Desired> objects, ApplyOptions choices) {
+  public ChangeSet restore(Target target, List<DesiredObject> objects, ApplyOptions choices) {
     Predicate<JsonNode> overridden =
         entry ->
             options.overriddenManagers().stream()
@@ -92,14 +92,14 @@ public final class Applier {
             choices,
             live -> ManagedFields.merge(live, target.owner().type().fieldManager(), overridden));
     Applying applying = new Applying(target, choices, planner, true);
-    List<Desired> sorted =
-        objects.stream().sorted(Comparator.comparing(Desired::id, ApplyOrder.BY_KIND)).toList();
+    List<DesiredObject> sorted =
+        objects.stream().sorted(Comparator.comparing(DesiredObject::id, ApplyOrder.BY_KIND)).toList();
     List<Change> changes = applying.stage(sorted, _ -> {}, _ -> {});
     applying.forgetOthers();
     return new ChangeSet(changes);
   }
 
-  private static void report(Run run, List<Change> changes) {
+  private static void report(ReconcileContext run, List<Change> changes) {
     String written =
         changes.stream()
             .filter(Change::wasWritten)

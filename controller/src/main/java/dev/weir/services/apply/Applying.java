@@ -5,11 +5,11 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
-import dev.weir.services.cluster.Followed;
+import dev.weir.services.cluster.WatchedObject;
 import dev.weir.services.cluster.Owner;
 import dev.weir.services.cluster.Target;
-import dev.weir.services.runtime.Forecast;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.PlannedChange;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Waker;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
@@ -48,14 +48,14 @@ final class Applying {
 
   /** An object that needs a look, and then its plan. */
   private record Step(
-      Desired desired, Followed followed, DriftMode mode, Plan plan, boolean isDrift) {
+      DesiredObject desired, WatchedObject followed, DriftMode mode, Plan plan, boolean isDrift) {
     ObjectRef ref() {
       return followed.ref();
     }
   }
 
   private final Target target;
-  private final Run run;
+  private final ReconcileContext run;
   private final ApplyOptions options;
   private final Planner planner;
   private final boolean onlyRestores;
@@ -74,14 +74,14 @@ final class Applying {
 
   /** Applies one stage. Its changes are told as they stand even if it then fails. */
   List<Change> stage(
-      List<Desired> objects, Consumer<List<InventoryEntry>> beforeWriting, Consumer<Change> told) {
-    if (run.isRehearsal()) {
-      List<Change> planned = rehearse(objects);
+      List<DesiredObject> objects, Consumer<List<InventoryEntry>> beforeWriting, Consumer<Change> told) {
+    if (run.isDryRun()) {
+      List<Change> planned = dryRun(objects);
       planned.forEach(told);
       return planned;
     }
-    IdentityHashMap<Desired, Change> changes = new IdentityHashMap<>();
-    List<Desired> unknown = new ArrayList<>();
+    IdentityHashMap<DesiredObject, Change> changes = new IdentityHashMap<>();
+    List<DesiredObject> unknown = new ArrayList<>();
     objects.forEach(desired ->
         standingVerdict(desired)
             .ifPresentOrElse(change -> changes.put(desired, change), () -> unknown.add(desired)));
@@ -96,7 +96,7 @@ final class Applying {
         wave.stream()
             .filter(step -> step.plan() instanceof Plan.Recreate)
             .forEach(this::deleteForRecreation);
-        Parallel.Results<Map.Entry<Desired, Change>> results =
+        Parallel.Results<Map.Entry<DesiredObject, Change>> results =
             Parallel.map(wave, step -> Map.entry(step.desired(), carryOut(step)));
         results.values().forEach(result -> changes.put(result.getKey(), result.getValue()));
         results.orThrow();
@@ -108,12 +108,12 @@ final class Applying {
   }
 
   /** Plans one stage and tells of its writes, without a single one. */
-  private List<Change> rehearse(List<Desired> objects) {
-    List<Desired> checkable = new ArrayList<>();
-    for (Desired object : objects) {
+  private List<Change> dryRun(List<DesiredObject> objects) {
+    List<DesiredObject> checkable = new ArrayList<>();
+    for (DesiredObject object : objects) {
       if (foreseen.stream().anyMatch(definition -> DataKinds.contains(definition, object.id()))) {
         // The server cannot judge it before its namespace or its kind exists.
-        run.foresee(Forecast.Type.CHANGE, object.id() + " would be created");
+        run.reportPlanned(PlannedChange.Type.CHANGE, object.id() + " would be created");
       } else {
         checkable.add(object);
       }
@@ -134,7 +134,7 @@ final class Applying {
   }
 
   private Change foresee(Step step, String write) {
-    run.foresee(Forecast.Type.CHANGE, step.ref() + " " + write);
+    run.reportPlanned(PlannedChange.Type.CHANGE, step.ref() + " " + write);
     return change(step, Change.Action.UNCHANGED, "", step.plan().existing());
   }
 
@@ -142,7 +142,7 @@ final class Applying {
     verdicts.keySet().retainAll(wanted);
   }
 
-  private Optional<Change> standingVerdict(Desired desired) {
+  private Optional<Change> standingVerdict(DesiredObject desired) {
     wanted.add(desired.id());
     Verdict verdict = verdicts.get(desired.id());
     if (verdict == null
@@ -164,13 +164,13 @@ final class Applying {
   }
 
   /** An object that we do not write may lack the owner labels. */
-  private Followed follow(Change change) {
+  private WatchedObject follow(Change change) {
     return change.isAnothers() || change.action() == Change.Action.SKIPPED
         ? target.followUnlabelled(change.ref())
         : target.follow(change.ref());
   }
 
-  private Step plan(Desired desired) {
+  private Step plan(DesiredObject desired) {
     try {
       ObjectRef ref =
           target
@@ -184,7 +184,7 @@ final class Applying {
         body.withObjectProperty("metadata").remove("namespace");
       }
       DriftMode mode = options.drift().forObject(body);
-      Followed followed = target.follow(ref);
+      WatchedObject followed = target.follow(ref);
       followed.unsettle();
       Plan plan = planner.plan(ref, desired, body);
       boolean isDrift = !(plan instanceof Plan.Leave) && wasAppliedBefore(desired);
@@ -197,7 +197,7 @@ final class Applying {
     }
   }
 
-  private boolean wasAppliedBefore(Desired desired) {
+  private boolean wasAppliedBefore(DesiredObject desired) {
     Verdict verdict = verdicts.get(desired.id());
     return (verdict == null || onlyRestores)
         ? options.appliedBefore()
@@ -313,7 +313,7 @@ final class Applying {
     }
   }
 
-  private WeirException failure(Desired desired, String step, WeirException cause) {
+  private WeirException failure(DesiredObject desired, String step, WeirException cause) {
     String message = WeirException.messageOf(cause);
     String verb = step + " failed";
     if (cause instanceof KubeException refusal && refusal.isNotFound()) {

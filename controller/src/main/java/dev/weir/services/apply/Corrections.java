@@ -1,6 +1,6 @@
 package dev.weir.services.apply;
 
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Waker;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +28,7 @@ final class Corrections {
   }
 
   /** Counts a correction, and tells of it in the metrics and an event. */
-  void report(Run run, String drift) {
+  void report(ReconcileContext run, String drift) {
     boolean fight = add(Instant.now());
     run.countDriftCorrection(fight);
     if (fight) {

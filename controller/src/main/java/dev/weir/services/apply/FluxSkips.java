@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.meta.Condition;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.services.cluster.Target;
-import dev.weir.services.runtime.Forecast;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.PlannedChange;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.manifest.FluxParts;
 import java.util.Map;
 import java.util.Optional;
@@ -40,7 +40,7 @@ public final class FluxSkips {
   }
 
   /** Keeps the condition that lists what was left out, and sends an event when that changes. */
-  public static void report(Run run, ChangeSet changes) {
+  public static void report(ReconcileContext run, ChangeSet changes) {
     String skipped =
         changes
             .notesOf(Change.Action.SKIPPED)
@@ -57,7 +57,7 @@ public final class FluxSkips {
             .formatted(ANNOTATION, skipped);
     Optional<Condition> before = run.status().condition(CONDITION);
     run.status().markTrue(CONDITION, REASON, message);
-    run.foresee(Forecast.Type.NOTE, message);
+    run.reportPlanned(PlannedChange.Type.NOTE, message);
     if (!before
         .map(Condition::message)
         .equals(run.status().condition(CONDITION).map(Condition::message))) {

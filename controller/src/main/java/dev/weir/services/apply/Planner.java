@@ -36,7 +36,7 @@ final class Planner {
     this.dryRun = target.kube().dryRun();
   }
 
-  Plan plan(ObjectRef ref, Desired desired, ObjectNode body) {
+  Plan plan(ObjectRef ref, DesiredObject desired, ObjectNode body) {
     if (FluxSkips.skips(target, body)) {
       return new Plan.Leave(Change.Action.SKIPPED, FluxSkips.of(ref).note(), Optional.empty());
     }
@@ -77,7 +77,7 @@ final class Planner {
   }
 
   private Optional<Plan> heldByAnother(
-      ObjectRef ref, Desired desired, JsonNode body, ObjectNode live) {
+      ObjectRef ref, DesiredObject desired, JsonNode body, ObjectNode live) {
     Optional<Owner> holder = marks.holderOf(live);
     // A merge is meant to add to what Helm made.
     if (holder.isEmpty() && !isMerge(body, live)) {
@@ -191,7 +191,7 @@ final class Planner {
     }
   }
 
-  private ObjectNode tryApply(ObjectRef ref, Desired desired, ObjectNode body) {
+  private ObjectNode tryApply(ObjectRef ref, DesiredObject desired, ObjectNode body) {
     // The server names some of the unknown fields at a time, in no fixed order.
     Set<String> unknown = new TreeSet<>();
     try {

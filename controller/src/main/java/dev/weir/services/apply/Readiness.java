@@ -8,7 +8,7 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.health.Health;
 import dev.weir.engines.health.HealthRules;
-import dev.weir.services.cluster.Followed;
+import dev.weir.services.cluster.WatchedObject;
 import dev.weir.services.cluster.LiveState;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.runtime.Waker;
@@ -106,7 +106,7 @@ public final class Readiness {
   private final BiFunction<JsonNode, Instant, Health> rules;
   private final List<Subject> subjects;
   private final Map<ObjectId, Judged> judged;
-  private final Map<ObjectId, Followed> followed = new ConcurrentHashMap<>();
+  private final Map<ObjectId, WatchedObject> followed = new ConcurrentHashMap<>();
   private final AtomicBoolean mustPoll = new AtomicBoolean();
   private boolean firstCheck = true;
 
@@ -205,7 +205,7 @@ public final class Readiness {
   }
 
   private Optional<Health> known(Subject subject) {
-    Followed object = follow(subject).orElse(null);
+    WatchedObject object = follow(subject).orElse(null);
     if (object == null) {
       mustPoll.set(true);
       return Optional.of(HealthRules.ofMissing(MissingNode.getInstance()));
@@ -225,7 +225,7 @@ public final class Readiness {
         .filter(health -> health.changesAt() == null || health.changesAt().isAfter(Instant.now()));
   }
 
-  private Optional<Followed> follow(Subject subject) {
+  private Optional<WatchedObject> follow(Subject subject) {
     ObjectId id = subject.id();
     return Optional.ofNullable(followed.get(id))
         .or(() ->
@@ -235,7 +235,7 @@ public final class Readiness {
                 .find(subject.apiVersion(), id.kind())
                 .map(type -> {
                   ObjectRef ref = type.ref(id.namespace(), id.name());
-                  Followed object =
+                  WatchedObject object =
                       subject.labelled() ? target.follow(ref) : target.followUnlabelled(ref);
                   object.onAnyChange(target.run().waker()::nudge);
                   followed.put(id, object);
@@ -244,7 +244,7 @@ public final class Readiness {
   }
 
   private Health read(Subject subject) {
-    Followed object = Objects.requireNonNull(followed.get(subject.id()));
+    WatchedObject object = Objects.requireNonNull(followed.get(subject.id()));
     try {
       return judge(subject, object, target.kube().get(object.ref()));
     } catch (KubeException e) {
@@ -255,7 +255,7 @@ public final class Readiness {
     }
   }
 
-  private Health judge(Subject subject, Followed object, Optional<ObjectNode> live) {
+  private Health judge(Subject subject, WatchedObject object, Optional<ObjectNode> live) {
     live.ifPresent(object::saw);
     Health health =
         live.map(json -> rules.apply(json, Instant.now()))

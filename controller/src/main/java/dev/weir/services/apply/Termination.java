@@ -2,7 +2,7 @@ package dev.weir.services.apply;
 
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
-import dev.weir.services.cluster.Followed;
+import dev.weir.services.cluster.WatchedObject;
 import dev.weir.services.cluster.Target;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,7 +20,7 @@ public final class Termination {
   public static List<ObjectRef> await(
       Target target, Map<ObjectRef, String> deleted, Duration timeout) {
     Instant deadline = Instant.now().plus(timeout);
-    List<Followed> followed = deleted.keySet().stream().map(target::follow).toList();
+    List<WatchedObject> followed = deleted.keySet().stream().map(target::follow).toList();
     followed.forEach(object -> object.onAnyChange(target.run().waker()::nudge));
     List<ObjectRef> remaining = List.copyOf(deleted.keySet());
     try {

@@ -69,22 +69,22 @@ public final class ArtifactStore {
   }
 
   /** Stores a tree as a tarball, and keeps the tree itself for consumers in this process. */
-  public Artifact putTree(Shelf shelf, String file, String revision, Tree tree) {
-    Artifact artifact = put(shelf, file, revision, Map.of(), out -> Tarballs.write(tree, out));
-    Produced last = producedByShelf.get(shelf.path());
+  public Artifact putTree(ArtifactDirectory directory, String file, String revision, Tree tree) {
+    Artifact artifact = put(directory, file, revision, Map.of(), out -> Tarballs.write(tree, out));
+    Produced last = producedByShelf.get(directory.path());
     if (last != null && last.digest().equals(artifact.digest())) {
       // The old tree may read from a repository that was lost with the file.
       equalTrees.invalidate(artifact.digest());
     }
     Tree shared = equalTrees.get(artifact.digest(), _ -> tree);
-    producedByShelf.put(shelf.path(), new Produced(artifact.digest(), shared));
+    producedByShelf.put(directory.path(), new Produced(artifact.digest(), shared));
     return artifact;
   }
 
   /** Puts a tree in service with no file, under a revision that is its digest. */
-  public Artifact putView(Shelf shelf, Tree tree) {
-    View view = View.of(tree, viewByShelf.get(shelf.path()), shelf, this::urlOf);
-    viewByShelf.put(shelf.path(), view);
+  public Artifact putView(ArtifactDirectory directory, Tree tree) {
+    View view = View.of(tree, viewByShelf.get(directory.path()), directory, this::urlOf);
+    viewByShelf.put(directory.path(), view);
     return view.artifact();
   }
 
@@ -100,14 +100,14 @@ public final class ArtifactStore {
 
   /** Stores a file. It appears whole or not at all. */
   public Artifact put(
-      Shelf shelf, String file, String revision, Map<String, String> metadata, Content content) {
-    String path = shelf.path() + "/" + file;
+      ArtifactDirectory directory, String file, String revision, Map<String, String> metadata, Content content) {
+    String path = directory.path() + "/" + file;
     Path target =
         locate(path)
             .orElseThrow(() -> new WeirException("\"%s\" cannot name an artifact".formatted(file)));
     Path partial = target.resolveSibling(".partial");
     try {
-      Files.createDirectories(root.resolve(shelf.path()));
+      Files.createDirectories(root.resolve(directory.path()));
       MessageDigest hash = Digests.newSha256();
       try (OutputStream out = new DigestOutputStream(Files.newOutputStream(partial), hash)) {
         content.writeTo(out);
@@ -125,8 +125,8 @@ public final class ArtifactStore {
   }
 
   /** Room for a download whose name is not known yet. It goes with the superseded artifacts. */
-  public Path scratch(Shelf shelf) throws IOException {
-    return Files.createDirectories(root.resolve(shelf.path())).resolve(".download");
+  public Path scratch(ArtifactDirectory directory) throws IOException {
+    return Files.createDirectories(root.resolve(directory.path())).resolve(".download");
   }
 
   /** Whether the file is here and intact. */
@@ -186,27 +186,27 @@ public final class ArtifactStore {
     }
   }
 
-  /** Names whom to tell when a consumer finds an artifact of this shelf missing. */
-  public void whenLost(Shelf shelf, Runnable rebuild) {
-    rebuilders.put(shelf.path(), rebuild);
+  /** Names whom to tell when a consumer finds an artifact of this directory missing. */
+  public void whenLost(ArtifactDirectory directory, Runnable rebuild) {
+    rebuilders.put(directory.path(), rebuild);
   }
 
   void reportLost(Artifact artifact) {
     rebuilders.getOrDefault(TreePath.parent(artifact.path()), () -> {}).run();
   }
 
-  public void remove(Shelf shelf) {
-    rebuilders.remove(shelf.path());
-    producedByShelf.remove(shelf.path());
-    viewByShelf.remove(shelf.path());
-    Path folder = root.resolve(shelf.path());
+  public void remove(ArtifactDirectory directory) {
+    rebuilders.remove(directory.path());
+    producedByShelf.remove(directory.path());
+    viewByShelf.remove(directory.path());
+    Path folder = root.resolve(directory.path());
     try {
       for (Path file : files(folder)) {
         delete(file);
       }
       Files.deleteIfExists(folder);
     } catch (IOException e) {
-      throw failure("remove " + shelf.path(), e);
+      throw failure("remove " + directory.path(), e);
     }
   }
 

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param listing a hash of the names and ids of the files, which is had without reading them
  */
 record View(Artifact artifact, Tree tree, String listing) {
-  static View of(Tree tree, @Nullable View last, Shelf shelf, UnaryOperator<String> urlOf) {
+  static View of(Tree tree, @Nullable View last, ArtifactDirectory directory, UnaryOperator<String> urlOf) {
     String listing = listingOf(tree);
     if (last != null && last.listing().equals(listing)) {
       return new View(last.artifact(), tree, listing);
@@ -36,10 +36,10 @@ record View(Artifact artifact, Tree tree, String listing) {
     try {
       Tarballs.write(tree, new DigestOutputStream(counter, hash));
     } catch (IOException e) {
-      throw new WeirException("cannot read the files of " + shelf.path() + ": " + e, e);
+      throw new WeirException("cannot read the files of " + directory.path() + ": " + e, e);
     }
     String hex = HexFormat.of().formatHex(hash.digest());
-    String path = shelf.path() + "/" + hex + ".tar.gz";
+    String path = directory.path() + "/" + hex + ".tar.gz";
     Artifact artifact =
         new Artifact(
             "sha256:" + hex,

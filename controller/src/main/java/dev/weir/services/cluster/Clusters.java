@@ -1,5 +1,6 @@
 package dev.weir.services.cluster;
 
+import dev.weir.values.manifest.Key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,9 +15,8 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.clients.kube.TenantKubeconfig;
 import dev.weir.services.runtime.Controllers;
-import dev.weir.services.runtime.Key;
 import dev.weir.services.runtime.Log;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Digests;
@@ -83,7 +83,7 @@ public final class Clusters {
 
   /** Call once a run. */
   public Target targetOf(
-      Run run,
+      ReconcileContext run,
       Owner owner,
       @Nullable String serviceAccountName,
       @Nullable KubeConfigReference kubeConfig) {
@@ -94,35 +94,35 @@ public final class Clusters {
   }
 
   /** The local cluster, with the identity of another object, as an instance has its Stack's. */
-  public Target targetAs(Run run, Owner owner, Key principal, @Nullable String serviceAccountName) {
+  public Target targetAs(ReconcileContext run, Owner owner, Key principal, @Nullable String serviceAccountName) {
     return targetOf(run, owner, local, userOf(principal, serviceAccountName).orElse(""), null);
   }
 
   private Target targetOf(
-      Run run,
+      ReconcileContext run,
       Owner owner,
       Cluster cluster,
       String user,
       @Nullable KubeConfigReference kubeConfig) {
-    Following following = run.memory(Following.class, Following::new);
+    WatchSet following = run.memory(WatchSet.class, WatchSet::new);
     following.begin(cluster.liveObjectsOf(owner.type()), user);
     KubeClient kube = cluster.kube().impersonating(user);
     return new Target(
         run,
         owner,
-        run.isRehearsal() ? kube.dryRun() : kube,
+        run.isDryRun() ? kube.dryRun() : kube,
         following,
         cluster.equals(local),
         heirs.of(run, owner, kubeConfig));
   }
 
   /** Stops all following for an object, so that drift no longer wakes it. */
-  public void stopFollowing(Run run) {
-    run.memory(Following.class, Following::new).release();
+  public void stopFollowing(ReconcileContext run) {
+    run.memory(WatchSet.class, WatchSet::new).release();
   }
 
   /** Whether the account to act as has been deleted, in which case nothing can be cleaned up. */
-  public boolean lacksServiceAccount(Run run, @Nullable String serviceAccountName) {
+  public boolean lacksServiceAccount(ReconcileContext run, @Nullable String serviceAccountName) {
     return accountOf(serviceAccountName)
         .filter(name ->
             local
@@ -173,7 +173,7 @@ public final class Clusters {
         .filter(name -> !name.isEmpty());
   }
 
-  private Cluster remote(Run run, KubeConfigReference reference) {
+  private Cluster remote(ReconcileContext run, KubeConfigReference reference) {
     if (reference.secretRef() != null) {
       return fromSecret(run, reference.secretRef());
     }
@@ -183,7 +183,7 @@ public final class Clusters {
     throw new WeirException("spec.kubeConfig needs a secretRef or a configMapRef");
   }
 
-  private Cluster fromSecret(Run run, SecretKeyReference reference) {
+  private Cluster fromSecret(ReconcileContext run, SecretKeyReference reference) {
     String what = "Secret '" + run.key().resolve(null, reference.name()) + "'";
     Map<String, byte[]> data =
         run.secret(reference.name()).orElseThrow(() -> new MissingKubeconfig(what));
@@ -207,7 +207,7 @@ public final class Clusters {
                 kubeconfig, options.insecureKubeconfigTls(), options.connections()));
   }
 
-  private Cluster fromConfigMap(Run run, String name) {
+  private Cluster fromConfigMap(ReconcileContext run, String name) {
     String what = "ConfigMap '" + run.key().resolve(null, name) + "'";
     Map<String, String> data = run.configMap(name).orElseThrow(() -> new MissingKubeconfig(what));
     String provider = data.getOrDefault("provider", "");

@@ -1,7 +1,7 @@
 package dev.weir.services.cluster;
 
 import dev.weir.api.meta.KubeConfigReference;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.manifest.ObjectId;
 import java.util.Optional;
 import java.util.function.Function;
@@ -13,5 +13,5 @@ public interface Heirs {
 
   /** For one run of an owner, in the cluster of its kubeconfig. */
   Function<ObjectId, Optional<Owner>> of(
-      Run run, Owner owner, @Nullable KubeConfigReference kubeConfig);
+      ReconcileContext run, Owner owner, @Nullable KubeConfigReference kubeConfig);
 }

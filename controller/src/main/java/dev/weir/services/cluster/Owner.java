@@ -1,8 +1,8 @@
 package dev.weir.services.cluster;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.services.runtime.Key;
 import dev.weir.values.manifest.ObjectId;
 import java.util.Map;
 import java.util.Optional;

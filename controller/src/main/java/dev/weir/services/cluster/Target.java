@@ -2,25 +2,25 @@ package dev.weir.services.cluster;
 
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.ObjectRef;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.manifest.ObjectId;
 import java.util.Optional;
 import java.util.function.Function;
 
 /** Where one run applies its objects, for which owner and as whom. */
 public final class Target {
-  private final Run run;
+  private final ReconcileContext run;
   private final Owner owner;
   private final KubeClient kube;
-  private final Following following;
+  private final WatchSet following;
   private final boolean local;
   private final Function<ObjectId, Optional<Owner>> heirs;
 
   Target(
-      Run run,
+      ReconcileContext run,
       Owner owner,
       KubeClient kube,
-      Following following,
+      WatchSet following,
       boolean local,
       Function<ObjectId, Optional<Owner>> heirs) {
     this.heirs = heirs;
@@ -31,7 +31,7 @@ public final class Target {
     this.following = following;
   }
 
-  public Run run() {
+  public ReconcileContext run() {
     return run;
   }
 
@@ -55,19 +55,19 @@ public final class Target {
   }
 
   /** Follows an object that carries the owner labels. Each run gets the same one back. */
-  public Followed follow(ObjectRef ref) {
+  public WatchedObject follow(ObjectRef ref) {
     return following.follow(ref, owner.type().nameLabel());
   }
 
   /** Follows an object that another label picks out, such as Helm's {@code owner=helm}. */
-  public Followed followSelected(ObjectRef ref, String selector) {
+  public WatchedObject followSelected(ObjectRef ref, String selector) {
     return following.follow(ref, selector);
   }
 
   /**
    * Follows an object that may not carry the owner labels, such as a hook or another's workload.
    */
-  public Followed followUnlabelled(ObjectRef ref) {
+  public WatchedObject followUnlabelled(ObjectRef ref) {
     return following.follow(ref, "");
   }
 

@@ -5,14 +5,14 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.services.apply.ChangeSet;
 import dev.weir.services.apply.Claims;
-import dev.weir.services.apply.Desired;
+import dev.weir.services.apply.DesiredObject;
 import dev.weir.services.apply.InventoryEntry;
-import dev.weir.services.apply.Ledger;
+import dev.weir.services.apply.OwnerInventory;
 import dev.weir.services.cluster.Owner;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Forecast;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.PlannedChange;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Digests;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ public final class Pruner {
    * removal would no longer look like one, so a run that gets no further leaves word of it for the
    * next.
    */
-  public void foresee(Run run, Ledger ledger, List<Desired> desired) {
+  public void foresee(ReconcileContext run, OwnerInventory inventory, List<DesiredObject> desired) {
     PruneGuard guard = defaults.tunedBy(run.metadata().annotations());
     // Whether the server drops a namespace is not known yet, so both readings count as wanted.
     Set<ObjectId> wanted =
@@ -50,14 +50,14 @@ public final class Pruner {
             .flatMap(object -> Stream.of(object.id(), object.id().inNamespace("")))
             .collect(Collectors.toSet());
     List<Removal> removals =
-        ledger.before().stream()
+        inventory.before().stream()
             .map(InventoryEntry::id)
             .filter(id -> !wanted.contains(id))
             .map(id -> new Removal(id, List.of(), Optional.empty()))
             .toList();
     if (!wasMass(run)
         && !removals.isEmpty()
-        && guard.assess(removals, wanted, ledger.before().size(), false).isPresent()) {
+        && guard.assess(removals, wanted, inventory.before().size(), false).isPresent()) {
       run.status()
           .markUnknown(
               Hold.CONDITION,
@@ -67,8 +67,8 @@ public final class Pruner {
   }
 
   /** Prunes after a complete apply, and sets the inventory even if a delete then fails. */
-  public void prune(Target target, Ledger ledger, ChangeSet applied, Claims claims) {
-    Run run = target.run();
+  public void prune(Target target, OwnerInventory inventory, ChangeSet applied, Claims claims) {
+    ReconcileContext run = target.run();
     Set<String> wanted =
         applied.changes().stream()
             .map(change -> InventoryEntry.of(change.ref()).text())
@@ -77,7 +77,7 @@ public final class Pruner {
     Sweep sweep = new Sweep(target, finder);
     List<Stale> stale =
         sweep.read(
-            ledger.before().stream().filter(entry -> !wanted.contains(entry.text())).toList(),
+            inventory.before().stream().filter(entry -> !wanted.contains(entry.text())).toList(),
             applied);
     stale = sweep.letGoOfAdopted(stale, claims);
     Map<Boolean, List<Stale>> byClaim =
@@ -90,7 +90,7 @@ public final class Pruner {
     // A share of what could be read says nothing, so an incomplete reading deletes nothing.
     boolean complete = sweep.failed().isEmpty();
     List<Stale> held =
-        complete ? hold(target, ledger, applied, unwanted, sweep, finder, claims) : unwanted;
+        complete ? hold(target, inventory, applied, unwanted, sweep, finder, claims) : unwanted;
     Set<ObjectId> heldIds = held.stream().map(Stale::id).collect(Collectors.toSet());
     List<Stale> courted = new ArrayList<>();
     List<Stale> going = new ArrayList<>();
@@ -107,7 +107,7 @@ public final class Pruner {
     List<Stale> staying = Stream.of(moving, courted, held).flatMap(List::stream).toList();
     staying.forEach(object ->
         target.follow(object.ref()).settle(Optional.of(object.live()), run.waker()::wake));
-    ledger.close(
+    inventory.close(
         applied,
         Stream.concat(sweep.failed().stream(), staying.stream().map(Stale::entry)).toList());
     sweep.finish();
@@ -126,9 +126,9 @@ public final class Pruner {
   }
 
   /** For an owner that does not prune: what is no longer wanted is forgotten. */
-  public void forget(Run run, Ledger ledger, ChangeSet applied) {
+  public void forget(ReconcileContext run, OwnerInventory inventory, ChangeSet applied) {
     run.status().remove(Hold.CONDITION);
-    ledger.close(applied, List.of());
+    inventory.close(applied, List.of());
   }
 
   /**
@@ -206,20 +206,20 @@ public final class Pruner {
   /** Asks the guard, sets the condition, and returns the objects that must wait. */
   private List<Stale> hold(
       Target target,
-      Ledger ledger,
+      OwnerInventory inventory,
       ChangeSet applied,
       List<Stale> unwanted,
       Sweep sweep,
       Finder finder,
       Claims claims) {
-    Run run = target.run();
+    ReconcileContext run = target.run();
     PruneGuard guard = defaults.tunedBy(run.metadata().annotations());
     Map<ObjectId, JsonNode> objects = new LinkedHashMap<>();
     unwanted.forEach(object -> objects.put(object.id(), object.live()));
     List<ObjectId> wanted = applied.changes().stream().map(change -> change.ref().id()).toList();
     Hold hold =
         new Judgement(guard, finder, claims)
-            .on(objects, wanted, sweep.protectedObjects(), ledger.before().size(), wasMass(run))
+            .on(objects, wanted, sweep.protectedObjects(), inventory.before().size(), wasMass(run))
             .orElse(null);
     List<Stale> held =
         unwanted.stream()
@@ -234,7 +234,7 @@ public final class Pruner {
     run.scrubber().allow(Integer.toString(held.size()));
     run.flag(Hold.CONDITION, hold.reason().toString(), hold.message(target.owner(), token));
     held.forEach(object ->
-        run.foresee(Forecast.Type.PRUNE, object.id() + " would be deleted, once approved"));
+        run.reportPlanned(PlannedChange.Type.PRUNE, object.id() + " would be deleted, once approved"));
     return held;
   }
 
@@ -248,7 +248,7 @@ public final class Pruner {
         .substring(0, 12);
   }
 
-  private static boolean wasMass(Run run) {
+  private static boolean wasMass(ReconcileContext run) {
     return run.status()
         .condition(Hold.CONDITION)
         .filter(condition -> !condition.reason().equals(Hold.Reason.DATA_LOSS.toString()))

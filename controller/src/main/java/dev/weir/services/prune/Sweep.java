@@ -14,7 +14,7 @@ import dev.weir.services.apply.InventoryEntry;
 import dev.weir.services.apply.Parallel;
 import dev.weir.services.cluster.Owner;
 import dev.weir.services.cluster.Target;
-import dev.weir.services.runtime.Forecast;
+import dev.weir.services.runtime.PlannedChange;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.FluxParts;
 import dev.weir.values.manifest.ObjectId;
@@ -99,9 +99,9 @@ final class Sweep {
 
   /** Deletes sorted objects in the reverse of their order. One failure stops no other. */
   void delete(List<Stale> objects) {
-    if (target.run().isRehearsal()) {
+    if (target.run().isDryRun()) {
       objects.forEach(
-          object -> target.run().foresee(Forecast.Type.PRUNE, object.id() + " would be deleted"));
+          object -> target.run().reportPlanned(PlannedChange.Type.PRUNE, object.id() + " would be deleted"));
       return;
     }
     for (List<Stale> wave : ApplyOrder.waves(objects, Stale::id).reversed()) {

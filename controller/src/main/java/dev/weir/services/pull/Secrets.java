@@ -6,7 +6,7 @@ import dev.weir.clients.http.Route;
 import dev.weir.clients.http.SecretData;
 import dev.weir.clients.http.Tls;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +18,7 @@ public record Secrets(String namespace, Function<String, Optional<Map<String, by
   public static final String FAILED = "AuthenticationFailed";
 
   /** For a run, which a change of the Secret starts again. */
-  public Secrets(Run run) {
+  public Secrets(ReconcileContext run) {
     this(run.key().namespace(), run::secret);
   }
 

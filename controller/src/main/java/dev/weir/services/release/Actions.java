@@ -9,7 +9,7 @@ import dev.weir.engines.chart.Hook;
 import dev.weir.engines.release.Marks;
 import dev.weir.services.apply.Change;
 import dev.weir.services.apply.ChangeSet;
-import dev.weir.services.apply.Desired;
+import dev.weir.services.apply.DesiredObject;
 import dev.weir.services.apply.FluxSkips;
 import dev.weir.services.apply.InventoryEntry;
 import dev.weir.services.apply.Parallel;
@@ -41,13 +41,13 @@ public final class Actions {
 
   private final Target target;
   private final Storage storage;
-  private final Witness witness;
+  private final ReleaseListener listener;
   private final Limits limits;
 
-  public Actions(Target target, Storage storage, Witness witness, Limits limits) {
+  public Actions(Target target, Storage storage, ReleaseListener listener, Limits limits) {
     this.target = target;
     this.storage = storage;
-    this.witness = witness;
+    this.listener = listener;
     this.limits = limits;
   }
 
@@ -114,9 +114,9 @@ public final class Actions {
   }
 
   /** The objects of a revision as they were written, to hold the cluster against. */
-  public List<Desired> desired(Release release) {
-    return Member.allOf(release, release.objects(limits), target).stream()
-        .map(member -> Desired.of(new Manifest(member.body(), member.origin())))
+  public List<DesiredObject> desired(Release release) {
+    return ReleaseObject.allOf(release, release.objects(limits), target).stream()
+        .map(member -> DesiredObject.of(new Manifest(member.body(), member.origin())))
         .toList();
   }
 
@@ -132,8 +132,8 @@ public final class Actions {
     if (last.filter(other -> other.status().startsWith("pending-")).isPresent()) {
       throw new WeirException("another operation (install/upgrade/rollback) is in progress");
     }
-    List<Member> members = Member.allOf(release, objects, target);
-    Footprint before = Footprint.of(target, storage, limits);
+    List<ReleaseObject> members = ReleaseObject.allOf(release, objects, target);
+    PreviousManifests before = PreviousManifests.of(target, storage, limits);
     before.spare(spared);
     makeRoom(release, members, before, options);
     List<Release> replaced =
@@ -145,7 +145,7 @@ public final class Actions {
         last.filter(_ -> action != Action.INSTALL).flatMap(other -> other.time("first_deployed")),
         serverSide);
     storage.create(release);
-    witness.began(release, members.stream().map(Member::ref).toList());
+    listener.began(release, members.stream().map(ReleaseObject::ref).toList());
 
     Writing writing = new Writing(target, release.marks(), serverSide, options);
     try {
@@ -169,8 +169,8 @@ public final class Actions {
   private void change(
       Action action,
       Release release,
-      List<Member> members,
-      Footprint before,
+      List<ReleaseObject> members,
+      PreviousManifests before,
       Writing writing,
       ActionOptions options) {
     Hooks hooks = hooksOf(release, options.timeout());
@@ -200,7 +200,7 @@ public final class Actions {
                   .map(change -> Readiness.Subject.of(change, change.live()::orElseThrow))
                   .toList();
           Waits.await(
-              Readiness.once(target, rules, subjects), options.timeout(), witness::isOutdated);
+              Readiness.once(target, rules, subjects), options.timeout(), listener::isOutdated);
         });
     if (!options.has(Flag.NO_HOOKS)) {
       hooks.run(action.after);
@@ -252,9 +252,9 @@ public final class Actions {
 
   /** All that can refuse an action before it is on record. */
   private void makeRoom(
-      Release release, List<Member> members, Footprint before, ActionOptions options) {
+      Release release, List<ReleaseObject> members, PreviousManifests before, ActionOptions options) {
     if (options.has(Flag.NO_TAKEOVER)) {
-      List<Member> added =
+      List<ReleaseObject> added =
           members.stream().filter(member -> before.of(member.id()).isEmpty()).toList();
       Parallel.map(added, member -> requireFree(member, release.marks())).orThrow();
     }
@@ -263,7 +263,7 @@ public final class Actions {
     }
   }
 
-  private Member requireFree(Member member, Marks marks) {
+  private ReleaseObject requireFree(ReleaseObject member, Marks marks) {
     if (target.kube().get(member.ref()).filter(live -> !marks.areOn(live)).isPresent()) {
       throw new WeirException(
           member.ref()
@@ -306,11 +306,11 @@ public final class Actions {
   }
 
   private Hooks hooksOf(Release release, Duration timeout) {
-    return new Hooks(target, release, timeout, witness::isAbandoned, limits);
+    return new Hooks(target, release, timeout, listener::isAbandoned, limits);
   }
 
   private void update(Release release) {
     storage.update(release);
-    witness.changed(release);
+    listener.changed(release);
   }
 }

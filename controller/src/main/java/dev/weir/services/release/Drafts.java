@@ -93,7 +93,7 @@ public final class Drafts {
   }
 
   /** Fails if the chart would not render, and changes nothing. */
-  public void rehearse(Target target, Order order) {
+  public void dryRun(Target target, Order order) {
     render(target, order, renderer.crds(order.object(), order.chart(), order.values()), 1);
   }
 
@@ -142,7 +142,7 @@ public final class Drafts {
 
   private void install(
       Target target, ReleaseId id, List<Manifest> crds, ActionOptions options, boolean serverSide) {
-    List<Member> members = crds.stream().map(crd -> Member.of(crd, "", target)).toList();
+    List<ReleaseObject> members = crds.stream().map(crd -> ReleaseObject.of(crd, "", target)).toList();
     if (!serverSide && !options.has(ActionOptions.Flag.REPLACE_CRDS)) {
       members = members.stream().filter(crd -> target.kube().get(crd.ref()).isEmpty()).toList();
     }
@@ -155,7 +155,7 @@ public final class Drafts {
             Set.of(ActionOptions.Flag.REPLACE));
     Writing writing =
         new Writing(target, new Marks(id.name(), id.namespace()), serverSide, replacing);
-    writing.writeAll(members, new Footprint(target, List.of(), limits));
+    writing.writeAll(members, new PreviousManifests(target, List.of(), limits));
     Definitions.await(target, writing.changes().changes());
   }
 

@@ -55,9 +55,9 @@ final class Hooks {
             .filter(hook -> hook.runsAt(event) && selected.test(hook))
             .sorted(Comparator.comparingLong(StoredHook::weight).thenComparing(StoredHook::name))
             .toList();
-    Deque<Member> spent = new ArrayDeque<>();
+    Deque<ReleaseObject> spent = new ArrayDeque<>();
     for (StoredHook hook : due) {
-      List<Member> created = new ArrayList<>();
+      List<ReleaseObject> created = new ArrayList<>();
       try {
         runOne(hook, created);
       } catch (FailedRelease.Interruption e) {
@@ -79,17 +79,17 @@ final class Hooks {
     spent.forEach(this::delete);
   }
 
-  private void runOne(StoredHook hook, List<Member> created) {
+  private void runOne(StoredHook hook, List<ReleaseObject> created) {
     hook.start();
     for (Manifest object : Documents.objectsOf(hook.manifest(), hook.path(), limits)) {
-      Member member = Member.of(object, release.namespace(), target);
+      ReleaseObject member = ReleaseObject.of(object, release.namespace(), target);
       if (hook.isDeleted(StoredHook.BEFORE_CREATION) && !member.id().name().isEmpty()) {
         delete(member);
       }
       boolean awaited = member.id().is("batch", "Job") || member.id().is("", "Pod");
       ObjectNode live = create(member);
-      Member named =
-          new Member(
+      ReleaseObject named =
+          new ReleaseObject(
               member.ref().type().ref(member.ref().namespace(), ObjectId.of(live).name()),
               member.body(),
               member.origin());
@@ -101,7 +101,7 @@ final class Hooks {
     hook.finish(StoredHook.SUCCEEDED);
   }
 
-  private ObjectNode create(Member member) {
+  private ObjectNode create(ReleaseObject member) {
     String manager = target.owner().type().fieldManager();
     ObjectRef ref = member.ref();
     return release.isServerSide() && !ref.name().isEmpty()
@@ -110,7 +110,7 @@ final class Hooks {
   }
 
   /** It is read anew once it is followed, since it may have finished before. */
-  private void await(Member hook) {
+  private void await(ReleaseObject hook) {
     Readiness.Subject subject =
         new Readiness.Subject(
             hook.ref().type().apiVersion(),
@@ -125,7 +125,7 @@ final class Hooks {
   }
 
   /** Why the hook failed matters more than why its remains stay. */
-  private void deleteAfterFailure(Collection<Member> spent) {
+  private void deleteAfterFailure(Collection<ReleaseObject> spent) {
     try {
       spent.forEach(this::delete);
     } catch (WeirException e) {
@@ -134,7 +134,7 @@ final class Hooks {
   }
 
   /** A CRD is never deleted: all its objects would go with it. */
-  private void delete(Member hook) {
+  private void delete(ReleaseObject hook) {
     ObjectNode live = hook.id().isCrd() ? null : target.kube().get(hook.ref()).orElse(null);
     if (live == null) {
       return;
@@ -142,7 +142,7 @@ final class Hooks {
     // What another release left of a hook is part of no release, whatever its origin labels say.
     boolean isHook = live.at("/metadata/annotations").has("helm.sh/hook");
     Optional<String> rival =
-        new Tenure(release.marks(), target.owner())
+        new ReleaseOwnership(release.marks(), target.owner())
             .rivalFor(isHook ? target.owner().label(live) : live, hook.body());
     if (rival.isPresent()) {
       throw new WeirException(

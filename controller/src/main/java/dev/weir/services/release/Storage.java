@@ -7,7 +7,7 @@ import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.release.ReleaseId;
-import dev.weir.services.cluster.Followed;
+import dev.weir.services.cluster.WatchedObject;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.runtime.Waker;
 import dev.weir.values.fault.Limits;
@@ -229,7 +229,7 @@ public final class Storage {
     return secret.at("/metadata/labels").deepCopy();
   }
 
-  private Followed follow(int version) {
+  private WatchedObject follow(int version) {
     return target.followSelected(refOf(version), OWNER);
   }
 

@@ -45,7 +45,7 @@ public record Uninstalling(
   }
 
   private void removeObjects(Release release, UninstallOptions options) {
-    Footprint footprint = Footprint.of(target, storage, limits);
+    PreviousManifests footprint = PreviousManifests.of(target, storage, limits);
     Hooks hooks = new Hooks(target, release, options.timeout(), () -> false, limits);
     // Once objects have gone, the hook may no longer find what it needs.
     if (!release.status().equals(Release.UNINSTALLING)) {

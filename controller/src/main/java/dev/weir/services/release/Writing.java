@@ -46,10 +46,10 @@ final class Writing {
   }
 
   /** In waves. A wave with a failure is the last. */
-  void writeAll(List<Member> members, Footprint before) {
-    List<Member> sorted =
-        members.stream().sorted(Comparator.comparing(Member::id, ApplyOrder.BY_KIND)).toList();
-    for (List<Member> wave : ApplyOrder.waves(sorted, Member::id)) {
+  void writeAll(List<ReleaseObject> members, PreviousManifests before) {
+    List<ReleaseObject> sorted =
+        members.stream().sorted(Comparator.comparing(ReleaseObject::id, ApplyOrder.BY_KIND)).toList();
+    for (List<ReleaseObject> wave : ApplyOrder.waves(sorted, ReleaseObject::id)) {
       Parallel.map(wave, member -> changes.add(write(member, before))).orThrow();
     }
   }
@@ -59,7 +59,7 @@ final class Writing {
     return new ChangeSet(List.copyOf(changes));
   }
 
-  private Change write(Member member, Footprint before) {
+  private Change write(ReleaseObject member, PreviousManifests before) {
     if (FluxSkips.skips(target, member.body())) {
       return FluxSkips.of(member.ref());
     }
@@ -88,13 +88,13 @@ final class Writing {
   }
 
   /** Without the second apply, fields of another Helm that the chart has dropped would stay. */
-  private ObjectNode applyOnServer(Member member, Optional<ObjectNode> live) {
+  private ObjectNode applyOnServer(ReleaseObject member, Optional<ObjectNode> live) {
     live.ifPresent(object -> adoptFields(member.ref(), object));
     ObjectNode written = apply(member);
     return adoptFields(member.ref(), written) ? apply(member) : written;
   }
 
-  private ObjectNode apply(Member member) {
+  private ObjectNode apply(ReleaseObject member) {
     try {
       return kube.apply(member.ref(), member.body(), manager);
     } catch (KubeException refusal) {
@@ -135,7 +135,7 @@ final class Writing {
   }
 
   private ObjectNode applyOnClient(
-      Member member, Optional<ObjectNode> found, List<ObjectNode> earlier) {
+      ReleaseObject member, Optional<ObjectNode> found, List<ObjectNode> earlier) {
     ObjectRef ref = member.ref();
     if (found.isEmpty()) {
       return kube.create(ref.type(), ref.namespace(), member.body(), manager);
@@ -155,9 +155,9 @@ final class Writing {
     return patch.isEmpty() ? live : kube.patch(ref, KubeClient.Patch.MERGE, patch, manager);
   }
 
-  private String conflict(Member member, JsonNode live, Footprint before) {
+  private String conflict(ReleaseObject member, JsonNode live, PreviousManifests before) {
     JsonNode manifest = before.of(member.id()).stream().findFirst().orElse(member.body());
-    return new Tenure(marks, target.owner())
+    return new ReleaseOwnership(marks, target.owner())
         .rivalFor(live, manifest)
         .map(rival ->
             "%s is held by %s, and %s has taken it over; remove it from one"
@@ -165,7 +165,7 @@ final class Writing {
         .orElse("");
   }
 
-  private WeirException failure(Member member, KubeException refusal) {
+  private WeirException failure(ReleaseObject member, KubeException refusal) {
     if (refusal.isNotFound()) {
       kube.discovery().forget(member.ref().type().apiVersion());
     }

@@ -1,5 +1,6 @@
 package dev.weir.services.runtime;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiKind;
@@ -82,8 +83,8 @@ final class Controller<R extends Resource> {
     }
   }
 
-  void rehearse(ObjectNode json, Run run) {
-    reconciler.rehearse(store.decode(json), run);
+  void dryRun(ObjectNode json, ReconcileContext run) {
+    reconciler.dryRun(store.decode(json), run);
   }
 
   private void changed(Key key, @Nullable Stored before, @Nullable Stored after) {
@@ -110,7 +111,7 @@ final class Controller<R extends Resource> {
     annotations
         .keySet()
         .removeIf(key ->
-            !key.equals(Run.REQUESTED_AT)
+            !key.equals(ReconcileContext.REQUESTED_AT)
                 && !key.equals(kind().group() + "/reconcile")
                 && !key.startsWith("weir.dev/"));
     return List.of(
@@ -134,7 +135,7 @@ final class Controller<R extends Resource> {
     Memory memory = memories.computeIfAbsent(key, _ -> new Memory(stored.metadata().uid()));
     memory.stopObserving();
     ObjectNode json = stored.json();
-    Run run = new Run(this, shared, turn, memory, stored.metadata(), json.path("status"));
+    ReconcileContext run = new ReconcileContext(this, shared, turn, memory, stored.metadata(), json.path("status"));
     shared.metrics().began(kind(), key);
     String result;
     try {
@@ -148,7 +149,7 @@ final class Controller<R extends Resource> {
   }
 
   /** The status or the finalizer could not be written, so the log is all there is. */
-  private void recover(Throwable fault, Run run, Memory memory) {
+  private void recover(Throwable fault, ReconcileContext run, Memory memory) {
     if (fault instanceof KubeException refusal && (refusal.isConflict() || refusal.isNotFound())) {
       run.log().debug("the object changed meanwhile: " + refusal.getMessage());
     } else if (fault instanceof WeirException) {
@@ -160,7 +161,7 @@ final class Controller<R extends Resource> {
   }
 
   /** Returns the result under the name that Flux's metrics give it. */
-  private String attempt(Stored stored, ObjectNode json, Run run, Memory memory) {
+  private String attempt(Stored stored, ObjectNode json, ReconcileContext run, Memory memory) {
     ObjectMeta metadata = stored.metadata();
     try {
       R object = store.decode(json);
@@ -202,7 +203,7 @@ final class Controller<R extends Resource> {
     }
   }
 
-  private String conclude(Outcome outcome, Run run, Memory memory) {
+  private String conclude(Outcome outcome, ReconcileContext run, Memory memory) {
     return switch (outcome) {
       case Outcome.Done(Duration interval) -> {
         observeGeneration(run);
@@ -229,7 +230,7 @@ final class Controller<R extends Resource> {
     };
   }
 
-  private String fail(Failure failure, JsonNode before, Run run, Memory memory) {
+  private String fail(Failure failure, JsonNode before, ReconcileContext run, Memory memory) {
     if (failure.isWaiting() && isOverSoon(before, run)) {
       return "requeue";
     }
@@ -269,7 +270,7 @@ final class Controller<R extends Resource> {
    * an object is created together with its source. They are not worth a status write, an event and
    * perhaps an alert.
    */
-  private static boolean isOverSoon(JsonNode before, Run run) {
+  private static boolean isOverSoon(JsonNode before, ReconcileContext run) {
     boolean isNew = !before.path("status").has("conditions");
     boolean isSettled =
         run.status().isTrue(Status.READY)
@@ -301,14 +302,14 @@ final class Controller<R extends Resource> {
     return doubled.compareTo(settings.maxRetryDelay()) < 0 ? doubled : settings.maxRetryDelay();
   }
 
-  private void observeGeneration(Run run) {
+  private void observeGeneration(ReconcileContext run) {
     if (reconciler.hasObservedGeneration()) {
       run.status().set("observedGeneration", run.metadata().generation());
     }
   }
 
-  private void finish(Run run) {
-    String requestedAt = run.metadata().annotations().get(Run.REQUESTED_AT);
+  private void finish(ReconcileContext run) {
+    String requestedAt = run.metadata().annotations().get(ReconcileContext.REQUESTED_AT);
     if (requestedAt != null) {
       run.status().set("lastHandledReconcileAt", requestedAt);
     }

@@ -1,5 +1,6 @@
 package dev.weir.services.runtime;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiKind;
@@ -35,7 +36,7 @@ public final class Dependencies {
    *     to
    */
   public <R extends Resource> void requireReady(
-      Run run, ApiKind<R> kind, List<DependencyReference> references, Predicate<R> isBehind) {
+      ReconcileContext run, ApiKind<R> kind, List<DependencyReference> references, Predicate<R> isBehind) {
     if (references.isEmpty()) {
       return;
     }
@@ -59,7 +60,7 @@ public final class Dependencies {
   }
 
   /** An expression can read all of the dependency, its values and variables too. */
-  private static void requireAccess(Run run, DependencyReference reference) {
+  private static void requireAccess(ReconcileContext run, DependencyReference reference) {
     Key key = run.key().resolve(reference.namespace(), reference.name());
     if (!run.settings().mayRefer(run.key().namespace(), key.namespace())) {
       throw Failure.denied(
@@ -69,7 +70,7 @@ public final class Dependencies {
   }
 
   private <R extends Resource> Optional<String> fault(
-      Run run, Store<R> store, Key key, DependencyReference reference, Predicate<R> isBehind) {
+      ReconcileContext run, Store<R> store, Key key, DependencyReference reference, Predicate<R> isBehind) {
     ObjectNode dependency = store.json(key).orElse(null);
     if (dependency == null) {
       return Optional.of("not found" + store.hintFor(key));

@@ -1,5 +1,6 @@
 package dev.weir.services.runtime;
 
+import dev.weir.values.manifest.Key;
 import dev.weir.clients.kube.Connection;
 import dev.weir.values.fault.WeirException;
 import io.kubernetes.client.extended.leaderelection.LeaderElectionConfig;

@@ -1,5 +1,6 @@
 package dev.weir.services.runtime;
 
+import dev.weir.values.manifest.Key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -49,7 +49,7 @@ final class Memory {
     values
         .values()
         .forEach(value -> {
-          if (value instanceof Run.Releasable releasable) {
+          if (value instanceof ReconcileContext.Releasable releasable) {
             releasable.release();
           }
         });

@@ -23,19 +23,19 @@ public interface Reconciler<R extends Resource> {
    * Does the work. Any other exception than a {@link Failure} is retried under the reason {@code
    * Failed}.
    */
-  Outcome reconcile(R object, Run run);
+  Outcome reconcile(R object, ReconcileContext run);
 
   /**
-   * Stands in for {@link #reconcile} in a {@link Rehearsal}: writes nothing, and tells {@link
-   * Run#foresee} what a run would do.
+   * Stands in for {@link #reconcile} in a {@link DryRun}: writes nothing, and tells {@link
+   * ReconcileContext#reportPlanned} what a run would do.
    */
-  default void rehearse(R object, Run run) {}
+  default void dryRun(R object, ReconcileContext run) {}
 
   /** Cleans up after a deleted object, suspended or not. Returning releases the finalizer. */
-  default void cleanUp(R object, Run run) {}
+  default void cleanUp(R object, ReconcileContext run) {}
 
   /** Stands in for {@link #reconcile} while the object is suspended. */
-  default void suspended(R object, Run run) {}
+  default void suspended(R object, ReconcileContext run) {}
 
   /** A static object is only read by others: it has no finalizer, no status and no runs. */
   default boolean isStatic(R object) {

@@ -1,5 +1,6 @@
 package dev.weir.services.runtime;
 
+import dev.weir.values.manifest.Key;
 import dev.weir.api.meta.ApiKind;
 import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.Histogram;

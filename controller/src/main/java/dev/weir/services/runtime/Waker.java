@@ -1,5 +1,6 @@
 package dev.weir.services.runtime;
 
+import dev.weir.values.manifest.Key;
 import java.time.Duration;
 
 /** Reaches an object's runs from outside them, such as from a watch. No method blocks. */
@@ -22,7 +23,7 @@ public final class Waker {
     queue.addAfter(key, delay);
   }
 
-  /** Ends a {@link Run#pause}, so that the run looks again at what it waits for. */
+  /** Ends a {@link ReconcileContext#pause}, so that the run looks again at what it waits for. */
   public void nudge() {
     queue.nudge(key);
   }

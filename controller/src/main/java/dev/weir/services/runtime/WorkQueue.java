@@ -1,5 +1,6 @@
 package dev.weir.services.runtime;
 
+import dev.weir.values.manifest.Key;
 import dev.weir.values.fault.WeirException;
 import java.time.Duration;
 import java.util.HashMap;

@@ -1,12 +1,12 @@
 package dev.weir.services.source;
 
+import dev.weir.values.manifest.Key;
 import dev.weir.api.meta.ObjectReference;
 import dev.weir.api.source.ArtifactGenerator;
 import dev.weir.api.source.ExternalArtifact;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Gate;
-import dev.weir.services.runtime.Key;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Store;
 import dev.weir.values.fault.WeirException;
 import java.time.Duration;
@@ -23,7 +23,7 @@ public final class GeneratedSources {
   private GeneratedSources() {}
 
   /** Ends the run if the source is another controller's ExternalArtifact and the gate is off. */
-  public static void requireAllowed(Run run, SourceId source) {
+  public static void requireAllowed(ReconcileContext run, SourceId source) {
     if (source.kind().equals(ExternalArtifact.KIND.kind())
         && !run.settings().isOn(Gate.EXTERNAL_ARTIFACT)
         && run.observe(
@@ -42,7 +42,7 @@ public final class GeneratedSources {
    * A generator publishes its artifacts one by one. If the source is among them, this waits until
    * all are of the same commit, so that a file that moved is in one of them.
    */
-  public static void awaitSiblings(Run run, SourceId source) {
+  public static void awaitSiblings(ReconcileContext run, SourceId source) {
     Instant deadline = Instant.now().plus(PUBLISHING);
     while (source.kind().equals(ExternalArtifact.KIND.kind()) && isMidway(run, source.key())) {
       if (Instant.now().isAfter(deadline)) {
@@ -54,7 +54,7 @@ public final class GeneratedSources {
     }
   }
 
-  private static boolean isMidway(Run run, Key source) {
+  private static boolean isMidway(ReconcileContext run, Key source) {
     Store<ExternalArtifact> published = run.store(ExternalArtifact.KIND);
     return published
         .get(source)
@@ -72,7 +72,7 @@ public final class GeneratedSources {
   }
 
   /** Whether the generator that it names exists. A run follows when that changes. */
-  public static boolean isGenerated(Run run, ExternalArtifact artifact) {
+  public static boolean isGenerated(ReconcileContext run, ExternalArtifact artifact) {
     ObjectReference owner = artifact.spec().sourceRef();
     return owner != null
         && run.observe(

@@ -1,5 +1,6 @@
 package dev.weir.services.source;
 
+import dev.weir.values.manifest.Key;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.Condition;
 import dev.weir.api.meta.Resource;
@@ -14,8 +15,7 @@ import dev.weir.services.artifact.ArtifactUnavailableException;
 import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Key;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
 import dev.weir.services.runtime.Store;
 import dev.weir.values.tree.Tree;
@@ -77,7 +77,7 @@ public final class SourceArtifacts {
   }
 
   /** The source's artifact. A run follows each change of it; without one, this run ends. */
-  public Artifact observe(Run run, SourceId source) {
+  public Artifact observe(ReconcileContext run, SourceId source) {
     if (!run.settings().mayRefer(run.key().namespace(), source.key().namespace())) {
       throw Failure.denied(
           "can't access '" + source + "', cross-namespace references have been blocked");
@@ -86,7 +86,7 @@ public final class SourceArtifacts {
     return observe(run, kindOf(source), source);
   }
 
-  private static <R extends Resource> Artifact observe(Run run, Kind<R> kind, SourceId id) {
+  private static <R extends Resource> Artifact observe(ReconcileContext run, Kind<R> kind, SourceId id) {
     R source =
         run.observe(kind.api(), id.key(), kind::aspect)
             .orElseThrow(() -> {

@@ -1,6 +1,6 @@
 package dev.weir.services.source;
 
-import dev.weir.services.runtime.Key;
+import dev.weir.values.manifest.Key;
 
 /** A source of any kind. */
 public record SourceId(String kind, Key key) {

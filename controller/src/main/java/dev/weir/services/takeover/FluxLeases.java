@@ -1,5 +1,6 @@
 package dev.weir.services.takeover;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.Informer;
@@ -8,7 +9,6 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.services.runtime.Controllers;
-import dev.weir.services.runtime.Key;
 import dev.weir.services.runtime.Log;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.LabelSelector;
@@ -39,7 +39,7 @@ public final class FluxLeases implements AutoCloseable {
 
   private final KubeClient kube;
   private final List<String> namespaces;
-  private final Territory territory;
+  private final ShardOverlap overlap;
   private final Log log;
   private final BlockingQueue<Runnable> news = new LinkedBlockingQueue<>();
   private final List<Informer<ObjectNode>> informers = new CopyOnWriteArrayList<>();
@@ -51,7 +51,7 @@ public final class FluxLeases implements AutoCloseable {
   public FluxLeases(Controllers controllers, List<String> namespaces, LabelSelector shard) {
     this.kube = controllers.kube();
     this.namespaces = namespaces;
-    this.territory = new Territory(kube, shard);
+    this.overlap = new ShardOverlap(kube, shard);
     this.log = controllers.log();
     this.waiting =
         Gauge.build(
@@ -148,7 +148,7 @@ public final class FluxLeases implements AutoCloseable {
     boolean held =
         !spec.path("holderIdentity").asText("").isEmpty()
             && (before != null || !isLongOverdue(spec, term))
-            && territory.isSharedWith(key);
+            && overlap.isSharedWith(key);
     sightings.put(key, new Sighting(version, spec, held ? Instant.now().plus(term) : Instant.MIN));
   }
 

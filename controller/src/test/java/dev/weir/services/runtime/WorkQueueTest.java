@@ -1,5 +1,6 @@
 package dev.weir.services.runtime;
 
+import dev.weir.values.manifest.Key;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;

@@ -3,8 +3,8 @@ package dev.weir.features.preview.diff;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.features.preview.Address;
 import dev.weir.features.preview.Finding;
-import dev.weir.features.preview.Item;
-import dev.weir.features.preview.Unit;
+import dev.weir.features.preview.RenderedObject;
+import dev.weir.features.preview.OwnerNode;
 import dev.weir.services.prune.Holdings;
 import dev.weir.values.manifest.ObjectId;
 import java.util.List;
@@ -24,7 +24,7 @@ public interface Baseline {
   }
 
   /** Fails with the reason if the object would be refused. */
-  Versions versionsOf(Unit owner, Item item);
+  Versions versionsOf(OwnerNode owner, RenderedObject item);
 
   /** The objects of a cluster. An owner among them has its {@code status.inventory}. */
   Holdings holdings(String cluster);
@@ -36,10 +36,10 @@ public interface Baseline {
   String labelOf(Address address);
 
   /** An object of the baseline, masked for comparing it with one that replaces it. */
-  Optional<JsonNode> shown(Address address, Unit heir);
+  Optional<JsonNode> shown(Address address, OwnerNode heir);
 
   /** An owner as it was rendered before, if it was. */
-  Optional<Unit> unit(Address owner);
+  Optional<OwnerNode> unit(Address owner);
 
   /** Whether objects in this cluster can be compared at all. */
   boolean reaches(String cluster);

@@ -3,8 +3,8 @@ package dev.weir.features.preview.diff;
 import dev.weir.features.preview.Address;
 import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Hierarchy;
-import dev.weir.features.preview.Item;
-import dev.weir.features.preview.Unit;
+import dev.weir.features.preview.RenderedObject;
+import dev.weir.features.preview.OwnerNode;
 import dev.weir.services.prune.PruneGuard;
 import dev.weir.values.fault.WeirException;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 public final class Comparison {
   private final Baseline before;
   private final Hierarchy after;
-  private final Map<Address, List<Unit>> claims;
+  private final Map<Address, List<OwnerNode>> claims;
   private final Prunes prunes;
   private final List<Finding> findings;
 
@@ -41,10 +41,10 @@ public final class Comparison {
   private Diff run(Consumer<String> progress) {
     List<OwnerChanges> owners = new ArrayList<>();
     // Prunes come first: what one owner deletes, another may have to create anew.
-    List<Unit> units = List.copyOf(after.units().values());
+    List<OwnerNode> units = List.copyOf(after.units().values());
     List<Losses> losses = units.stream().map(this::lossesOf).toList();
     for (int i = 0; i < units.size(); i++) {
-      Unit unit = units.get(i);
+      OwnerNode unit = units.get(i);
       progress.accept("comparing " + unit.label());
       unit.output().missing().stream()
           .filter(address -> address.id().group().isEmpty() && before.reaches(address.cluster()))
@@ -84,7 +84,7 @@ public final class Comparison {
     return finding.toString().replaceAll("(?<=\\.ya?ml):\\d+", "");
   }
 
-  private List<String> unrenderedNotes(Unit unit) {
+  private List<String> unrenderedNotes(OwnerNode unit) {
     boolean same =
         before
             .unit(unit.address())
@@ -97,7 +97,7 @@ public final class Comparison {
   /** What an owner no longer wants, and what the owners among that take along. */
   private record Losses(List<ObjectChange> own, List<OwnerChanges> removedOwners) {}
 
-  private Losses lossesOf(Unit unit) {
+  private Losses lossesOf(OwnerNode unit) {
     Losses losses = new Losses(new ArrayList<>(), new ArrayList<>());
     if (unit.output().rendered() && before.reaches(unit.target())) {
       noting(unit, () -> losses.own().addAll(prunes.of(unit, losses.removedOwners())));
@@ -105,10 +105,10 @@ public final class Comparison {
     return losses;
   }
 
-  private List<OwnerChanges> changesOf(Unit unit, Losses losses) {
+  private List<OwnerChanges> changesOf(OwnerNode unit, Losses losses) {
     Writes writes = new Writes(before, claims, prunes, unit);
     List<ObjectChange> changes = new ArrayList<>(losses.own());
-    for (Item item : unit.output().items()) {
+    for (RenderedObject item : unit.output().items()) {
       noting(unit, () -> changes.addAll(writes.of(item)));
     }
     changes.sort(Comparator.comparing(ObjectChange::action).thenComparing(ObjectChange::object));
@@ -121,7 +121,7 @@ public final class Comparison {
         .toList();
   }
 
-  private void noting(Unit unit, Runnable step) {
+  private void noting(OwnerNode unit, Runnable step) {
     try {
       step.run();
     } catch (WeirException e) {

@@ -10,11 +10,11 @@ import dev.weir.engines.build.Sealed;
 import dev.weir.engines.release.Marks;
 import dev.weir.features.preview.Address;
 import dev.weir.features.preview.Finding;
-import dev.weir.features.preview.Item;
+import dev.weir.features.preview.RenderedObject;
 import dev.weir.features.preview.LiveCluster;
 import dev.weir.features.preview.Masked;
 import dev.weir.features.preview.Masking;
-import dev.weir.features.preview.Unit;
+import dev.weir.features.preview.OwnerNode;
 import dev.weir.services.apply.DataKinds;
 import dev.weir.services.apply.InventoryEntry;
 import dev.weir.services.apply.Refusals;
@@ -40,9 +40,9 @@ public final class LiveBaseline implements Baseline {
   }
 
   @Override
-  public Versions versionsOf(Unit owner, Item item) {
+  public Versions versionsOf(OwnerNode owner, RenderedObject item) {
     // A hook is made anew each time, so what the cluster has of it tells nothing.
-    if (item.role() == Item.Role.HOOK) {
+    if (item.role() == RenderedObject.Role.HOOK) {
       return new Versions(Optional.of(item.shown()), item.shown());
     }
     Optional<ObjectNode> live = cluster.get(item.id());
@@ -75,7 +75,7 @@ public final class LiveBaseline implements Baseline {
   }
 
   /** Empty where the object's kind has yet to be created. */
-  private Optional<JsonNode> dryRun(Unit owner, ObjectNode body) {
+  private Optional<JsonNode> dryRun(OwnerNode owner, ObjectNode body) {
     ObjectId id = ObjectId.of(body);
     try {
       return cluster
@@ -98,7 +98,7 @@ public final class LiveBaseline implements Baseline {
     }
   }
 
-  private static boolean isForced(Unit owner, JsonNode body, JsonNode live) {
+  private static boolean isForced(OwnerNode owner, JsonNode body, JsonNode live) {
     return !owner.isRelease()
         && (Stream.of(body, live)
                 .anyMatch(object -> owner.owner().type().controls(object, "force", "enabled"))
@@ -109,7 +109,7 @@ public final class LiveBaseline implements Baseline {
   /**
    * The server quotes what it refuses, so of an object with Secret values only fields are named.
    */
-  private static String reasonOf(KubeException refusal, Item item) {
+  private static String reasonOf(KubeException refusal, RenderedObject item) {
     return item.shown().equals(item.body())
         ? WeirException.messageOf(refusal)
         : refusal.reason()
@@ -144,7 +144,7 @@ public final class LiveBaseline implements Baseline {
    * The cluster does not say which of its values came from a Secret. So for an owner that reads
    * any, only the values that the render shows are shown.
    */
-  private JsonNode masked(JsonNode object, Unit owner, Item item) {
+  private JsonNode masked(JsonNode object, OwnerNode owner, RenderedObject item) {
     ObjectNode copy = object.deepCopy();
     copy.remove("status");
     if (copy.at("/metadata/annotations") instanceof ObjectNode annotations) {
@@ -157,7 +157,7 @@ public final class LiveBaseline implements Baseline {
         mayHoldSecrets(owner, object) ? (ObjectNode) Masking.allBut(copy, harmless) : copy);
   }
 
-  private boolean mayHoldSecrets(Unit owner, JsonNode object) {
+  private boolean mayHoldSecrets(OwnerNode owner, JsonNode object) {
     return owner.output().readsSecrets() || cameFromSecrets(object, new HashSet<>());
   }
 
@@ -208,7 +208,7 @@ public final class LiveBaseline implements Baseline {
   }
 
   @Override
-  public Optional<JsonNode> shown(Address address, Unit heir) {
+  public Optional<JsonNode> shown(Address address, OwnerNode heir) {
     return cluster
         .get(address.id())
         .filter(object -> !mayHoldSecrets(heir, object))
@@ -216,7 +216,7 @@ public final class LiveBaseline implements Baseline {
   }
 
   @Override
-  public Optional<Unit> unit(Address owner) {
+  public Optional<OwnerNode> unit(Address owner) {
     return Optional.empty();
   }
 

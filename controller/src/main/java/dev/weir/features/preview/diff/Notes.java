@@ -6,7 +6,7 @@ import dev.weir.engines.chart.Chart;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Release;
-import dev.weir.features.preview.Unit;
+import dev.weir.features.preview.OwnerNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,12 +16,12 @@ import java.util.stream.Stream;
 final class Notes {
   private Notes() {}
 
-  static List<String> on(Baseline baseline, Unit after, boolean changes) {
+  static List<String> on(Baseline baseline, OwnerNode after, boolean changes) {
     List<String> notes = new ArrayList<>();
     if (changes && after.spec().path("suspend").asBoolean()) {
       notes.add("is suspended, so none of this happens until it is resumed");
     }
-    Unit old = baseline.unit(after.address()).orElse(null);
+    OwnerNode old = baseline.unit(after.address()).orElse(null);
     if (old != null) {
       if (changes && !old.output().rendered()) {
         notes.add(
@@ -43,7 +43,7 @@ final class Notes {
     return notes;
   }
 
-  private static long unknowns(Unit unit) {
+  private static long unknowns(OwnerNode unit) {
     return unit.output().missing().size()
         + unit.output().findings().stream()
             .filter(finding -> finding.severity() == Finding.Severity.UNRESOLVED)
@@ -51,12 +51,12 @@ final class Notes {
   }
 
   /** Whether it is a release that Helm cannot upgrade, since one of its names has changed. */
-  static boolean isReinstalled(Baseline baseline, Unit after) {
+  static boolean isReinstalled(Baseline baseline, OwnerNode after) {
     Release now = after.output().release().orElse(null);
     if (now == null) {
       return false;
     }
-    Optional<Unit> old = baseline.unit(after.address());
+    Optional<OwnerNode> old = baseline.unit(after.address());
     if (old.isPresent()) {
       return old.get()
           .output()
@@ -76,20 +76,20 @@ final class Notes {
         .isPresent();
   }
 
-  private static boolean hasOtherChart(String name, Release now, Unit after) {
+  private static boolean hasOtherChart(String name, Release now, OwnerNode after) {
     return !name.isEmpty()
         && now.chart().filter(chart -> !chart.name().equals(name)).isPresent()
         && !after.spec().at("/upgrade/chartNameChangeStrategy").asText().equals("InPlaceUpdate");
   }
 
-  private static boolean isNotUpgraded(Unit old, Unit after) {
+  private static boolean isNotUpgraded(OwnerNode old, OwnerNode after) {
     return old.output()
         .release()
         .flatMap(was -> after.output().release().filter(now -> !upgrades(was, now, old, after)))
         .isPresent();
   }
 
-  private static boolean upgrades(Release was, Release now, Unit old, Unit after) {
+  private static boolean upgrades(Release was, Release now, OwnerNode old, OwnerNode after) {
     return now.followsSource()
         || !was.values().merged().equals(now.values().merged())
         || !was.chart()

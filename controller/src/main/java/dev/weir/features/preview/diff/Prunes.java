@@ -1,10 +1,11 @@
 package dev.weir.features.preview.diff;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.features.preview.Address;
-import dev.weir.features.preview.Item;
-import dev.weir.features.preview.Unit;
+import dev.weir.features.preview.RenderedObject;
+import dev.weir.features.preview.OwnerNode;
 import dev.weir.features.preview.diff.ObjectChange.Action;
 import dev.weir.services.apply.Claims;
 import dev.weir.services.cluster.Owner;
@@ -13,7 +14,6 @@ import dev.weir.services.prune.Hold;
 import dev.weir.services.prune.Judgement;
 import dev.weir.services.prune.PruneGuard;
 import dev.weir.services.prune.Pruner;
-import dev.weir.services.runtime.Key;
 import dev.weir.values.manifest.FluxParts;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
@@ -32,12 +32,12 @@ import java.util.stream.Stream;
  */
 final class Prunes {
   private final Baseline before;
-  private final Map<Address, List<Unit>> claims;
+  private final Map<Address, List<OwnerNode>> claims;
   private final PruneGuard defaults;
   private final Set<Address> told = new HashSet<>();
   private final Set<Address> deleted = new HashSet<>();
 
-  Prunes(Baseline before, Map<Address, List<Unit>> claims, PruneGuard defaults) {
+  Prunes(Baseline before, Map<Address, List<OwnerNode>> claims, PruneGuard defaults) {
     this.before = before;
     this.claims = claims;
     this.defaults = defaults;
@@ -49,7 +49,7 @@ final class Prunes {
   }
 
   /** Adds to the list what each owner among the objects takes along. */
-  List<ObjectChange> of(Unit unit, List<OwnerChanges> removedOwners) {
+  List<ObjectChange> of(OwnerNode unit, List<OwnerChanges> removedOwners) {
     List<ObjectId> inventory = before.inventoryOf(unit.address());
     Map<ObjectId, ObjectNode> stale =
         stale(unit.address(), unit.target(), Notes.isReinstalled(before, unit));
@@ -87,7 +87,7 @@ final class Prunes {
   /** An object that stays and that another owner wants is told of as moved. */
   private Optional<ObjectChange> changeOf(
       Address owner, Address address, Action action, String why) {
-    List<Unit> heirs = claims.getOrDefault(address, List.of());
+    List<OwnerNode> heirs = claims.getOrDefault(address, List.of());
     if (action == Action.ORPHANED && !heirs.isEmpty()) {
       return Optional.empty();
     }
@@ -128,13 +128,13 @@ final class Prunes {
    * What a Kustomization wants is known to all. What a chart holds is known once its release has
    * begun, and only a Kustomization waits for that.
    */
-  private boolean isSparedFor(Unit heir, Address owner, ObjectId id) {
+  private boolean isSparedFor(OwnerNode heir, Address owner, ObjectId id) {
     return !heir.isRelease()
         || before.inventoryOf(heir.address()).contains(id)
         || (!isRelease(owner) && isAwaited(heir, id));
   }
 
-  private boolean isAwaited(Unit release, ObjectId id) {
+  private boolean isAwaited(OwnerNode release, ObjectId id) {
     String namespace =
         release.spec().path("targetNamespace").asText(release.address().id().namespace());
     boolean begins =
@@ -170,14 +170,14 @@ final class Prunes {
   }
 
   private Optional<Hold> holdOf(
-      Unit unit, List<ObjectId> inventory, Map<ObjectId, ObjectNode> stale, Set<ObjectId> staying) {
+      OwnerNode unit, List<ObjectId> inventory, Map<ObjectId, ObjectNode> stale, Set<ObjectId> staying) {
     Map<ObjectId, JsonNode> unwanted = new LinkedHashMap<>(stale);
     unwanted.keySet().removeAll(staying);
     return new Judgement(
             defaults.tunedBy(unit.annotations()), before.holdings(unit.target()), rivalsOf(unit))
         .on(
             unwanted,
-            unit.output().items().stream().map(Item::id).toList(),
+            unit.output().items().stream().map(RenderedObject::id).toList(),
             staying,
             inventory.size(),
             false);
@@ -185,7 +185,7 @@ final class Prunes {
 
   private void takeAlong(
       Address owner, JsonNode object, Action action, List<OwnerChanges> removedOwners) {
-    String cluster = Unit.targetOf(owner, object);
+    String cluster = OwnerNode.targetOf(owner, object);
     if (action == Action.ORPHANED || !Cascade.isOwner(owner.id()) || !before.reaches(cluster)) {
       return;
     }
@@ -219,7 +219,7 @@ final class Prunes {
     removedOwners.addAll(below);
   }
 
-  private Claims rivalsOf(Unit unit) {
+  private Claims rivalsOf(OwnerNode unit) {
     return new Claims() {
 
       @Override

@@ -6,8 +6,8 @@ import dev.weir.api.meta.ApiJson;
 import dev.weir.features.preview.Address;
 import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Hierarchy;
-import dev.weir.features.preview.Item;
-import dev.weir.features.preview.Unit;
+import dev.weir.features.preview.RenderedObject;
+import dev.weir.features.preview.OwnerNode;
 import dev.weir.services.apply.InventoryEntry;
 import dev.weir.services.prune.Holdings;
 import dev.weir.values.manifest.ObjectId;
@@ -21,15 +21,15 @@ import java.util.Optional;
 public final class RenderedBaseline implements Baseline {
   private final Hierarchy before;
   private final Address laterRoot;
-  private final Map<Address, Item> objects = new LinkedHashMap<>();
-  private final Map<Address, Map<Address, Item>> byOwner = new HashMap<>();
+  private final Map<Address, RenderedObject> objects = new LinkedHashMap<>();
+  private final Map<Address, Map<Address, RenderedObject>> byOwner = new HashMap<>();
 
   /** Where the earlier root is only a folder, the later root stands in its place. */
   public RenderedBaseline(Hierarchy before, Address laterRoot) {
     this.before = before;
     this.laterRoot = laterRoot;
-    for (Unit unit : before.units().values()) {
-      for (Item item : unit.output().items()) {
+    for (OwnerNode unit : before.units().values()) {
+      for (RenderedObject item : unit.output().items()) {
         objects.putIfAbsent(unit.addressOf(item), item);
         byOwner
             .computeIfAbsent(unit.address(), _ -> new HashMap<>())
@@ -39,19 +39,19 @@ public final class RenderedBaseline implements Baseline {
   }
 
   @Override
-  public Versions versionsOf(Unit owner, Item item) {
+  public Versions versionsOf(OwnerNode owner, RenderedObject item) {
     Address address = owner.addressOf(item);
     if (item.id().name().isEmpty()) {
       return new Versions(namelessTwin(owner, item), item.shown());
     }
-    Item own = byOwner.getOrDefault(owner.address(), Map.of()).get(address);
+    RenderedObject own = byOwner.getOrDefault(owner.address(), Map.of()).get(address);
     return new Versions(
-        Optional.ofNullable(own == null ? objects.get(address) : own).map(Item::shown),
+        Optional.ofNullable(own == null ? objects.get(address) : own).map(RenderedObject::shown),
         item.shown());
   }
 
   /** A hook that the server names. */
-  private Optional<JsonNode> namelessTwin(Unit owner, Item item) {
+  private Optional<JsonNode> namelessTwin(OwnerNode owner, RenderedObject item) {
     return unit(owner.address()).stream()
         .flatMap(unit -> unit.output().items().stream())
         .filter(other ->
@@ -60,7 +60,7 @@ public final class RenderedBaseline implements Baseline {
                     .body()
                     .at("/metadata/generateName")
                     .equals(item.body().at("/metadata/generateName")))
-        .<JsonNode>map(Item::shown)
+        .<JsonNode>map(RenderedObject::shown)
         .findFirst();
   }
 
@@ -106,23 +106,23 @@ public final class RenderedBaseline implements Baseline {
   public List<ObjectId> inventoryOf(Address owner) {
     return unit(owner).stream()
         .flatMap(unit -> unit.output().items().stream())
-        .filter(item -> item.role() == Item.Role.OBJECT || item.role() == Item.Role.SKIPPED)
-        .map(Item::id)
+        .filter(item -> item.role() == RenderedObject.Role.OBJECT || item.role() == RenderedObject.Role.SKIPPED)
+        .map(RenderedObject::id)
         .toList();
   }
 
   @Override
   public String labelOf(Address address) {
-    return Optional.ofNullable(objects.get(address)).map(Item::label).orElseGet(address::toString);
+    return Optional.ofNullable(objects.get(address)).map(RenderedObject::label).orElseGet(address::toString);
   }
 
   @Override
-  public Optional<JsonNode> shown(Address address, Unit heir) {
-    return Optional.ofNullable(objects.get(address)).map(Item::shown);
+  public Optional<JsonNode> shown(Address address, OwnerNode heir) {
+    return Optional.ofNullable(objects.get(address)).map(RenderedObject::shown);
   }
 
   @Override
-  public Optional<Unit> unit(Address owner) {
+  public Optional<OwnerNode> unit(Address owner) {
     return Optional.ofNullable(before.units().get(owner))
         .or(() -> Optional.of(before.root()).filter(_ -> owner.equals(laterRoot)));
   }

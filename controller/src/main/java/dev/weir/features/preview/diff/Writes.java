@@ -3,8 +3,8 @@ package dev.weir.features.preview.diff;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.weir.features.preview.Address;
-import dev.weir.features.preview.Item;
-import dev.weir.features.preview.Unit;
+import dev.weir.features.preview.RenderedObject;
+import dev.weir.features.preview.OwnerNode;
 import dev.weir.features.preview.diff.ObjectChange.Action;
 import dev.weir.services.cluster.Owner;
 import dev.weir.services.prune.PruneGuard;
@@ -20,9 +20,9 @@ import java.util.Set;
 /** Foresees what one owner does to the objects that it wants. */
 final class Writes {
   private final Baseline before;
-  private final Map<Address, List<Unit>> claims;
+  private final Map<Address, List<OwnerNode>> claims;
   private final Prunes prunes;
-  private final Unit unit;
+  private final OwnerNode unit;
   private final Set<ObjectId> had;
 
   /** The generated objects that nobody wants any more, by their names without the hash. */
@@ -31,7 +31,7 @@ final class Writes {
   private final List<String> staleCrds = new ArrayList<>();
 
   /** The prunes of all owners must be known by now. */
-  Writes(Baseline before, Map<Address, List<Unit>> claims, Prunes prunes, Unit unit) {
+  Writes(Baseline before, Map<Address, List<OwnerNode>> claims, Prunes prunes, OwnerNode unit) {
     this.before = before;
     this.claims = claims;
     this.prunes = prunes;
@@ -42,9 +42,9 @@ final class Writes {
         .forEach(id -> PruneGuard.stemOf(id).ifPresent(stem -> generated.put(stem, id)));
   }
 
-  List<ObjectChange> of(Item item) {
-    if (item.role() == Item.Role.SKIPPED
-        || (item.role() == Item.Role.CRD && crdPolicy().equals("Skip"))) {
+  List<ObjectChange> of(RenderedObject item) {
+    if (item.role() == RenderedObject.Role.SKIPPED
+        || (item.role() == RenderedObject.Role.CRD && crdPolicy().equals("Skip"))) {
       return List.of();
     }
     if (prunes.deletes(unit.addressOf(item))) {
@@ -64,12 +64,12 @@ final class Writes {
         unit.owner().type().controls(item.body(), "ssa", "ifnotpresent")
             ? List.of()
             : FieldChange.between(old, versions.after());
-    if (item.role() == Item.Role.CRD && !fields.isEmpty() && !crdPolicy().equals("CreateReplace")) {
+    if (item.role() == RenderedObject.Role.CRD && !fields.isEmpty() && !crdPolicy().equals("CreateReplace")) {
       staleCrds.add(item.label());
       return List.of();
     }
     Optional<Owner> giver =
-        had.contains(item.id()) || item.role() != Item.Role.OBJECT
+        had.contains(item.id()) || item.role() != RenderedObject.Role.OBJECT
             ? Optional.empty()
             : giverOf(item);
     if (giver.isPresent()) {
@@ -100,19 +100,19 @@ final class Writes {
     return action.path("crds").asText(action.path("skipCRDs").asBoolean() ? "Skip" : "Create");
   }
 
-  private static ObjectChange anew(Item item) {
+  private static ObjectChange anew(RenderedObject item) {
     return new ObjectChange(Action.CREATED, item.label(), "anew", whole(item));
   }
 
-  private static List<FieldChange> whole(Item item) {
+  private static List<FieldChange> whole(RenderedObject item) {
     return List.of(
         new FieldChange("", MissingNode.getInstance(), FieldChange.comparable(item.shown())));
   }
 
   /** The owner that has the object now and no longer wants it. */
-  private Optional<Owner> giverOf(Item item) {
+  private Optional<Owner> giverOf(RenderedObject item) {
     List<Owner> wanting =
-        claims.getOrDefault(unit.addressOf(item), List.of()).stream().map(Unit::owner).toList();
+        claims.getOrDefault(unit.addressOf(item), List.of()).stream().map(OwnerNode::owner).toList();
     return before
         .holdings(unit.target())
         .get(item.id())
@@ -124,7 +124,7 @@ final class Writes {
   }
 
   /** A generated ConfigMap or Secret is compared with the one whose hash it replaces. */
-  private ObjectChange created(Item item, Optional<ObjectId> replaced) {
+  private ObjectChange created(RenderedObject item, Optional<ObjectId> replaced) {
     Address address = new Address(unit.target(), replaced.orElseGet(item::id));
     return replaced
         .flatMap(_ -> before.shown(address, unit))
@@ -140,7 +140,7 @@ final class Writes {
             () -> new ObjectChange(Action.CREATED, item.label(), detailOf(item), whole(item)));
   }
 
-  private static String detailOf(Item item) {
-    return item.role() == Item.Role.HOOK ? "a hook" : "";
+  private static String detailOf(RenderedObject item) {
+    return item.role() == RenderedObject.Role.HOOK ? "a hook" : "";
   }
 }

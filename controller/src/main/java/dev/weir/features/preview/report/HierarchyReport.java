@@ -2,8 +2,8 @@ package dev.weir.features.preview.report;
 
 import dev.weir.features.preview.Address;
 import dev.weir.features.preview.Hierarchy;
-import dev.weir.features.preview.Item;
-import dev.weir.features.preview.Unit;
+import dev.weir.features.preview.RenderedObject;
+import dev.weir.features.preview.OwnerNode;
 import dev.weir.values.tree.Digests;
 import dev.weir.values.yaml.YamlWriter;
 import java.util.HashMap;
@@ -17,9 +17,9 @@ public final class HierarchyReport {
   private HierarchyReport() {}
 
   /** An owner's objects, each under a comment that names the owner. */
-  public static String yaml(Unit unit) {
+  public static String yaml(OwnerNode unit) {
     StringBuilder text = new StringBuilder();
-    for (Item item : unit.output().items()) {
+    for (RenderedObject item : unit.output().items()) {
       text.append("---\n# Owner: ")
           .append(Escapes.line(unit.label()))
           .append(
@@ -34,7 +34,7 @@ public final class HierarchyReport {
   }
 
   /** The name of an owner's file. It is one segment, and never starts with a dot. */
-  public static String fileName(Unit unit) {
+  public static String fileName(OwnerNode unit) {
     String name =
         Escapes.fileName(
             unit.label() + (unit.address().cluster().isEmpty() ? "" : unit.address().cluster()));
@@ -45,15 +45,15 @@ public final class HierarchyReport {
   }
 
   public static String tree(Hierarchy hierarchy) {
-    Map<Optional<Address>, List<Unit>> children =
-        hierarchy.units().values().stream().collect(Collectors.groupingBy(Unit::parent));
+    Map<Optional<Address>, List<OwnerNode>> children =
+        hierarchy.units().values().stream().collect(Collectors.groupingBy(OwnerNode::parent));
     StringBuilder text = new StringBuilder();
     branch(hierarchy.root(), "", children, text);
     return text.toString();
   }
 
   private static void branch(
-      Unit unit, String indent, Map<Optional<Address>, List<Unit>> children, StringBuilder text) {
+      OwnerNode unit, String indent, Map<Optional<Address>, List<OwnerNode>> children, StringBuilder text) {
     int count = unit.output().items().size();
     text.append(Escapes.line(unit.label()))
         .append(
@@ -61,7 +61,7 @@ public final class HierarchyReport {
                 ? " (" + count + (count == 1 ? " object" : " objects")
                 : " (not rendered")
         .append(unit.spec().path("suspend").asBoolean() ? ", suspended)\n" : ")\n");
-    List<Unit> below = children.getOrDefault(Optional.of(unit.address()), List.of());
+    List<OwnerNode> below = children.getOrDefault(Optional.of(unit.address()), List.of());
     for (int i = 0; i < below.size(); i++) {
       boolean last = i == below.size() - 1;
       text.append(indent).append(last ? "└── " : "├── ");
@@ -73,14 +73,14 @@ public final class HierarchyReport {
   public static String mermaid(Hierarchy hierarchy) {
     Map<Address, String> ids = new HashMap<>();
     StringBuilder text = new StringBuilder("flowchart LR\n");
-    for (Unit unit : hierarchy.units().values()) {
+    for (OwnerNode unit : hierarchy.units().values()) {
       ids.put(unit.address(), "n" + ids.size());
       String label = "\"" + Escapes.mermaid(unit.label()) + "\"";
       text.append("  ")
           .append(ids.get(unit.address()))
           .append(unit.isRelease() ? "([" + label + "])\n" : "[" + label + "]\n");
     }
-    for (Unit unit : hierarchy.units().values()) {
+    for (OwnerNode unit : hierarchy.units().values()) {
       String id = ids.get(unit.address());
       unit.parent()
           .ifPresent(parent -> text.append("  %s --> %s\n".formatted(ids.get(parent), id)));

@@ -3,7 +3,7 @@ package dev.weir.features.preview.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.features.preview.Hierarchy;
-import dev.weir.features.preview.Unit;
+import dev.weir.features.preview.OwnerNode;
 import dev.weir.values.fault.WeirException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,7 +29,7 @@ public final class OwnerFiles {
 
   public static void write(Hierarchy hierarchy, Path folder) {
     Map<String, String> files = new TreeMap<>();
-    for (Unit unit : hierarchy.units().values()) {
+    for (OwnerNode unit : hierarchy.units().values()) {
       files.merge(HierarchyReport.fileName(unit), HierarchyReport.yaml(unit), String::concat);
     }
     try {

@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.helm.ValuesReference;
 import dev.weir.engines.chart.HelmValues;
 import dev.weir.engines.release.ReleaseValues;
-import dev.weir.features.preview.Item;
+import dev.weir.features.preview.RenderedObject;
 import dev.weir.features.preview.Release;
-import dev.weir.features.preview.Unit;
+import dev.weir.features.preview.OwnerNode;
 import dev.weir.features.preview.diff.FieldChange;
 import dev.weir.values.fault.Location;
 import dev.weir.values.fault.Scrubber;
@@ -25,14 +25,14 @@ import java.util.Objects;
 public final class ValuesReport {
   private static final int COMMENT_COLUMN = 44;
 
-  private final Unit unit;
+  private final OwnerNode unit;
   private final Release release;
   private final boolean showSecrets;
   private final Map<JsonPointer, ReleaseValues.Origin> origins = new HashMap<>();
   private final JsonNode defaults;
   private final StringBuilder text = new StringBuilder();
 
-  private ValuesReport(Unit unit, Release release, boolean showSecrets) {
+  private ValuesReport(OwnerNode unit, Release release, boolean showSecrets) {
     this.unit = unit;
     this.release = release;
     this.showSecrets = showSecrets;
@@ -45,7 +45,7 @@ public final class ValuesReport {
   }
 
   /** With a chart, its defaults are among the values unless they are left out. */
-  public static String of(Unit unit, Release release, boolean withDefaults, boolean showSecrets) {
+  public static String of(OwnerNode unit, Release release, boolean withDefaults, boolean showSecrets) {
     ValuesReport report = new ValuesReport(unit, release, showSecrets);
     ObjectNode merged = release.values().merged();
     report.visit(
@@ -124,10 +124,10 @@ public final class ValuesReport {
   private String sourceOf(ReleaseValues.Layer layer, JsonPointer pointer) {
     ValuesReference reference = layer.reference();
     if (reference == null) {
-      Item manifest = unit.manifest();
+      RenderedObject manifest = unit.manifest();
       return "inline (" + placeOf(manifest, manifest.body().at("/spec/values").at(pointer)) + ")";
     }
-    Item config =
+    RenderedObject config =
         Objects.requireNonNull(release.configs().get(reference.kind() + "/" + reference.name()));
     String key = ReleaseValues.keyOf(reference);
     JsonNode entry = config.body().path("data").path(key);
@@ -141,12 +141,12 @@ public final class ValuesReport {
     return "%s, key %s (%s)".formatted(config.label(), key, place);
   }
 
-  private static Location placeOf(Item item, JsonNode node) {
+  private static Location placeOf(RenderedObject item, JsonNode node) {
     return isTemplated(item) ? item.origin() : Yaml.origin(node, item.origin());
   }
 
   /** The lines of a template's output are none of the template's. */
-  private static boolean isTemplated(Item item) {
+  private static boolean isTemplated(RenderedObject item) {
     return item.origin().line() == 0 && item.origin().file().contains("/templates/");
   }
 }

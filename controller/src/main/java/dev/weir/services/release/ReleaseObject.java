@@ -18,10 +18,10 @@ import java.util.Map;
  *
  * @param origin its template, for messages
  */
-record Member(ObjectRef ref, ObjectNode body, Location origin) {
+record ReleaseObject(ObjectRef ref, ObjectNode body, Location origin) {
 
   /** Takes over the manifest's body. Fails if the cluster does not serve its kind. */
-  static Member of(Manifest manifest, String defaultNamespace, Target target) {
+  static ReleaseObject of(Manifest manifest, String defaultNamespace, Target target) {
     target.run().scrubber().hideValuesOf(manifest.body());
     ObjectId id = manifest.id();
     try {
@@ -35,17 +35,17 @@ record Member(ObjectRef ref, ObjectNode body, Location origin) {
       } else {
         body.withObjectProperty("metadata").remove("namespace");
       }
-      return new Member(ref, body, manifest.origin());
+      return new ReleaseObject(ref, body, manifest.origin());
     } catch (WeirException e) {
       throw new WeirException(manifest.origin() + ": " + id + ": " + e.getMessage(), e);
     }
   }
 
   /** The objects of a revision, marked as its own. Of two that name one object, the last counts. */
-  static List<Member> allOf(Release release, List<Manifest> objects, Target target) {
-    Map<ObjectId, Member> byId = new LinkedHashMap<>();
+  static List<ReleaseObject> allOf(Release release, List<Manifest> objects, Target target) {
+    Map<ObjectId, ReleaseObject> byId = new LinkedHashMap<>();
     for (Manifest object : objects) {
-      Member member = of(object, release.namespace(), target);
+      ReleaseObject member = of(object, release.namespace(), target);
       release.marks().putOn(target.owner().label(member.body()));
       byId.put(member.id(), member);
     }

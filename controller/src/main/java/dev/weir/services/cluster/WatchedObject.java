@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
  * An object that an owner follows. Once the owner has {@linkplain #settle settled} it, a change
  * that could be drift calls the owner back, and until then it needs no request.
  */
-public final class Followed {
+public final class WatchedObject {
   private final ObjectRef ref;
   private final LiveObjects.Follower follower;
   private @Nullable String settled;
   private Runnable onDrift = () -> {};
   private volatile Runnable onAnyChange = () -> {};
 
-  Followed(LiveObjects objects, ObjectRef ref, String selector) {
+  WatchedObject(LiveObjects objects, ObjectRef ref, String selector) {
     this.ref = ref;
     this.follower = objects.follow(ref, selector, this::changed);
   }

@@ -1,5 +1,6 @@
 package dev.weir.services.runtime;
 
+import dev.weir.values.manifest.Key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -24,7 +25,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** One run for one object: its status, its events and log, what it reads, and how it waits. */
-public final class Run {
+public final class ReconcileContext {
   public static final String REQUESTED_AT = "reconcile.fluxcd.io/requestedAt";
 
   /** A {@link #memory} value that holds something to give back when its object goes. */
@@ -42,12 +43,12 @@ public final class Run {
   private final Status status;
   private final Log log;
   private final boolean requested;
-  private final List<Forecast> forecasts = Collections.synchronizedList(new ArrayList<>());
+  private final List<PlannedChange> plannedChanges = Collections.synchronizedList(new ArrayList<>());
   private final Progress progress = new Progress();
   private final Instant started = Instant.now();
   private final Map<String, String> eventMetadata = new ConcurrentHashMap<>();
 
-  Run(
+  ReconcileContext(
       Controller<?> controller,
       Controllers shared,
       WorkQueue.Turn turn,
@@ -103,22 +104,22 @@ public final class Run {
     return requested;
   }
 
-  /** Whether this is a run of a {@link Rehearsal}, whose status and events go nowhere. */
-  public boolean isRehearsal() {
+  /** Whether this is a run of a {@link DryRun}, whose status and events go nowhere. */
+  public boolean isDryRun() {
     return shared.kube().isDryRun();
   }
 
-  /** In a rehearsal, reports what a real run would do or meet. Otherwise it does nothing. */
-  public void foresee(Forecast.Type type, String message) {
-    if (isRehearsal()) {
+  /** In a dry run, reports what a real run would do or meet. Otherwise it does nothing. */
+  public void reportPlanned(PlannedChange.Type type, String message) {
+    if (isDryRun()) {
       ObjectId subject =
           new ObjectId(kind().group(), kind().kind(), key().namespace(), key().name());
-      forecasts.add(new Forecast(subject, type, scrubber.scrub(message)));
+      plannedChanges.add(new PlannedChange(subject, type, scrubber.scrub(message)));
     }
   }
 
-  List<Forecast> forecasts() {
-    return forecasts;
+  List<PlannedChange> plannedChanges() {
+    return plannedChanges;
   }
 
   /** Counts an object of this owner that was restored. */
@@ -132,7 +133,7 @@ public final class Run {
 
   /** Stores the status now, if it has changed, so that progress shows or a step is on record. */
   public void publish() {
-    if (!isRehearsal()) {
+    if (!isDryRun()) {
       dropProgress();
       controller.publish(metadata, status);
     }
@@ -142,7 +143,7 @@ public final class Run {
    * Stores the status as it is now, unless a later one follows within moments. For mere progress.
    */
   public void showProgress() {
-    if (!isRehearsal()) {
+    if (!isDryRun()) {
       Status draft = status.copy();
       progress.showSoon(() -> controller.publish(metadata, draft));
     }
@@ -261,9 +262,9 @@ public final class Run {
   /** An event with further metadata, whose keys get the object's group as a prefix. */
   public void event(
       Event.Severity severity, String reason, String message, Map<String, String> extra) {
-    if (isRehearsal()) {
+    if (isDryRun()) {
       if (severity == Event.Severity.ERROR) {
-        foresee(Forecast.Type.NOTE, message);
+        reportPlanned(PlannedChange.Type.NOTE, message);
       }
       return;
     }

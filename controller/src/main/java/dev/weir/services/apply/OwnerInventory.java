@@ -1,7 +1,7 @@
 package dev.weir.services.apply;
 
 import dev.weir.api.meta.Inventory;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
  * An owner's {@code status.inventory} during a run. An object is put on record before it is
  * written, so that neither a failure nor a crash can leave one that nothing will ever prune.
  */
-public final class Ledger {
-  private final Run run;
+public final class OwnerInventory {
+  private final ReconcileContext run;
   private final List<InventoryEntry> before;
   private final Map<String, InventoryEntry> entries = new LinkedHashMap<>();
 
-  public Ledger(Run run, @Nullable Inventory stored) {
+  public OwnerInventory(ReconcileContext run, @Nullable Inventory stored) {
     this.run = run;
     this.before = InventoryEntry.listOf(stored);
     before.forEach(entry -> entries.put(entry.text(), entry));

@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
  * What earlier revisions may have left in the cluster: the objects of the deployed one, and of
  * later ones that failed. Their kinds need not be served any more.
  */
-final class Footprint {
+final class PreviousManifests {
   /** One revision's version of an object. */
   private record Trace(Release release, ObjectNode body) {}
 
@@ -33,12 +33,12 @@ final class Footprint {
   private final Map<ObjectId, List<Trace>> traces = new HashMap<>();
   private final Map<ObjectId, InventoryEntry> entries = new LinkedHashMap<>();
 
-  static Footprint of(Target target, Storage storage, Limits limits) {
-    return new Footprint(target, storage.inEffect(), limits);
+  static PreviousManifests of(Target target, Storage storage, Limits limits) {
+    return new PreviousManifests(target, storage.inEffect(), limits);
   }
 
   /** Takes the revisions oldest first. */
-  Footprint(Target target, List<Release> revisions, Limits limits) {
+  PreviousManifests(Target target, List<Release> revisions, Limits limits) {
     this.target = target;
     for (Release release : revisions) {
       for (Manifest object : release.objects(limits)) {
@@ -91,8 +91,8 @@ final class Footprint {
   }
 
   /** Whether a revision is the last to name an object that exists and that no successor has. */
-  boolean isOnlyRecord(int version, List<Member> successors) {
-    Set<ObjectId> named = successors.stream().map(Member::id).collect(Collectors.toSet());
+  boolean isOnlyRecord(int version, List<ReleaseObject> successors) {
+    Set<ObjectId> named = successors.stream().map(ReleaseObject::id).collect(Collectors.toSet());
     return entries.keySet().stream()
         .filter(id -> !named.contains(id) && !named.contains(id.inNamespace("")))
         .filter(id -> tracesOf(id).getLast().release().version() == version)
@@ -111,7 +111,7 @@ final class Footprint {
   private boolean isStillOurs(JsonNode live) {
     return tracesOf(ObjectId.of(live)).stream()
         .anyMatch(trace ->
-            new Tenure(trace.release().marks(), target.owner()).mayDelete(live, trace.body()));
+            new ReleaseOwnership(trace.release().marks(), target.owner()).mayDelete(live, trace.body()));
   }
 
   private List<Trace> tracesOf(ObjectId id) {

@@ -2,8 +2,8 @@ package dev.weir.services.runtime;
 
 import dev.weir.values.manifest.ObjectId;
 
-/** One thing that a {@link Rehearsal} learnt about an object. Its message is scrubbed. */
-public record Forecast(ObjectId subject, Type type, String message) {
+/** One thing that a {@link DryRun} learnt about an object. Its message is scrubbed. */
+public record PlannedChange(ObjectId subject, Type type, String message) {
   /** Printed in lower case. */
   public enum Type {
     /** An object would be written. */
@@ -16,7 +16,7 @@ public record Forecast(ObjectId subject, Type type, String message) {
     UNSUPPORTED,
     /** The run would fail. */
     FAIL,
-    /** The rehearsal itself could not go on. */
+    /** The dry run itself could not go on. */
     UNCHECKED,
     /** Worth knowing, but no difference. */
     NOTE

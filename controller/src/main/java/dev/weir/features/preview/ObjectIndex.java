@@ -14,22 +14,22 @@ import java.util.Optional;
  * The objects that a round of the walk can refer to: those rendered so far, then those given, then
  * the cluster's.
  */
-final class World {
-  private final Map<Address, Item> objects = new LinkedHashMap<>();
+final class ObjectIndex {
+  private final Map<Address, RenderedObject> objects = new LinkedHashMap<>();
   private final Optional<LiveCluster> cluster;
   private final Kinds kinds;
 
-  World(Collection<Unit> units, List<Item> given, Kinds kinds, Optional<LiveCluster> cluster) {
+  ObjectIndex(Collection<OwnerNode> units, List<RenderedObject> given, Kinds kinds, Optional<LiveCluster> cluster) {
     this.kinds = kinds;
     this.cluster = cluster;
-    for (Unit unit : units) {
-      for (Item item : unit.output().items()) {
+    for (OwnerNode unit : units) {
+      for (RenderedObject item : unit.output().items()) {
         Address address = unit.addressOf(item);
         objects.putIfAbsent(address, item);
         kinds.learn(unit.address(), address, item);
       }
     }
-    for (Item item : given) {
+    for (RenderedObject item : given) {
       Address address = new Address("", item.id());
       // What is given may be the plain form of a Secret that is encrypted in Git.
       objects.merge(address, item, (rendered, plain) -> rendered.isSealed() ? plain : rendered);
@@ -41,12 +41,12 @@ final class World {
     return kinds;
   }
 
-  Map<Address, Item> known() {
+  Map<Address, RenderedObject> known() {
     return Collections.unmodifiableMap(objects);
   }
 
   /** The known objects of a kind in the namespace of another. */
-  List<Item> all(ApiKind<?> kind, Address beside) {
+  List<RenderedObject> all(ApiKind<?> kind, Address beside) {
     return objects.entrySet().stream()
         .filter(entry ->
             entry
@@ -57,15 +57,15 @@ final class World {
         .toList();
   }
 
-  Optional<Item> find(Address address) {
-    Optional<Item> known = Optional.ofNullable(objects.get(address));
+  Optional<RenderedObject> find(Address address) {
+    Optional<RenderedObject> known = Optional.ofNullable(objects.get(address));
     if (known.filter(item -> !item.isSealed()).isPresent()) {
       return known;
     }
     return cluster
         .filter(_ -> address.cluster().isEmpty())
         .flatMap(live -> live.get(address.id()))
-        .map(body -> Item.given(new Manifest(body.deepCopy(), Location.of("the cluster"))))
+        .map(body -> RenderedObject.given(new Manifest(body.deepCopy(), Location.of("the cluster"))))
         .or(() -> known);
   }
 }

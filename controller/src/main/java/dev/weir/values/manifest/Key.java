@@ -1,4 +1,4 @@
-package dev.weir.services.runtime;
+package dev.weir.values.manifest;
 
 import dev.weir.api.meta.ObjectMeta;
 import org.jspecify.annotations.Nullable;

@@ -22,7 +22,7 @@ import java.util.Map;
  * @param digest of the content, equal for owners that want the same
  * @param repeats list entries with one key, to explain the server's refusal of them
  */
-public record Desired(
+public record DesiredObject(
     ObjectId id,
     String apiVersion,
     Location origin,
@@ -30,11 +30,11 @@ public record Desired(
     String digest,
     List<String> repeats) {
   /** Takes over the manifest's body. */
-  public static Desired of(Manifest manifest) {
+  public static DesiredObject of(Manifest manifest) {
     ObjectNode body = manifest.body();
     Normalization.apply(body);
     byte[] json = KubeJson.write(body);
-    return new Desired(
+    return new DesiredObject(
         manifest.id(),
         manifest.apiVersion(),
         manifest.origin(),

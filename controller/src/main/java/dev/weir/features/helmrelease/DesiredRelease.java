@@ -7,14 +7,14 @@ import dev.weir.engines.release.Digest;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.engines.release.ReleaseValues;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import java.util.Objects;
 import java.util.Optional;
 
 /** What a run is to bring about: a HelmRelease with its chart and its values. */
-record Goal(
+record DesiredRelease(
     HelmRelease object,
     Charts.Wanted chart,
     ObjectNode values,
@@ -22,11 +22,11 @@ record Goal(
     Limits limits) {
   static final String FORCE_AT = "reconcile.fluxcd.io/forceAt";
 
-  static Goal of(HelmRelease object, Charts.Wanted chart, Run run, Limits limits) {
+  static DesiredRelease of(HelmRelease object, Charts.Wanted chart, ReconcileContext run, Limits limits) {
     ReleaseValues given = Failure.during("ValuesError", () -> valuesOf(object, run, limits));
     run.flag("ValuesIgnored", "MultipleDocuments", String.join("\n", given.warnings()));
     ObjectNode values = given.merged();
-    Goal goal = new Goal(object, chart, values, Digest.ofValues(values), limits);
+    DesiredRelease goal = new DesiredRelease(object, chart, values, Digest.ofValues(values), limits);
     run.scrubber()
         .allow(goal.id() + " with chart " + chart.name() + "@" + chart.version().version());
     return goal;
@@ -45,7 +45,7 @@ record Goal(
   }
 
   /** Whether the HelmRelease is being deleted, with its release. */
-  boolean isAbandoned(Run run) {
+  boolean isAbandoned(ReconcileContext run) {
     return run.isSuperseded()
         && latest(run)
             .map(now -> now.metadata().deletionTimestamp() != null && !now.spec().suspend())
@@ -53,7 +53,7 @@ record Goal(
   }
 
   /** Whether a change since the run began asks for something else. Suspending does not. */
-  boolean isOutdated(Run run) {
+  boolean isOutdated(ReconcileContext run) {
     if (!run.isSuperseded()) {
       return false;
     }
@@ -73,7 +73,7 @@ record Goal(
         || hasNewValues(run);
   }
 
-  private boolean hasNewValues(Run run) {
+  private boolean hasNewValues(ReconcileContext run) {
     try {
       return !valuesOf(object, run, limits).merged().equals(values);
     } catch (WeirException _) {
@@ -82,13 +82,13 @@ record Goal(
     }
   }
 
-  private Optional<HelmRelease> latest(Run run) {
+  private Optional<HelmRelease> latest(ReconcileContext run) {
     return run.store(HelmRelease.KIND)
         .get(run.key())
         .filter(now -> now.metadata().uid().equals(object.metadata().uid()));
   }
 
-  private static ReleaseValues valuesOf(HelmRelease object, Run run, Limits limits) {
+  private static ReleaseValues valuesOf(HelmRelease object, ReconcileContext run, Limits limits) {
     ReleaseValues.Configs configs =
         (kind, name) ->
             kind.equals("Secret") ? run.secret(name).map(SecretData::asText) : run.configMap(name);

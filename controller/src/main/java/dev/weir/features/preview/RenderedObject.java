@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.engines.build.Sealed;
 import dev.weir.engines.sops.Sops;
-import dev.weir.services.apply.Desired;
+import dev.weir.services.apply.DesiredObject;
 import dev.weir.values.fault.Location;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
@@ -20,7 +20,7 @@ import dev.weir.values.manifest.ObjectId;
  * @param rerolled as it would be with other random values at another time
  * @param digest equal for owners that want the same
  */
-public record Item(
+public record RenderedObject(
     ObjectNode body,
     ObjectNode decoy,
     ObjectNode shown,
@@ -39,13 +39,13 @@ public record Item(
   }
 
   /** An object that was not rendered, but given or read from a cluster. */
-  static Item given(Manifest manifest) {
-    Desired.of(manifest);
+  static RenderedObject given(Manifest manifest) {
+    DesiredObject.of(manifest);
     ObjectNode body = manifest.body();
-    return new Item(body, body, Masking.ofSecret(body), body, manifest.origin(), Role.OBJECT, "");
+    return new RenderedObject(body, body, Masking.ofSecret(body), body, manifest.origin(), Role.OBJECT, "");
   }
 
-  static Item rendered(
+  static RenderedObject rendered(
       Manifest real,
       ObjectNode decoy,
       ObjectNode rerolled,
@@ -53,7 +53,7 @@ public record Item(
       String digest,
       Scrubber scrubber) {
     ObjectNode shown = Masking.ofSecret((ObjectNode) Masking.against(real.body(), decoy, scrubber));
-    return new Item(real.body(), decoy, shown, rerolled, real.origin(), role, digest);
+    return new RenderedObject(real.body(), decoy, shown, rerolled, real.origin(), role, digest);
   }
 
   public ObjectId id() {
@@ -80,10 +80,10 @@ public record Item(
     }
   }
 
-  Item inNamespace(String namespace) {
+  RenderedObject inNamespace(String namespace) {
     return id().namespace().equals(namespace)
         ? this
-        : new Item(
+        : new RenderedObject(
             moved(body, namespace),
             moved(decoy, namespace),
             moved(shown, namespace),

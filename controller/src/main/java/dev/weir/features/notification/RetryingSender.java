@@ -15,17 +15,17 @@ import java.util.Optional;
 import javax.net.ssl.SSLException;
 
 /** Makes the requests of one delivery, with retries, until its deadline. */
-record Courier(Http http, Destination destination, Deadline deadline, Duration firstPause) {
+record RetryingSender(Http http, Destination destination, Deadline deadline, Duration firstPause) {
   private static final int MOST_RETRIES = 4;
 
   /** A connector of Teams says this, with the status 200, in place of a 429. */
   private static final String TEAMS_THROTTLES = "Microsoft Teams endpoint returned HTTP error 429";
 
   /** A failure that may pass. */
-  private static final class Setback extends WeirException {
+  private static final class RetryableException extends WeirException {
     final Optional<Duration> retryAfter;
 
-    Setback(String message, Optional<Duration> retryAfter) {
+    RetryableException(String message, Optional<Duration> retryAfter) {
       super(message);
       this.retryAfter = retryAfter;
     }
@@ -42,10 +42,10 @@ record Courier(Http http, Destination destination, Deadline deadline, Duration f
     for (int retries = 0; ; retries++) {
       try {
         return attempt(request);
-      } catch (Setback setback) {
-        Duration pause = setback.retryAfter.orElse(firstPause.multipliedBy(1L << retries));
+      } catch (RetryableException failure) {
+        Duration pause = failure.retryAfter.orElse(firstPause.multipliedBy(1L << retries));
         if (retries == MOST_RETRIES || pause.compareTo(deadline.remaining()) >= 0) {
-          throw setback;
+          throw failure;
         }
         Pause.take(pause);
       }
@@ -60,10 +60,10 @@ record Courier(Http http, Destination destination, Deadline deadline, Duration f
           || status == 409
           || status >= 500
           || (status == 403 && response.retryAfter().isPresent())) {
-        throw new Setback(response.describe(), response.retryAfter());
+        throw new RetryableException(response.describe(), response.retryAfter());
       }
       if (response.requireSuccess().excerpt().contains(TEAMS_THROTTLES)) {
-        throw new Setback(TEAMS_THROTTLES, Optional.empty());
+        throw new RetryableException(TEAMS_THROTTLES, Optional.empty());
       }
       return response.bytes(Limit.WEBHOOK_BYTES);
     }
@@ -74,7 +74,7 @@ record Courier(Http http, Destination destination, Deadline deadline, Duration f
       return http.send(request, deadline);
     } catch (WeirException e) {
       if (e.getCause() instanceof IOException cause && !(cause instanceof SSLException)) {
-        throw new Setback(WeirException.messageOf(e), Optional.empty());
+        throw new RetryableException(WeirException.messageOf(e), Optional.empty());
       }
       throw e;
     }

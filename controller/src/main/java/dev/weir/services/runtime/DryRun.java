@@ -1,5 +1,6 @@
 package dev.weir.services.runtime;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.crd.Crds;
@@ -27,23 +28,23 @@ import java.util.stream.Stream;
  * Gives each of Flux's objects one run that writes nothing, and collects what the runs foresee. The
  * controllers must have a dry-run client, and are never started.
  */
-public final class Rehearsal {
+public final class DryRun {
   private final Controllers shared;
-  private final Queue<Forecast> forecasts = new ConcurrentLinkedQueue<>();
+  private final Queue<PlannedChange> plannedChanges = new ConcurrentLinkedQueue<>();
   private int objects;
 
   /** The forecasts are sorted by their objects. */
-  public record Report(int objects, List<Forecast> forecasts) {}
+  public record Report(int objects, List<PlannedChange> plannedChanges) {}
 
-  private Rehearsal(Controllers shared) {
+  private DryRun(Controllers shared) {
     this.shared = shared;
   }
 
   public static Report of(Controllers controllers) {
     if (!controllers.kube().isDryRun()) {
-      throw new IllegalArgumentException("a rehearsal needs a dry-run client");
+      throw new IllegalArgumentException("a dry run needs a dry-run client");
     }
-    Rehearsal rehearsal = new Rehearsal(controllers);
+    DryRun dryRun = new DryRun(controllers);
     List<ResourceType> served = controllers.kube().discovery().all();
     if (served.stream().noneMatch(type -> type.group().endsWith(".toolkit.fluxcd.io"))) {
       throw new WeirException(
@@ -53,11 +54,11 @@ public final class Rehearsal {
     Set<ApiKind<?>> known = controllers.cachedKinds();
     Crds.KINDS.stream()
         .filter(kind -> kind.group().endsWith(".fluxcd.io"))
-        .forEach(kind -> rehearsal.check(kind, served, known.contains(kind)));
+        .forEach(kind -> dryRun.check(kind, served, known.contains(kind)));
     return new Report(
-        rehearsal.objects,
-        rehearsal.forecasts.stream()
-            .sorted(Comparator.comparing(forecast -> forecast.subject().toString()))
+        dryRun.objects,
+        dryRun.plannedChanges.stream()
+            .sorted(Comparator.comparing(planned -> planned.subject().toString()))
             .toList());
   }
 
@@ -73,10 +74,10 @@ public final class Rehearsal {
                 "CustomResourceDefinition",
                 "",
                 kind.plural() + "." + kind.group());
-        forecasts.add(
-            new Forecast(
+        plannedChanges.add(
+            new PlannedChange(
                 crd,
-                Forecast.Type.UNSUPPORTED,
+                PlannedChange.Type.UNSUPPORTED,
                 "it does not serve " + kind.version() + ", which Weir needs; upgrade Flux first"));
       }
       return;
@@ -90,7 +91,7 @@ public final class Rehearsal {
     // Other controllers write ExternalArtifacts, and Weir only reads them.
     if (!known && !kind.equals(ExternalArtifact.KIND)) {
       ours.forEach(
-          stored -> add(stored, Forecast.Type.UNSUPPORTED, "Weir does not reconcile this kind"));
+          stored -> add(stored, PlannedChange.Type.UNSUPPORTED, "Weir does not reconcile this kind"));
       return;
     }
     ours.forEach(stored -> checkFields(kind, stored));
@@ -103,9 +104,9 @@ public final class Rehearsal {
       JsonNode understood = ApiJson.encode(ApiJson.decode(stored.json(), kind.type()));
       lostFields("spec", stored.json().path("spec"), understood.path("spec"))
           .forEach(path ->
-              add(stored, Forecast.Type.UNSUPPORTED, "Weir does not know the field " + path));
+              add(stored, PlannedChange.Type.UNSUPPORTED, "Weir does not know the field " + path));
     } catch (IllegalArgumentException e) {
-      add(stored, Forecast.Type.UNSUPPORTED, WeirException.messageOf(e));
+      add(stored, PlannedChange.Type.UNSUPPORTED, WeirException.messageOf(e));
     }
   }
 
@@ -148,27 +149,27 @@ public final class Rehearsal {
   private void runOne(Controller<?> controller, WorkQueue.Turn turn, Stored stored) {
     ObjectNode json = stored.json();
     Memory memory = new Memory(stored.metadata().uid());
-    Run run = new Run(controller, shared, turn, memory, stored.metadata(), json.path("status"));
+    ReconcileContext run = new ReconcileContext(controller, shared, turn, memory, stored.metadata(), json.path("status"));
     try {
       if (stored.metadata().deletionTimestamp() != null) {
-        run.foresee(Forecast.Type.PRUNE, "it is being deleted, and Weir would finish that");
+        run.reportPlanned(PlannedChange.Type.PRUNE, "it is being deleted, and Weir would finish that");
       } else if (stored.suspended() && json.path("status").has("artifact")) {
-        run.foresee(
-            Forecast.Type.FAIL,
+        run.reportPlanned(
+            PlannedChange.Type.FAIL,
             "it is suspended, so Weir would not fetch it, and its artifact goes with Flux; resume it");
       } else if (stored.suspended()) {
-        run.foresee(Forecast.Type.NOTE, "it is suspended, and was not checked");
+        run.reportPlanned(PlannedChange.Type.NOTE, "it is suspended, and was not checked");
       } else {
-        controller.rehearse(json, run);
+        controller.dryRun(json, run);
       }
     } catch (WeirException e) {
-      run.foresee(
-          isBeyondUs(e) ? Forecast.Type.UNCHECKED : Forecast.Type.FAIL, WeirException.messageOf(e));
+      run.reportPlanned(
+          isBeyondUs(e) ? PlannedChange.Type.UNCHECKED : PlannedChange.Type.FAIL, WeirException.messageOf(e));
     } catch (RuntimeException | Error e) {
       run.log().bug(e);
-      run.foresee(Forecast.Type.UNCHECKED, "internal error (" + e.getClass().getSimpleName() + ")");
+      run.reportPlanned(PlannedChange.Type.UNCHECKED, "internal error (" + e.getClass().getSimpleName() + ")");
     }
-    forecasts.addAll(run.forecasts());
+    plannedChanges.addAll(run.plannedChanges());
   }
 
   /** Whether the fault may lie with this machine's reach or this user's rights. */
@@ -183,7 +184,7 @@ public final class Rehearsal {
     return false;
   }
 
-  private void add(Stored stored, Forecast.Type type, String message) {
-    forecasts.add(new Forecast(ObjectId.of(stored.json()), type, message));
+  private void add(Stored stored, PlannedChange.Type type, String message) {
+    plannedChanges.add(new PlannedChange(ObjectId.of(stored.json()), type, message));
   }
 }

@@ -9,13 +9,13 @@ import dev.weir.services.release.Release;
 import dev.weir.services.release.Storage;
 import dev.weir.services.release.Uninstalling;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import java.util.Optional;
 
 /** Uninstalls the release that a HelmRelease's history names. */
-record Removal(
+record Uninstaller(
     Target target, Storage storage, History history, Conditions conditions, Limits limits) {
 
   /** The release on record, wherever the spec points now; empty if none was ever made. */
@@ -29,7 +29,7 @@ record Removal(
 
   /** For a HelmRelease that is deleted or now names another release. A failure ends the run. */
   void uninstall() {
-    Run run = target.run();
+    ReconcileContext run = target.run();
     ReleaseSnapshot entry = history.newest().orElseThrow();
     try {
       if (remove("uninstall")) {

@@ -1,7 +1,7 @@
 package dev.weir.services.takeover;
 
+import dev.weir.values.manifest.Key;
 import dev.weir.clients.kube.KubeClient;
-import dev.weir.services.runtime.Key;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.FluxParts;
 import dev.weir.values.manifest.LabelSelector;
@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Decides whether the holder of a Lease reconciles any of the objects that this process does. */
-final class Territory {
+final class ShardOverlap {
   private static final Pattern LEASE =
       Pattern.compile(
           "(" + String.join("|", FluxParts.REPLACED) + ")-leader-election(?:-([0-9a-f]{8}))?");
@@ -25,7 +25,7 @@ final class Territory {
   private final LabelSelector ours;
   private final Map<String, LabelSelector> selectorsByHash = new HashMap<>();
 
-  Territory(KubeClient kube, LabelSelector ours) {
+  ShardOverlap(KubeClient kube, LabelSelector ours) {
     this.kube = kube;
     this.ours = ours;
   }

@@ -1,10 +1,10 @@
 package dev.weir.features.preview;
 
+import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.services.apply.FluxSkips;
 import dev.weir.services.cluster.Owner;
-import dev.weir.services.runtime.Key;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
  *
  * @param parent the owner that creates it
  */
-public record Unit(Address address, Item manifest, Optional<Address> parent, Output output) {
+public record OwnerNode(Address address, RenderedObject manifest, Optional<Address> parent, Output output) {
   /** The kind of the entry, where no known Kustomization applies it. */
   static final String FOLDER = "Folder";
 
@@ -55,7 +55,7 @@ public record Unit(Address address, Item manifest, Optional<Address> parent, Out
         reference.path("key").asText());
   }
 
-  public Address addressOf(Item item) {
+  public Address addressOf(RenderedObject item) {
     return new Address(target(), item.id());
   }
 
@@ -68,11 +68,11 @@ public record Unit(Address address, Item manifest, Optional<Address> parent, Out
   }
 
   /** Whether it applies an object that it has rendered. */
-  Item.Role roleOf(JsonNode object) {
+  RenderedObject.Role roleOf(JsonNode object) {
     boolean skipped =
         (!isRelease() && Owner.Type.KUSTOMIZATION.isExempt(object))
             || (target().isEmpty() && FluxSkips.skips(annotations(), object));
-    return skipped ? Item.Role.SKIPPED : Item.Role.OBJECT;
+    return skipped ? RenderedObject.Role.SKIPPED : RenderedObject.Role.OBJECT;
   }
 
   public List<Address> dependencies() {

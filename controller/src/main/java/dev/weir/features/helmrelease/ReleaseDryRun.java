@@ -7,17 +7,17 @@ import dev.weir.services.release.Action;
 import dev.weir.services.release.Drafts;
 import dev.weir.services.release.Release;
 import dev.weir.services.release.Rerendering;
-import dev.weir.services.runtime.Forecast;
+import dev.weir.services.runtime.PlannedChange;
 
-/** Tells, in a rehearsal, the step that a run would take, and checks the chart's rendering. */
-record Foresight(StateMachine state, Target target, Drafts drafts, Applier applier) {
+/** Tells, in a dry run, the step that a run would take, and checks the chart's rendering. */
+record ReleaseDryRun(StateMachine state, Target target, Drafts drafts, Applier applier) {
   void tell() {
-    Goal goal = state.goal();
+    DesiredRelease goal = state.goal();
     Step step = state.next(false);
     switch (step) {
       case Step.Deploy(Action action, boolean anew) -> {
         release("would %s %s: %s".formatted(action, goal.id(), reason(action, anew)));
-        drafts.rehearse(target, order(action));
+        drafts.dryRun(target, order(action));
       }
       case Step.Unlock(Release pending) ->
           release(
@@ -26,7 +26,7 @@ record Foresight(StateMachine state, Target target, Drafts drafts, Applier appli
       case Step.Test _ -> release("would run the tests of " + goal.id());
       case Step.RollBack rollBack -> release("would roll back to " + rollBack.target());
       case Step.Uninstall _ -> release("would uninstall " + goal.id());
-      case Step.Stall stall -> target.run().foresee(Forecast.Type.FAIL, stall.message());
+      case Step.Stall stall -> target.run().reportPlanned(PlannedChange.Type.FAIL, stall.message());
       case Step.InSync _ -> inSync(state.history().newest().orElseThrow());
     }
   }
@@ -42,7 +42,7 @@ record Foresight(StateMachine state, Target target, Drafts drafts, Applier appli
         result.usesLookup() ? " (the chart uses lookup, so the cluster may be the cause)" : "";
     result
         .differences()
-        .forEach(difference -> target.run().foresee(Forecast.Type.RENDER, difference + remark));
+        .forEach(difference -> target.run().reportPlanned(PlannedChange.Type.RENDER, difference + remark));
     Releasing releasing =
         new Releasing(state, target, new Conditions(target.run(), state.policies()), drafts);
     new Drift(target, applier).check(state.goal().object().spec(), entry, releasing::desired);
@@ -62,7 +62,7 @@ record Foresight(StateMachine state, Target target, Drafts drafts, Applier appli
   }
 
   private Drafts.Order order(Action action) {
-    Goal goal = state.goal();
+    DesiredRelease goal = state.goal();
     return new Drafts.Order(
         goal.object(),
         goal.chart().loaded().get(),
@@ -72,6 +72,6 @@ record Foresight(StateMachine state, Target target, Drafts drafts, Applier appli
   }
 
   private void release(String message) {
-    target.run().foresee(Forecast.Type.RELEASE, message);
+    target.run().reportPlanned(PlannedChange.Type.RELEASE, message);
   }
 }

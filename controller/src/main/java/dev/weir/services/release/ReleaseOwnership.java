@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A release and its HelmRelease, as the holder of objects. */
-record Tenure(Marks marks, Owner owner) {
+record ReleaseOwnership(Marks marks, Owner owner) {
   /**
    * Who else holds a live object, by its labels and annotations. A label that the release's own
    * manifest put there does not count.

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Where the controller does not simply make the cluster equal to the manifests. */
-class ForecastTest {
+class PlannedChangesTest {
   private static final String VOLUME = object("PersistentVolumeClaim", "data", "");
 
   @TempDir Path folder;

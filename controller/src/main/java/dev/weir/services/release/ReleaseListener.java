@@ -4,7 +4,7 @@ import dev.weir.clients.kube.ObjectRef;
 import java.util.List;
 
 /** Follows an action, to put it on record and to say when it is no longer wanted. */
-public interface Witness {
+public interface ReleaseListener {
   /**
    * A new revision is stored as pending, and none of its objects is written yet.
    *

@@ -1,7 +1,7 @@
 package dev.weir.services.cluster;
 
 import dev.weir.clients.kube.ObjectRef;
-import dev.weir.services.runtime.Run;
+import dev.weir.services.runtime.ReconcileContext;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -9,10 +9,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The objects that one owner follows, kept between its runs. */
-final class Following implements Run.Releasable {
+final class WatchSet implements ReconcileContext.Releasable {
   private record Subject(ObjectRef ref, String selector) {}
 
-  private final Map<Subject, Followed> followed = new ConcurrentHashMap<>();
+  private final Map<Subject, WatchedObject> followed = new ConcurrentHashMap<>();
   private final Set<Subject> used = ConcurrentHashMap.newKeySet();
   private @Nullable LiveObjects objects;
   private String identity = "";
@@ -27,11 +27,11 @@ final class Following implements Run.Releasable {
     used.clear();
   }
 
-  Followed follow(ObjectRef ref, String selector) {
+  WatchedObject follow(ObjectRef ref, String selector) {
     Subject subject = new Subject(ref, selector);
     used.add(subject);
     return followed.computeIfAbsent(
-        subject, _ -> new Followed(Objects.requireNonNull(objects), ref, selector));
+        subject, _ -> new WatchedObject(Objects.requireNonNull(objects), ref, selector));
   }
 
   void dropUnused() {
