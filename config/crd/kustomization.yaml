@@ -10,6 +10,7 @@ resources:
 - helmcharts.yaml
 - helmreleases.yaml
 - helmrepositories.yaml
+- holds.yaml
 - kustomizations.yaml
 - ocirepositories.yaml
 - providers.yaml

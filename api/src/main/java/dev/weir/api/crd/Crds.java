@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.weir.api.helm.HelmRelease;
+import dev.weir.api.hold.Hold;
 import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.notification.Alert;
@@ -43,6 +44,7 @@ public final class Crds {
           HelmChart.KIND,
           HelmRelease.KIND,
           HelmRepository.KIND,
+          Hold.KIND,
           Kustomization.KIND,
           OCIRepository.KIND,
           Provider.KIND,

@@ -74,4 +74,11 @@ public final class Urls {
     }
     return parsed;
   }
+
+  /**
+   * A repository's URL without its scheme, login and ".git", so that its spellings compare equal.
+   */
+  public static String repositoryOf(String url) {
+    return url.replaceFirst("^\\w+://([^/@]*@)?", "").replaceFirst("(\\.git)?/*$", "");
+  }
 }

@@ -22,7 +22,7 @@ public final class KubeClient {
   private static final int ATTEMPTS = 5;
 
   /** No stored object has this version, and an apply that creates one disregards it. */
-  private static final String NO_VERSION = "1";
+  public static final String NO_VERSION = "1";
 
   /** The languages of a patch. */
   public enum Patch {
@@ -174,11 +174,6 @@ public final class KubeClient {
     return send(write(ref.path(subresource), "").post(Transport.body(JSON, KubeJson.write(body))));
   }
 
-  /** Deletes in the background; see {@link #delete(ObjectRef, JsonNode, String)}. */
-  public void delete(ObjectRef ref, JsonNode seen) {
-    delete(ref, seen, "Background");
-  }
-
   /**
    * Deletes the very object that the caller has seen, never a later one of the same name: that is a
    * conflict. There is no delete without this precondition. One that is gone already is no error.
@@ -198,10 +193,10 @@ public final class KubeClient {
   }
 
   /** Deletes in the background an object that passes a test, in the very state that passed. */
-  public void deleteIf(ObjectRef ref, Predicate<JsonNode> test) {
+  public void deleteIf(ObjectRef ref, Optional<ObjectNode> cached, Predicate<JsonNode> test) {
     retryingConflicts(
         ref,
-        get(ref),
+        cached,
         seen -> {
           seen.filter(test).ifPresent(live -> deleteIfUnchanged(ref, live, "Background"));
           return seen;

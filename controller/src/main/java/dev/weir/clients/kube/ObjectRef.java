@@ -1,6 +1,7 @@
 package dev.weir.clients.kube;
 
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.ObjectId;
 import java.util.List;
 
@@ -24,5 +25,9 @@ public record ObjectRef(ResourceType type, String namespace, String name) {
   @Override
   public String toString() {
     return id().toString();
+  }
+
+  public InventoryEntry entry() {
+    return new InventoryEntry(id(), type.version());
   }
 }

@@ -12,6 +12,14 @@ public record ResourceType(
   public static final ResourceType EVENT = core("Event", "events");
   public static final ResourceType SERVICE_ACCOUNT = core("ServiceAccount", "serviceaccounts");
 
+  public static final ResourceType CRD =
+      new ResourceType(
+          "apiextensions.k8s.io",
+          "v1",
+          "CustomResourceDefinition",
+          "customresourcedefinitions",
+          false);
+
   public static ResourceType of(ApiKind<?> kind) {
     return new ResourceType(
         kind.group(), kind.version(), kind.kind(), kind.plural(), kind.namespaced());

@@ -2,12 +2,15 @@ package dev.weir.engines.release;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import java.util.Optional;
 
 /** The label and annotations that Helm adds on apply, by which it knows a release's objects. */
 public record Marks(String name, String namespace) {
   public static final String NAME = "meta.helm.sh/release-name";
   private static final String NAMESPACE = "meta.helm.sh/release-namespace";
+
+  public static final List<String> ANNOTATIONS = List.of(NAME, NAMESPACE);
 
   /** The release that an object names. */
   public static Optional<Marks> on(JsonNode object) {

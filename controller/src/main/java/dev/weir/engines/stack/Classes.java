@@ -34,9 +34,13 @@ public final class Classes {
 
   /** The instance's policy, or else its class's, or else the Stack's. */
   public String reclaimPolicyOf(Instance instance) {
+    return chosenReclaimPolicyOf(instance).orElse(stack.reclaimPolicy());
+  }
+
+  /** The policy that the instance or its class writes out. */
+  public Optional<String> chosenReclaimPolicyOf(Instance instance) {
     return Optional.ofNullable(optionsOf(instance).reclaimPolicy())
-        .or(() -> classOf(instance).map(StackClass::reclaimPolicy))
-        .orElse(stack.reclaimPolicy());
+        .or(() -> classOf(instance).map(StackClass::reclaimPolicy));
   }
 
   /** The instance's spec over the values of its class. */

@@ -35,6 +35,10 @@ public final class Parentage {
   private static final Set<String> UNPREFIXED =
       Set.of("Namespace", "CustomResourceDefinition", "APIService");
 
+  /** Only Weir's guard may delete these, and never a foreground deletion of their instance. */
+  private static final Set<String> DATA =
+      Set.of("PersistentVolumeClaim", "PersistentVolume", "Namespace", "CustomResourceDefinition");
+
   private final String apiVersion;
   private final String kind;
   private final ObjectMeta instance;
@@ -62,10 +66,10 @@ public final class Parentage {
     return (map.equals("labels") ? RESERVED : STEERING).matcher(key).matches();
   }
 
-  /** Whether an object's parent labels name this instance, at any version. */
-  public boolean isParentOf(JsonNode object) {
+  /** Whether an object's parent labels name an instance, at any version. */
+  public static boolean isParentOf(ObjectId instance, JsonNode object) {
     JsonNode labels = object.path("metadata").path("labels");
-    return identity().entrySet().stream()
+    return identityOf(instance).entrySet().stream()
         .allMatch(
             label -> labels.path(PARENT + label.getKey()).asText("").equals(label.getValue()));
   }
@@ -96,12 +100,18 @@ public final class Parentage {
             labels.put(key, value);
           }
         });
-    identity().forEach((key, value) -> labels.put(PARENT + key, value));
+    identityOf(
+            new ObjectId(ObjectId.groupOf(apiVersion), kind, instance.namespace(), instance.name()))
+        .forEach((key, value) -> labels.put(PARENT + key, value));
     labels.put(PARENT + "version", ObjectId.versionOf(apiVersion));
     if (isShared(child)) {
       PackageCrd.mapIn(metadata, "annotations").put(MARKS + "/prune", "disabled");
     }
-    if (within && !retained && !isSet(metadata, "prune", "disabled") && !instance.uid().isEmpty()) {
+    if (within
+        && !retained
+        && !DATA.contains(child.path("kind").asText())
+        && !isSet(metadata, "prune", "disabled")
+        && !instance.uid().isEmpty()) {
       metadata
           .withArrayProperty("ownerReferences")
           .addObject()
@@ -134,13 +144,13 @@ public final class Parentage {
             && (child.namespace().isEmpty() || child.namespace().equals(instance.namespace())));
   }
 
-  private Map<String, String> identity() {
+  private static Map<String, String> identityOf(ObjectId instance) {
     return new TreeMap<>(
         Map.of(
             "group",
-            ObjectId.groupOf(apiVersion),
+            instance.group(),
             "kind",
-            kind,
+            instance.kind(),
             "namespace",
             instance.namespace(),
             "name",

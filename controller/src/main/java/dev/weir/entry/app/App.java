@@ -1,24 +1,28 @@
 package dev.weir.entry.app;
 
-import dev.weir.values.manifest.Key;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import dev.weir.clients.github.GitHubTokens;
 import dev.weir.clients.kube.Connection;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.engines.build.Builder;
+import dev.weir.engines.chart.RemoteSchemas;
 import dev.weir.engines.kustomize.Remotes;
+import dev.weir.engines.release.ReleaseRenderer;
 import dev.weir.features.helmrelease.HelmReleaseReconciler;
-import dev.weir.features.kustomization.Builds;
 import dev.weir.features.kustomization.KustomizationReconciler;
 import dev.weir.features.notification.Notifications;
 import dev.weir.features.source.Sources;
 import dev.weir.features.stack.Deployer;
 import dev.weir.features.stack.StackReconciler;
-import dev.weir.services.apply.Applier;
 import dev.weir.services.artifact.ArtifactServer;
 import dev.weir.services.cluster.Clusters;
-import dev.weir.services.prune.Pruner;
+import dev.weir.services.deploy.Applier;
+import dev.weir.services.deploy.Pruner;
+import dev.weir.services.desired.Builds;
+import dev.weir.services.desired.LoadedCharts;
+import dev.weir.services.desired.Renderers;
+import dev.weir.services.ownership.Owners;
 import dev.weir.services.release.Drafts;
 import dev.weir.services.remote.RemoteResources;
 import dev.weir.services.runtime.Controllers;
@@ -30,6 +34,7 @@ import dev.weir.services.source.SourceArtifacts;
 import dev.weir.services.takeover.FluxLeases;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import io.prometheus.client.exporter.common.TextFormat;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -108,16 +113,22 @@ public final class App implements AutoCloseable {
         "--storage-addr",
         options.source.storageAddr,
         Map.of("/", new ArtifactServer(sources.store())));
-    SourceArtifacts artifacts = new SourceArtifacts(controllers, sources.artifacts());
+    SourceArtifacts artifacts = new SourceArtifacts(sources.artifacts());
     Clusters clusters = options.deploy.clusters(controllers, connectionSettings());
-    Applier applier = options.deploy.applier();
-    Pruner pruner = options.deploy.pruner();
+
     Remotes remotes = new RemoteResources(sources.http(), sources.git());
     Builder builder = options.kustomization.builder(controllers.settings(), remotes, limits);
     Builds builds = options.kustomization.builds(builder, controllers);
+    LoadedCharts charts = new LoadedCharts(sources.artifacts(), limits);
+    ReleaseRenderer offline =
+        options.helm.renderer(controllers.settings(), RemoteSchemas.FORBIDDEN, limits);
+    Renderers renderers =
+        new Renderers(builds, charts, offline, builder.parses(), controllers.kube());
+    Owners owners = new Owners(controllers, artifacts, renderers, clusters);
+    Applier applier = options.deploy.applier(owners);
+    Pruner pruner = options.deploy.pruner(owners);
     controllers.add(
-        new KustomizationReconciler(
-            controllers, artifacts, builds, clusters, applier, pruner, limits));
+        new KustomizationReconciler(artifacts, builds, clusters, applier, pruner, limits));
     controllers.add(
         new StackReconciler(
             controllers,
@@ -127,7 +138,7 @@ public final class App implements AutoCloseable {
     Drafts drafts = options.helm.drafts(controllers.settings(), sources.http(), limits);
     controllers.add(
         new HelmReleaseReconciler(
-            controllers.kube(), sources.artifacts(), clusters, drafts, applier, limits));
+            controllers.kube(), charts, clusters, drafts, applier, pruner, limits));
   }
 
   private void addNotifications(Notifications notifications) {

@@ -1,9 +1,10 @@
 package dev.weir.entry.app;
 
 import dev.weir.clients.kube.Connection;
-import dev.weir.services.apply.Applier;
 import dev.weir.services.cluster.Clusters;
-import dev.weir.services.prune.Pruner;
+import dev.weir.services.deploy.Applier;
+import dev.weir.services.deploy.Pruner;
+import dev.weir.services.ownership.Owners;
 import dev.weir.services.runtime.Controllers;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -49,11 +50,11 @@ public final class DeployOptions {
         new Clusters.Options(defaultServiceAccount, insecureKubeconfigTls, connections));
   }
 
-  Applier applier() {
-    return new Applier(new Applier.Options(overriddenManagers, customStageKinds));
+  Applier applier(Owners owners) {
+    return new Applier(new Applier.Options(overriddenManagers, customStageKinds), owners);
   }
 
-  Pruner pruner() {
-    return new Pruner(pruneGuard.guard());
+  Pruner pruner(Owners owners) {
+    return new Pruner(pruneGuard.guard(), owners);
   }
 }

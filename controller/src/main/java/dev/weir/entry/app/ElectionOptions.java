@@ -1,8 +1,8 @@
 package dev.weir.entry.app;
 
-import dev.weir.values.manifest.Key;
 import dev.weir.services.runtime.Election;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.tree.Digests;
 import java.time.Duration;
 import java.util.Optional;

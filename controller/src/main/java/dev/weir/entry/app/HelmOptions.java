@@ -21,9 +21,14 @@ public final class HelmOptions {
   boolean noRemoteSchemas;
 
   Drafts drafts(Settings settings, Http http, Limits limits) {
-    ChartRenderer charts =
-        new ChartRenderer(
-            limits, noRemoteSchemas ? RemoteSchemas.FORBIDDEN : new SchemaFetcher(http));
-    return new Drafts(new ReleaseRenderer(charts, settings.isOn(Gate.USE_HELM3_DEFAULTS)), limits);
+    return new Drafts(
+        renderer(
+            settings, noRemoteSchemas ? RemoteSchemas.FORBIDDEN : new SchemaFetcher(http), limits),
+        limits);
+  }
+
+  ReleaseRenderer renderer(Settings settings, RemoteSchemas schemas, Limits limits) {
+    return new ReleaseRenderer(
+        new ChartRenderer(limits, schemas), settings.isOn(Gate.USE_HELM3_DEFAULTS));
   }
 }

@@ -1,14 +1,14 @@
 package dev.weir.entry.app;
 
-import dev.weir.values.manifest.Key;
 import dev.weir.engines.build.Builder;
 import dev.weir.engines.kustomize.Remotes;
 import dev.weir.engines.stack.StackPackage;
-import dev.weir.features.kustomization.Builds;
+import dev.weir.services.desired.Builds;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Gate;
 import dev.weir.services.runtime.Settings;
 import dev.weir.values.fault.Limits;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.yaml.ParseCache;
 import java.util.Optional;
 import picocli.CommandLine.Option;

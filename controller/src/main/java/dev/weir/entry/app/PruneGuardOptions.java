@@ -1,6 +1,6 @@
 package dev.weir.entry.app;
 
-import dev.weir.services.prune.PruneGuard;
+import dev.weir.engines.plan.PruneGuard;
 import java.util.List;
 import picocli.CommandLine.Option;
 
@@ -28,6 +28,6 @@ public final class PruneGuardOptions {
   int pruneGuardMinObjects = PruneGuard.DEFAULT.minObjects();
 
   public PruneGuard guard() {
-    return new PruneGuard(pruneGuard, pruneGuardPercent, pruneGuardMinObjects, List.of());
+    return new PruneGuard(pruneGuard, pruneGuardPercent, pruneGuardMinObjects, List.of(), "");
   }
 }

@@ -2,8 +2,8 @@ package dev.weir.entry.cli;
 
 import dev.weir.entry.app.AppOptions;
 import dev.weir.entry.app.Preflight;
-import dev.weir.services.runtime.PlannedChange;
 import dev.weir.services.runtime.DryRun;
+import dev.weir.services.runtime.PlannedChange;
 import dev.weir.values.manifest.ObjectId;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -77,7 +77,8 @@ final class PreflightCommand implements Callable<Integer> {
     }
     out.flush();
     long unchecked = count(report, PlannedChange.Type.UNCHECKED);
-    long differences = report.plannedChanges().size() - unchecked - count(report, PlannedChange.Type.NOTE);
+    long differences =
+        report.plannedChanges().size() - unchecked - count(report, PlannedChange.Type.NOTE);
     spec.commandLine()
         .getErr()
         .printf(

@@ -2,8 +2,8 @@ package dev.weir.entry.cli;
 
 import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Hierarchy;
-import dev.weir.features.preview.Release;
 import dev.weir.features.preview.OwnerNode;
+import dev.weir.features.preview.Release;
 import dev.weir.features.preview.report.Escapes;
 import dev.weir.features.preview.report.ValuesReport;
 import dev.weir.values.fault.Hints;

@@ -1,8 +1,5 @@
 package dev.weir.features.helmrelease;
 
-import dev.weir.values.manifest.Key;
-import dev.weir.api.helm.ChartReference;
-import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.Condition;
 import dev.weir.api.meta.Resource;
@@ -26,14 +23,6 @@ import org.jspecify.annotations.Nullable;
  * @param problem why it is not; empty if it has yet to look at its spec
  */
 record ChartSource(long generation, Optional<Artifact> artifact, String problem) {
-  static SourceId idOf(HelmRelease object) {
-    ChartReference reference = object.spec().chartRef();
-    return reference == null
-        ? new SourceId(HelmChart.KIND.kind(), HelmCharts.keyOf(object).orElseThrow())
-        : new SourceId(
-            reference.kind(),
-            Key.of(object.metadata()).resolve(reference.namespace(), reference.name()));
-  }
 
   /** A run follows each change of it. */
   static Optional<ChartSource> observe(ReconcileContext run, SourceId id) {

@@ -1,32 +1,27 @@
 package dev.weir.features.helmrelease;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.api.helm.ChartTemplate;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.source.Artifact;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.engines.chart.Chart;
-import dev.weir.engines.chart.ChartLoader;
 import dev.weir.engines.chart.ChartMetadata;
 import dev.weir.engines.release.ChartVersion;
 import dev.weir.services.artifact.ArtifactUnavailableException;
-import dev.weir.services.artifact.Artifacts;
+import dev.weir.services.desired.LoadedCharts;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Gate;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.source.GeneratedSources;
 import dev.weir.services.source.SourceId;
-import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
-import dev.weir.values.tree.Tree;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** From a HelmRelease to its chart. Releases of one chart share it, parsed templates and all. */
+/** From a HelmRelease to its chart. */
 final class Charts {
   private static final String ARTIFACT_FAILED = "ArtifactFailed";
 
@@ -44,21 +39,16 @@ final class Charts {
   }
 
   private final HelmCharts helmCharts;
-  private final Artifacts artifacts;
-  private final Limits limits;
+  private final LoadedCharts loaded;
 
-  /** By tree, so that a chart is shared by just those who may read it, and goes with its tree. */
-  private final Cache<Tree, Chart> loaded = Caffeine.newBuilder().weakKeys().softValues().build();
-
-  Charts(KubeClient kube, Artifacts artifacts, Limits limits) {
+  Charts(KubeClient kube, LoadedCharts loaded) {
     this.helmCharts = new HelmCharts(kube);
-    this.artifacts = artifacts;
-    this.limits = limits;
+    this.loaded = loaded;
   }
 
   /** Brings the HelmChart in line. False if it has just been built, and another run takes over. */
   boolean prepareSource(HelmRelease object, ReconcileContext run) {
-    SourceId source = ChartSource.idOf(object);
+    SourceId source = SourceId.chartOf(object);
     requireAccess(run, source);
     Failure.during(ARTIFACT_FAILED, () -> helmCharts.deleteFormer(object, run));
     ChartTemplate template = object.spec().chart();
@@ -93,7 +83,7 @@ final class Charts {
 
   /** Tells how the HelmChart would change. */
   void dryRunSource(HelmRelease object, ReconcileContext run) {
-    SourceId source = ChartSource.idOf(object);
+    SourceId source = SourceId.chartOf(object);
     requireAccess(run, source);
     if (object.spec().chart() != null) {
       helmCharts.dryRun(object, object.spec().chart(), source.key(), run);
@@ -102,7 +92,7 @@ final class Charts {
 
   /** Ends the run unless the source is usable. */
   Wanted wantedBy(HelmRelease object, ReconcileContext run) {
-    SourceId id = ChartSource.idOf(object);
+    SourceId id = SourceId.chartOf(object);
     ChartSource source =
         ChartSource.observe(run, id)
             .orElseThrow(() ->
@@ -138,12 +128,7 @@ final class Charts {
 
   private Chart load(Artifact artifact) {
     try {
-      return loaded.get(
-          artifacts.open(artifact),
-          tree ->
-              tree.file("Chart.yaml").isPresent()
-                  ? ChartLoader.fromFolder(tree, "", limits)
-                  : ChartLoader.fromUnpacked(tree, artifact.path(), limits));
+      return loaded.load(artifact);
     } catch (ArtifactUnavailableException e) {
       throw Failure.waiting(ARTIFACT_FAILED, "Source is not ready, " + e.getMessage());
     } catch (WeirException e) {

@@ -3,8 +3,9 @@ package dev.weir.features.helmrelease;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.helm.ReleaseSnapshot;
 import dev.weir.api.meta.GoDuration;
-import dev.weir.services.apply.Applier;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.Applier;
+import dev.weir.services.deploy.Pruner;
 import dev.weir.services.release.Action;
 import dev.weir.services.release.Drafts;
 import dev.weir.services.release.Release;
@@ -31,13 +32,15 @@ final class Convergence {
   private final Conditions conditions;
   private final Releasing releasing;
   private final Applier applier;
+  private final Pruner pruner;
 
-  Convergence(StateMachine state, Target target, Drafts drafts, Applier applier) {
+  Convergence(StateMachine state, Target target, Drafts drafts, Applier applier, Pruner pruner) {
+    this.pruner = pruner;
     this.state = state;
     this.target = target;
     this.run = target.run();
     this.conditions = new Conditions(run, state.policies());
-    this.releasing = new Releasing(state, target, conditions, drafts);
+    this.releasing = new Releasing(state, target, conditions, drafts, pruner);
     this.applier = applier;
   }
 
@@ -95,7 +98,8 @@ final class Convergence {
 
   private Outcome uninstall() {
     conditions.remediating("uninstall", state.policies().uninstall().timeout());
-    if (!new Uninstaller(target, state.storage(), state.history(), conditions, state.goal().limits())
+    if (!new Uninstaller(
+            target, state.storage(), pruner, state.history(), conditions, state.goal().limits())
         .remediate()) {
       state.attempts().failed();
       return later();
@@ -109,6 +113,7 @@ final class Convergence {
   }
 
   private Outcome stall(Step.Stall stall) {
+    releasing.pruneLeftovers();
     conditions.summarize();
     if (run.status()
         .condition(Status.READY)
@@ -121,6 +126,7 @@ final class Convergence {
   }
 
   private Outcome later() {
+    releasing.pruneLeftovers();
     conditions.summarize();
     Optional<Duration> interval =
         state.policyOrUpgrade().retryInterval().filter(Duration::isPositive);
@@ -140,6 +146,7 @@ final class Convergence {
     state.attempts().observePostRendering();
     run.status().set("storageNamespace", state.goal().id().storageNamespace());
     conditions.concern(entry);
+    releasing.pruneLeftovers();
     conditions.inSync(entry);
     Duration interval = state.policies().interval();
     run.memory(Routine.class, Routine::new).due = Instant.now().plus(interval);

@@ -2,12 +2,15 @@ package dev.weir.features.helmrelease;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.helm.HelmRelease;
-import dev.weir.clients.http.SecretData;
 import dev.weir.engines.release.Digest;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.engines.release.ReleaseValues;
+import dev.weir.services.desired.ConfigReader;
+import dev.weir.services.release.Action;
+import dev.weir.services.release.Drafts;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.services.source.SourceId;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import java.util.Objects;
@@ -22,11 +25,13 @@ record DesiredRelease(
     Limits limits) {
   static final String FORCE_AT = "reconcile.fluxcd.io/forceAt";
 
-  static DesiredRelease of(HelmRelease object, Charts.Wanted chart, ReconcileContext run, Limits limits) {
+  static DesiredRelease of(
+      HelmRelease object, Charts.Wanted chart, ReconcileContext run, Limits limits) {
     ReleaseValues given = Failure.during("ValuesError", () -> valuesOf(object, run, limits));
     run.flag("ValuesIgnored", "MultipleDocuments", String.join("\n", given.warnings()));
     ObjectNode values = given.merged();
-    DesiredRelease goal = new DesiredRelease(object, chart, values, Digest.ofValues(values), limits);
+    DesiredRelease goal =
+        new DesiredRelease(object, chart, values, Digest.ofValues(values), limits);
     run.scrubber()
         .allow(goal.id() + " with chart " + chart.name() + "@" + chart.version().version());
     return goal;
@@ -34,6 +39,11 @@ record DesiredRelease(
 
   ReleaseId id() {
     return ReleaseId.of(object);
+  }
+
+  Drafts.Order orderFor(Action action, Policies policies) {
+    return new Drafts.Order(
+        object, chart.loaded().get(), values, action, policies.optionsFor(action));
   }
 
   Optional<Digest> postRenderersDigest() {
@@ -66,7 +76,7 @@ record DesiredRelease(
         || !Objects.equals(
             now.metadata().annotations().get(FORCE_AT),
             object.metadata().annotations().get(FORCE_AT))
-        || ChartSource.peek(run, ChartSource.idOf(object))
+        || ChartSource.peek(run, SourceId.chartOf(object))
             .flatMap(ChartSource::artifact)
             .filter(artifact -> !artifact.revision().equals(chart.revision()))
             .isPresent()
@@ -89,9 +99,7 @@ record DesiredRelease(
   }
 
   private static ReleaseValues valuesOf(HelmRelease object, ReconcileContext run, Limits limits) {
-    ReleaseValues.Configs configs =
-        (kind, name) ->
-            kind.equals("Secret") ? run.secret(name).map(SecretData::asText) : run.configMap(name);
+    ReleaseValues.Configs configs = ConfigReader.of(run).valuesIn(run.key().namespace());
     return ReleaseValues.of(object, configs, limits, run.scrubber());
   }
 }

@@ -2,25 +2,19 @@ package dev.weir.features.helmrelease;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import dev.weir.api.helm.DriftDetection;
-import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.helm.HelmReleaseSpec;
 import dev.weir.api.helm.ReleaseSnapshot;
-import dev.weir.services.apply.Applier;
-import dev.weir.services.apply.ApplyOptions;
-import dev.weir.services.apply.Change;
-import dev.weir.services.apply.ChangeSet;
-import dev.weir.services.apply.Claims;
-import dev.weir.services.apply.DesiredObject;
-import dev.weir.services.apply.DriftMode;
-import dev.weir.services.apply.IgnoredFields;
-import dev.weir.services.apply.InventoryEntry;
-import dev.weir.services.cluster.Owner;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.Applier;
+import dev.weir.services.deploy.ApplyOptions;
+import dev.weir.services.deploy.Change;
+import dev.weir.services.deploy.ChangeSet;
+import dev.weir.services.deploy.DriftMode;
+import dev.weir.services.deploy.IgnoredFields;
+import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
-import dev.weir.values.manifest.ObjectId;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -73,9 +67,7 @@ record Drift(Target target, Applier applier) {
                           run.metadata().annotations().get(DriftMode.ANNOTATION))
                       : DriftMode.REPORT;
               return applier.restore(
-                  target,
-                  expected.objects,
-                  new ApplyOptions(false, ignored, mode, true, new Neighbours(run)));
+                  target, expected.objects, new ApplyOptions(false, ignored, mode, true));
             });
     report(entry, changes);
   }
@@ -103,16 +95,6 @@ record Drift(Target target, Applier applier) {
           .markFalse(CONDITION, "NoDriftDetected", "No drift detected against the cluster state");
     } else {
       run.flag(CONDITION, DETECTED, heading + left);
-    }
-  }
-
-  /** An object that another release has taken and still lists is not fought over. */
-  private record Neighbours(ReconcileContext run) implements Claims {
-    @Override
-    public Optional<Claim> of(Owner holder, ObjectId id) {
-      return run.store(HelmRelease.KIND)
-          .confirm(holder.key(), other -> InventoryEntry.lists(other.status().inventory(), id))
-          .map(_ -> new Claim(holder, id, ""));
     }
   }
 }

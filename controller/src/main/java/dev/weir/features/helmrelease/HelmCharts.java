@@ -1,6 +1,5 @@
 package dev.weir.features.helmrelease;
 
-import dev.weir.values.manifest.Key;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,12 +13,16 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.ResourceType;
-import dev.weir.services.apply.Differences;
-import dev.weir.services.cluster.Owner;
+import dev.weir.engines.plan.Owner;
+import dev.weir.engines.plan.OwnerKind;
+import dev.weir.services.deploy.Deleter;
+import dev.weir.services.deploy.Differences;
 import dev.weir.services.runtime.PlannedChange;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.SpecDuration;
+import dev.weir.services.source.SourceId;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.tree.Digests;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +30,7 @@ import java.util.Optional;
 /** Keeps the HelmChart that {@code spec.chart} describes. It is written as Weir itself. */
 final class HelmCharts {
   private static final ResourceType TYPE = ResourceType.of(HelmChart.KIND);
-  private static final Owner.Type MARKS = Owner.Type.HELM_RELEASE;
+  private static final OwnerKind MARKS = OwnerKind.HELM_RELEASE;
 
   /** What this process last applied, which shows a label that has since left the template. */
   private static final class Applied {
@@ -41,11 +44,7 @@ final class HelmCharts {
   }
 
   static Optional<Key> keyOf(HelmRelease object) {
-    Key own = Key.of(object.metadata());
-    return Optional.ofNullable(object.spec().chart())
-        .map(template ->
-            own.resolve(
-                template.spec().sourceRef().namespace(), own.namespace() + "-" + own.name()));
+    return Optional.ofNullable(object.spec().chart()).map(_ -> SourceId.chartOf(object).key());
   }
 
   /** Returns the HelmChart's generation if it had to be written, and otherwise 0. */
@@ -93,7 +92,8 @@ final class HelmCharts {
         .filter(fields -> !fields.isEmpty())
         .ifPresent(fields ->
             run.reportPlanned(
-                PlannedChange.Type.CHANGE, ref + " would change in " + Differences.summaryOf(fields)));
+                PlannedChange.Type.CHANGE,
+                ref + " would change in " + Differences.summaryOf(fields)));
   }
 
   /** Deletes the HelmChart that the status names, unless it is the one that the spec asks for. */
@@ -112,7 +112,7 @@ final class HelmCharts {
 
   void delete(Key key, ReconcileContext run) {
     ObjectRef ref = TYPE.ref(key.namespace(), key.name());
-    kube.deleteIf(ref, new Owner(MARKS, run.key())::holds);
+    Deleter.deleteRecord(kube, ref, Optional.empty(), new Owner(MARKS, run.key())::holds);
   }
 
   /** Exactly as Flux writes it: a new generation could change the chart's version. */

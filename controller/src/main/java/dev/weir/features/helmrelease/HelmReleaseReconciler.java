@@ -6,21 +6,26 @@ import dev.weir.api.helm.ReleaseSnapshot;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.engines.health.HealthRules;
+import dev.weir.engines.plan.Owner;
+import dev.weir.engines.plan.OwnerKind;
 import dev.weir.engines.release.ReleaseId;
-import dev.weir.services.apply.Applier;
-import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.cluster.Clusters;
-import dev.weir.services.cluster.Owner;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.Applier;
+import dev.weir.services.deploy.Holds;
+import dev.weir.services.deploy.Pruner;
+import dev.weir.services.desired.LoadedCharts;
 import dev.weir.services.release.Action;
+import dev.weir.services.release.Draft;
 import dev.weir.services.release.Drafts;
+import dev.weir.services.release.ReleasePruner;
 import dev.weir.services.release.Storage;
 import dev.weir.services.runtime.Dependencies;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.PlannedChange;
 import dev.weir.services.runtime.Outcome;
-import dev.weir.services.runtime.Reconciler;
+import dev.weir.services.runtime.PlannedChange;
 import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.services.runtime.Reconciler;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import java.util.Optional;
@@ -31,17 +36,20 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
   private final Clusters clusters;
   private final Drafts drafts;
   private final Applier applier;
+  private final Pruner pruner;
   private final Limits limits;
   private final Dependencies dependencies;
 
   public HelmReleaseReconciler(
       KubeClient local,
-      Artifacts artifacts,
+      LoadedCharts loaded,
       Clusters clusters,
       Drafts drafts,
       Applier applier,
+      Pruner pruner,
       Limits limits) {
-    this.charts = new Charts(local, artifacts, limits);
+    this.pruner = pruner;
+    this.charts = new Charts(local, loaded);
     this.clusters = clusters;
     this.drafts = drafts;
     this.applier = applier;
@@ -56,7 +64,7 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
 
   @Override
   public String controllerName() {
-    return Owner.Type.HELM_RELEASE.fieldManager();
+    return OwnerKind.HELM_RELEASE.fieldManager();
   }
 
   @Override
@@ -74,11 +82,13 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
       uninstallFormer(goal, policies, target, history);
       attempts.reset();
     }
-    Storage storage =
-        new Storage(
-            target, goal.id(), history.newest().map(ReleaseSnapshot::version).orElse(0), limits);
+    Storage storage = storageOf(goal.id(), target, history);
     return new Convergence(
-            new StateMachine(goal, policies, storage, history, attempts), target, drafts, applier)
+            new StateMachine(goal, policies, storage, history, attempts),
+            target,
+            drafts,
+            applier,
+            pruner)
         .run();
   }
 
@@ -94,14 +104,17 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
           PlannedChange.Type.RELEASE,
           "would uninstall %s and install %s"
               .formatted(Uninstaller.recordedId(object, history).orElseThrow(), goal.id()));
+      Storage former =
+          storageOf(Uninstaller.recordedId(object, history).orElseThrow(), target, history);
+      new ReleasePruner(target, pruner, former, limits)
+          .uninstallFor(
+              successorOf(goal, policies, target, former), policies.uninstall().propagation());
       return;
     }
-    Storage storage =
-        new Storage(
-            target, goal.id(), history.newest().map(ReleaseSnapshot::version).orElse(0), limits);
+    Storage storage = storageOf(goal.id(), target, history);
     StateMachine state =
         new StateMachine(goal, policies, storage, history, new Attempts(goal, run));
-    new ReleaseDryRun(state, target, drafts, applier).tell();
+    new ReleaseDryRun(state, target, drafts, applier, pruner).tell();
   }
 
   @Override
@@ -114,6 +127,7 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
   public void cleanUp(HelmRelease object, ReconcileContext run) {
     clusters.stopFollowing(run);
     if (object.spec().suspend()) {
+      Holds.clear(run);
       return;
     }
     History history = new History(object, run);
@@ -121,6 +135,7 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
     if (recorded.isPresent()) {
       uninstall(object, run, recorded.get(), history);
     }
+    Holds.clear(run);
     charts.deleteSource(object, run);
   }
 
@@ -133,13 +148,24 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
     }
     try {
       Policies policies = new Policies(spec, run.settings(), HealthRules.BUILT_IN);
-      removalOf(id, targetOf(object, run), history, policies).uninstall();
+      Target target = targetOf(object, run);
+      pruner
+          .otherOwnerOf(target, id)
+          .ifPresentOrElse(
+              heir ->
+                  run.warning(
+                      "OwnershipConflict",
+                      "release " + id + " is not uninstalled, since " + heir + " names it too"),
+              () ->
+                  uninstallerOf(storageOf(id, target, history), target, history, policies)
+                      .uninstall(ReleasePruner::uninstallForGood));
     } catch (Clusters.MissingKubeconfig e) {
       run.warning("UninstallFailed", "release " + id + " stays installed: " + e.getMessage());
     }
   }
 
-  private static boolean namesAnotherRelease(DesiredRelease goal, Policies policies, History history) {
+  private static boolean namesAnotherRelease(
+      DesiredRelease goal, Policies policies, History history) {
     return Uninstaller.recordedId(goal.object(), history)
         .filter(id ->
             !id.equals(goal.id())
@@ -148,36 +174,47 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
         .isPresent();
   }
 
-  /** What runs now is not given up for a chart that does not even render. */
-  private void uninstallFormer(DesiredRelease goal, Policies policies, Target target, History history) {
+  /** What the new release renders too, and what holds data, stays in the inventory for it. */
+  private void uninstallFormer(
+      DesiredRelease goal, Policies policies, Target target, History history) {
     ReleaseId former = Uninstaller.recordedId(goal.object(), history).orElseThrow();
-    Drafts.Order order =
-        new Drafts.Order(
-            goal.object(),
-            goal.chart().loaded().get(),
-            goal.values(),
-            Action.INSTALL,
-            policies.optionsFor(Action.INSTALL));
+    Storage storage = storageOf(former, target, history);
+    Draft successor;
     try {
-      drafts.dryRun(target, order);
+      successor = successorOf(goal, policies, target, storage);
     } catch (WeirException e) {
+      // What runs now is not given up for a chart that does not even render.
       throw Failure.retry(
           "InstallFailed",
           "Helm install failed for release %s, so %s stays: %s"
               .formatted(goal.id(), former, e.getMessage()));
     }
-    removalOf(former, target, history, policies).uninstall();
+    uninstallerOf(storage, target, history, policies)
+        .uninstall((objects, propagation) -> objects.uninstallFor(successor, propagation));
+    Failure.during(
+        "UninstallFailed",
+        () -> new ReleasePruner(target, pruner, storage, limits).bequeath(successor));
     history.clear();
-    target.run().status().set("inventory", null);
   }
 
-  private Uninstaller removalOf(ReleaseId id, Target target, History history, Policies policies) {
-    Storage storage = new Storage(target, id, history.newest().orElseThrow().version(), limits);
-    return new Uninstaller(target, storage, history, new Conditions(target.run(), policies), limits);
+  private Draft successorOf(
+      DesiredRelease goal, Policies policies, Target target, Storage storage) {
+    return drafts.dryRun(target, storage, goal.orderFor(Action.INSTALL, policies));
+  }
+
+  private Storage storageOf(ReleaseId id, Target target, History history) {
+    return new Storage(
+        target, id, history.newest().map(ReleaseSnapshot::version).orElse(0), limits);
+  }
+
+  private Uninstaller uninstallerOf(
+      Storage storage, Target target, History history, Policies policies) {
+    return new Uninstaller(
+        target, storage, pruner, history, new Conditions(target.run(), policies), limits);
   }
 
   private Target targetOf(HelmRelease object, ReconcileContext run) {
-    Owner owner = new Owner(Owner.Type.HELM_RELEASE, run.key());
+    Owner owner = new Owner(OwnerKind.HELM_RELEASE, run.key());
     return clusters.targetOf(
         run, owner, object.spec().serviceAccountName(), object.spec().kubeConfig());
   }

@@ -1,23 +1,26 @@
 package dev.weir.features.helmrelease;
 
 import dev.weir.api.helm.ReleaseSnapshot;
-import dev.weir.services.apply.Applier;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.Applier;
+import dev.weir.services.deploy.Pruner;
 import dev.weir.services.release.Action;
 import dev.weir.services.release.Drafts;
 import dev.weir.services.release.Release;
+import dev.weir.services.release.ReleasePruner;
 import dev.weir.services.release.Rerendering;
 import dev.weir.services.runtime.PlannedChange;
 
 /** Tells, in a dry run, the step that a run would take, and checks the chart's rendering. */
-record ReleaseDryRun(StateMachine state, Target target, Drafts drafts, Applier applier) {
+record ReleaseDryRun(
+    StateMachine state, Target target, Drafts drafts, Applier applier, Pruner pruner) {
   void tell() {
     DesiredRelease goal = state.goal();
     Step step = state.next(false);
     switch (step) {
       case Step.Deploy(Action action, boolean anew) -> {
         release("would %s %s: %s".formatted(action, goal.id(), reason(action, anew)));
-        drafts.dryRun(target, order(action));
+        prunes().dryRun(drafts.dryRun(target, state.storage(), order(action)));
       }
       case Step.Unlock(Release pending) ->
           release(
@@ -42,9 +45,12 @@ record ReleaseDryRun(StateMachine state, Target target, Drafts drafts, Applier a
         result.usesLookup() ? " (the chart uses lookup, so the cluster may be the cause)" : "";
     result
         .differences()
-        .forEach(difference -> target.run().reportPlanned(PlannedChange.Type.RENDER, difference + remark));
+        .forEach(difference ->
+            target.run().reportPlanned(PlannedChange.Type.RENDER, difference + remark));
     Releasing releasing =
-        new Releasing(state, target, new Conditions(target.run(), state.policies()), drafts);
+        new Releasing(
+            state, target, new Conditions(target.run(), state.policies()), drafts, pruner);
+    releasing.pruneLeftovers();
     new Drift(target, applier).check(state.goal().object().spec(), entry, releasing::desired);
   }
 
@@ -62,13 +68,11 @@ record ReleaseDryRun(StateMachine state, Target target, Drafts drafts, Applier a
   }
 
   private Drafts.Order order(Action action) {
-    DesiredRelease goal = state.goal();
-    return new Drafts.Order(
-        goal.object(),
-        goal.chart().loaded().get(),
-        goal.values(),
-        action,
-        state.policies().optionsFor(action));
+    return state.goal().orderFor(action, state.policies());
+  }
+
+  private ReleasePruner prunes() {
+    return new ReleasePruner(target, pruner, state.storage(), state.goal().limits());
   }
 
   private void release(String message) {

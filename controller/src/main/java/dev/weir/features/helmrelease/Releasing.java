@@ -1,13 +1,12 @@
 package dev.weir.features.helmrelease;
 
-import dev.weir.api.helm.HelmReleaseStatus;
 import dev.weir.api.helm.ReleaseSnapshot;
-import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.chart.Chart;
 import dev.weir.engines.chart.Hook;
-import dev.weir.services.apply.DesiredObject;
-import dev.weir.services.apply.InventoryEntry;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.Prune;
+import dev.weir.services.deploy.Pruner;
+import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.release.Action;
 import dev.weir.services.release.ActionOptions;
 import dev.weir.services.release.Actions;
@@ -15,9 +14,10 @@ import dev.weir.services.release.Draft;
 import dev.weir.services.release.Drafts;
 import dev.weir.services.release.FailedRelease;
 import dev.weir.services.release.Release;
+import dev.weir.services.release.ReleaseListener;
+import dev.weir.services.release.ReleasePruner;
 import dev.weir.services.release.Storage;
 import dev.weir.services.release.StoredHook;
-import dev.weir.services.release.ReleaseListener;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
@@ -25,8 +25,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 
 /** Takes the steps that write a release, and puts each on record in the status. */
 final class Releasing implements ReleaseListener {
@@ -40,9 +39,12 @@ final class Releasing implements ReleaseListener {
   private final Conditions conditions;
   private final Drafts drafts;
   private final Actions actions;
-  private BiConsumer<Release, List<ObjectRef>> onBegun = (_, _) -> {};
+  private final Pruner pruner;
+  private Consumer<Release> onBegun = _ -> {};
 
-  Releasing(StateMachine state, Target target, Conditions conditions, Drafts drafts) {
+  Releasing(
+      StateMachine state, Target target, Conditions conditions, Drafts drafts, Pruner pruner) {
+    this.pruner = pruner;
     this.goal = state.goal();
     this.run = target.run();
     this.target = target;
@@ -52,7 +54,7 @@ final class Releasing implements ReleaseListener {
     this.attempts = state.attempts();
     this.conditions = conditions;
     this.drafts = drafts;
-    this.actions = new Actions(target, storage, this, goal.limits());
+    this.actions = new Actions(target, storage, pruner, this, goal.limits());
   }
 
   /** False if it was given up for a newer goal. A failure that stored nothing ends the run. */
@@ -68,19 +70,15 @@ final class Releasing implements ReleaseListener {
     attempts.begin(action);
     Instant start = Instant.now();
     try {
-      Draft draft =
-          drafts.prepare(
-              target,
-              storage,
-              new Drafts.Order(goal.object(), chart, goal.values(), action, options));
-      List<InventoryEntry> crds = draft.crds().stream().map(InventoryEntry::of).toList();
+      Draft draft = drafts.prepare(target, storage, goal.orderFor(action, policies));
+
       onBegun =
-          (release, objects) -> {
+          release -> {
             if (step.anew()) {
               history.clear();
             }
             run.status().remove(Conditions.REMEDIATED, Conditions.TESTED);
-            record(release, action, goal.chart().version().ociDigest(), objects, crds);
+            record(release, action, goal.chart().version().ociDigest());
             conditions.running(action.toString(), options.timeout());
           };
       actions.deploy(action, draft, options);
@@ -124,14 +122,10 @@ final class Releasing implements ReleaseListener {
   boolean rollBack(Step.RollBack step) {
     ActionOptions options = policies.optionsFor(Action.ROLLBACK);
     String subject = "Helm rollback to previous " + Conditions.describe(step.entry());
-    // CRDs are never rolled back, so those that the inventory lists stay in it.
-    List<InventoryEntry> crds =
-        InventoryEntry.listOf(run.status().as(HelmReleaseStatus.class).inventory()).stream()
-            .filter(entry -> entry.id().isCrd())
-            .toList();
+
     onBegun =
-        (release, objects) -> {
-          record(release, Action.ROLLBACK, History.ociDigestOf(step.entry()), objects, crds);
+        release -> {
+          record(release, Action.ROLLBACK, History.ociDigestOf(step.entry()));
 
           conditions.remediating("rollback", options.timeout());
         };
@@ -201,6 +195,18 @@ final class Releasing implements ReleaseListener {
             + failure.get().getMessage());
   }
 
+  /** Judges again what earlier actions have dropped and not deleted. Without any, it is free. */
+  void pruneLeftovers() {
+    if (Pruner.isUnfinished(run)) {
+      Failure.during(
+          Prune.FAILED,
+          () ->
+              new ReleasePruner(target, pruner, storage, goal.limits())
+                  .pruneLeftovers(
+                      drafts.crdsOf(goal.object(), goal.chart().loaded().get(), goal.values())));
+    }
+  }
+
   List<DesiredObject> desired() {
     return actions.desired(
         storage
@@ -208,23 +214,11 @@ final class Releasing implements ReleaseListener {
             .orElseThrow(() -> new WeirException("the release has left Helm's storage")));
   }
 
-  private void record(
-      Release release,
-      Action action,
-      String ociDigest,
-      List<ObjectRef> objects,
-      List<InventoryEntry> crds) {
+  private void record(Release release, Action action, String ociDigest) {
     history.add(release, action, ociDigest);
     conditions.concern(newest());
     attempts.observePostRendering();
     run.status().set("storageNamespace", goal.id().storageNamespace());
-    run.status()
-        .set(
-            "inventory",
-            InventoryEntry.inventoryOf(
-                Stream.concat(objects.stream().map(InventoryEntry::of), crds.stream())
-                    .distinct()
-                    .toList()));
   }
 
   private void forgiveIfRetrying(Action action) {
@@ -244,8 +238,8 @@ final class Releasing implements ReleaseListener {
   }
 
   @Override
-  public void began(Release release, List<ObjectRef> objects) {
-    onBegun.accept(release, objects);
+  public void began(Release release) {
+    onBegun.accept(release);
   }
 
   @Override

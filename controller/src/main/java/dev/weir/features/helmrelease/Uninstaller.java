@@ -2,10 +2,12 @@ package dev.weir.features.helmrelease;
 
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.helm.ReleaseSnapshot;
+import dev.weir.engines.plan.Owner;
 import dev.weir.engines.release.ReleaseId;
-import dev.weir.services.cluster.Owner;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.Pruner;
 import dev.weir.services.release.Release;
+import dev.weir.services.release.ReleasePruner;
 import dev.weir.services.release.Storage;
 import dev.weir.services.release.Uninstalling;
 import dev.weir.services.runtime.Failure;
@@ -16,7 +18,12 @@ import java.util.Optional;
 
 /** Uninstalls the release that a HelmRelease's history names. */
 record Uninstaller(
-    Target target, Storage storage, History history, Conditions conditions, Limits limits) {
+    Target target,
+    Storage storage,
+    Pruner pruner,
+    History history,
+    Conditions conditions,
+    Limits limits) {
 
   /** The release on record, wherever the spec points now; empty if none was ever made. */
   static Optional<ReleaseId> recordedId(HelmRelease object, History history) {
@@ -28,16 +35,19 @@ record Uninstaller(
   }
 
   /** For a HelmRelease that is deleted or now names another release. A failure ends the run. */
-  void uninstall() {
+  void uninstall(Uninstalling.Deletion deletion) {
     ReconcileContext run = target.run();
     ReleaseSnapshot entry = history.newest().orElseThrow();
     try {
-      if (remove("uninstall")) {
+      if (remove("uninstall", deletion)) {
         String message = Conditions.success("uninstall", entry);
         run.status().markFalse(Conditions.RELEASED, "UninstallSucceeded", message);
         run.event("UninstallSucceeded", message);
       }
     } catch (WeirException e) {
+      if (e instanceof Failure failure && failure.isWaiting()) {
+        throw failure;
+      }
       String message =
           "Helm uninstall failed for " + Conditions.describe(entry) + ": " + e.getMessage();
       run.status().markFalse(Conditions.RELEASED, "UninstallFailed", message);
@@ -50,7 +60,7 @@ record Uninstaller(
     String subject =
         "Helm uninstall remediation for " + Conditions.describe(history.newest().orElseThrow());
     try {
-      remove(History.REMEDIATION);
+      remove(History.REMEDIATION, ReleasePruner::uninstallAsRemedy);
       conditions.succeeded(Conditions.REMEDIATED, "UninstallSucceeded", subject + " succeeded");
       return true;
     } catch (WeirException e) {
@@ -61,14 +71,15 @@ record Uninstaller(
   }
 
   /** False if there is no release, or it is not ours any more. */
-  private boolean remove(String action) {
+  private boolean remove(String action, Uninstalling.Deletion deletion) {
     Release latest = storage.latest().orElse(null);
     if (latest == null) {
       return false;
     }
     history.newest().ifPresent(conditions::concern);
     Uninstalling uninstalling =
-        new Uninstalling(target, storage, release -> history.uninstalling(release, action), limits);
+        new Uninstalling(
+            target, storage, pruner, release -> history.uninstalling(release, action), limits);
     Optional<Owner> heir = uninstalling.otherMakerOf(latest);
     if (heir.isPresent()) {
       target
@@ -79,7 +90,7 @@ record Uninstaller(
                   .formatted(latest, heir.get()));
       return false;
     }
-    uninstalling.uninstall(latest, conditions.policies().uninstall());
+    uninstalling.uninstall(latest, conditions.policies().uninstall(), deletion);
     return true;
   }
 }

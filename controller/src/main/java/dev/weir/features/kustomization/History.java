@@ -3,6 +3,7 @@ package dev.weir.features.kustomization;
 import dev.weir.api.kustomize.HistoryEntry;
 import dev.weir.api.kustomize.KustomizationStatus;
 import dev.weir.api.meta.GoDuration;
+import dev.weir.services.desired.Build;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -3,55 +3,48 @@ package dev.weir.features.kustomization;
 import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.kustomize.KustomizationSpec;
 import dev.weir.api.kustomize.KustomizationStatus;
+import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.GoDuration;
-import dev.weir.api.meta.KubeConfigReference;
 import dev.weir.api.source.Artifact;
-import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.health.HealthRules;
-import dev.weir.services.apply.Applier;
-import dev.weir.services.apply.ApplyOptions;
-import dev.weir.services.apply.ChangeSet;
-import dev.weir.services.apply.Claims;
-import dev.weir.services.apply.DriftMode;
-import dev.weir.services.apply.InventoryEntry;
-import dev.weir.services.apply.OwnerInventory;
-import dev.weir.services.apply.Termination;
+import dev.weir.engines.plan.Cause;
 import dev.weir.services.cluster.Clusters;
-import dev.weir.services.cluster.Owner;
 import dev.weir.services.cluster.Target;
-import dev.weir.services.prune.Cascade;
-import dev.weir.services.prune.Pruner;
-import dev.weir.services.runtime.Controllers;
+import dev.weir.services.deploy.Applier;
+import dev.weir.services.deploy.ApplyOptions;
+import dev.weir.services.deploy.ChangeSet;
+import dev.weir.services.deploy.DriftMode;
+import dev.weir.services.deploy.Holds;
+import dev.weir.services.deploy.Prune;
+import dev.weir.services.deploy.Pruner;
+import dev.weir.services.deploy.Removal;
+import dev.weir.services.deploy.Termination;
+import dev.weir.services.desired.Build;
+import dev.weir.services.desired.Builds;
 import dev.weir.services.runtime.Dependencies;
 import dev.weir.services.runtime.Event;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
-import dev.weir.services.runtime.Reconciler;
 import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.services.runtime.Reconciler;
 import dev.weir.services.runtime.Status;
 import dev.weir.services.source.SourceArtifacts;
-import dev.weir.services.source.SourceId;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
-import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.tree.Tree;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** From a source's artifact to objects in a cluster: build, apply, prune, check health. */
 public final class KustomizationReconciler implements Reconciler<Kustomization> {
-  private static final String APPLY_FAILED = "ReconciliationFailed";
-  private static final String PRUNE_FAILED = "PruneFailed";
 
-  private final KubeClient local;
   private final SourceArtifacts sources;
   private final Builds builds;
   private final Clusters clusters;
@@ -59,17 +52,15 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
   private final Pruner pruner;
   private final Limits limits;
   private final Dependencies dependencies;
-  private final Wishes wishes;
 
   public KustomizationReconciler(
-      Controllers controllers,
       SourceArtifacts sources,
       Builds builds,
       Clusters clusters,
       Applier applier,
       Pruner pruner,
       Limits limits) {
-    this.local = controllers.kube();
+
     this.sources = sources;
     this.builds = builds;
     this.clusters = clusters;
@@ -77,19 +68,6 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
     this.pruner = pruner;
     this.limits = limits;
     this.dependencies = new Dependencies(limits);
-    this.wishes = new Wishes(controllers, sources, builds);
-    clusters.consult(this::heirsOf);
-  }
-
-  private Function<ObjectId, Optional<Owner>> heirsOf(
-      ReconcileContext run, Owner owner, @Nullable KubeConfigReference kubeConfig) {
-    String cluster = Specs.clusterOf(run.key().namespace(), kubeConfig);
-    Rivals rivals = rivalsOf(new Rivals.Self(owner, cluster, Optional.empty()), run);
-    return id -> rivals.on(id).stream().findFirst().map(Claims.Claim::owner);
-  }
-
-  private Rivals rivalsOf(Rivals.Self self, ReconcileContext run) {
-    return new Rivals(self, run, wishes, clusters, local);
   }
 
   @Override
@@ -184,37 +162,31 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
   private ChangeSet converge(
       Kustomization kustomization, Target target, Build build, boolean sameAsBefore) {
     KustomizationSpec spec = kustomization.spec();
-    ReconcileContext run = target.run();
-    Claims rivals = rivalsOf(Rivals.Self.of(kustomization), run);
-    OwnerInventory inventory =
-        Failure.during(APPLY_FAILED, () -> new OwnerInventory(run, kustomization.status().inventory()));
-    ChangeSet changes =
-        Failure.during(
-            APPLY_FAILED,
-            () -> {
-              DriftMode drift =
-                  DriftMode.HEAL.unless(run.metadata().annotations().get(DriftMode.ANNOTATION));
-              if (spec.prune()) {
-                pruner.foresee(run, inventory, build.objects());
-              }
-              return applier.apply(
-                  target,
-                  build.objects(),
-                  new ApplyOptions(
-                      spec.force(), Specs.ignoredFields(spec), drift, sameAsBefore, rivals),
-                  inventory);
-            });
+    Supplier<ChangeSet> apply =
+        () -> {
+          DriftMode drift =
+              DriftMode.HEAL.unless(
+                  target.run().metadata().annotations().get(DriftMode.ANNOTATION));
+          return applier.apply(
+              target,
+              build.objects(),
+              new ApplyOptions(spec.force(), Specs.ignoredFields(spec), drift, sameAsBefore));
+        };
     if (spec.prune()) {
-      Failure.during(PRUNE_FAILED, () -> pruner.prune(target, inventory, changes, rivals));
-    } else {
-      pruner.forget(run, inventory, changes);
+      return pruner.applyAndPrune(target, build.objects(), apply);
     }
+    ChangeSet changes = Failure.during(Applier.FAILED, apply);
+    pruner.forget(target.run(), changes);
     return changes;
   }
 
   /** A routine run at the same revision leaves the status as it is, and so sends nothing. */
   private static Outcome succeed(
-      Kustomization kustomization, ReconcileContext run, Build build, Revision revision, boolean routine) {
+      Kustomization kustomization,
+      ReconcileContext run,
+      Build build,
+      Revision revision,
+      boolean routine) {
     Duration interval = Specs.interval(kustomization.spec());
     run.status().ready(History.SUCCEEDED, "Applied revision: " + revision.name());
     if (!routine || !revision.name().equals(kustomization.status().lastAppliedRevision())) {
@@ -250,60 +222,46 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
 
   @Override
   public void cleanUp(Kustomization kustomization, ReconcileContext run) {
-    KustomizationSpec spec = kustomization.spec();
     clusters.stopFollowing(run);
-    if (!Cascade.deletesItsObjects(spec)) {
-      return;
+    Cause.OwnerDeletion policy = Cause.OwnerDeletion.of(ApiJson.encode(kustomization));
+    if (policy != Cause.OwnerDeletion.ORPHAN_ALL) {
+      deleteObjects(kustomization, run, policy);
     }
+    Holds.clear(run);
+  }
+
+  private void deleteObjects(Kustomization kustomization, ReconcileContext run, Cause policy) {
+    KustomizationSpec spec = kustomization.spec();
     List<InventoryEntry> inventory = InventoryEntry.listOf(kustomization.status().inventory());
     if (inventory.isEmpty()) {
       return;
     }
     if (clusters.lacksServiceAccount(run, spec.serviceAccountName())) {
       run.warning(
-          PRUNE_FAILED,
+          Prune.FAILED,
           "unable to prune objects: the service account is gone, so these stay:\n"
               + inventory.stream()
                   .map(entry -> entry.id().toString())
                   .collect(Collectors.joining("\n")));
       return;
     }
-    Rivals rivals = rivalsOf(Rivals.Self.of(kustomization), run);
-    requireDecided(kustomization, rivals);
-    if (rivals.keepsAll()) {
-      run.warning(
-          PRUNE_FAILED,
-          "no object is deleted, since a parent re-creates this Kustomization while its build fails or its prune is held; any that it then does not want stays untracked");
-      return;
-    }
+
     Target target = targetOf(kustomization, run);
     Map<ObjectRef, String> deleted =
-        Failure.during(PRUNE_FAILED, () -> pruner.deleteAll(target, inventory, rivals));
+        Failure.during(
+            Prune.FAILED, () -> pruner.plan(target, Removal.of(policy, inventory)).execute());
     if ("WaitForTermination".equals(spec.deletionPolicy())) {
       List<ObjectRef> remaining = Termination.await(target, deleted, Specs.timeout(spec));
       if (!remaining.isEmpty()) {
-        run.warning(PRUNE_FAILED, "timeout waiting for termination of " + remaining);
+        run.warning(Prune.FAILED, "timeout waiting for termination of " + remaining);
       }
     }
-  }
-
-  private void requireDecided(Kustomization kustomization, Rivals rivals) {
-    SourceId source = Specs.sourceOf(kustomization);
-    rivals
-        .undecided()
-        .filter(_ -> sources.exists(source))
-        .ifPresent(other -> {
-          throw Failure.retry(
-              PRUNE_FAILED,
-              "%s may want some of these objects, which cannot be known until '%s' has an artifact; to delete them regardless, delete that source, or to leave them, set spec.deletionPolicy to Orphan"
-                  .formatted(other, source));
-        });
   }
 
   private Target targetOf(Kustomization kustomization, ReconcileContext run) {
     KustomizationSpec spec = kustomization.spec();
     return Failure.during(
-        APPLY_FAILED,
+        Applier.FAILED,
         () ->
             clusters.targetOf(
                 run, Specs.ownerOf(kustomization), spec.serviceAccountName(), spec.kubeConfig()));

@@ -1,22 +1,20 @@
 package dev.weir.features.kustomization;
 
-import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.kustomize.KustomizationSpec;
-import dev.weir.api.kustomize.SourceReference;
-import dev.weir.api.meta.KubeConfigReference;
-import dev.weir.services.apply.IgnoredFields;
-import dev.weir.services.cluster.Owner;
+import dev.weir.engines.plan.Owner;
+import dev.weir.engines.plan.OwnerKind;
+import dev.weir.services.deploy.IgnoredFields;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.SpecDuration;
 import dev.weir.services.source.SourceId;
+import dev.weir.values.manifest.Key;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** What follows from a Kustomization's spec, with Flux's defaults. */
 final class Specs {
@@ -25,23 +23,11 @@ final class Specs {
   private Specs() {}
 
   static Owner ownerOf(Kustomization kustomization) {
-    return new Owner(Owner.Type.KUSTOMIZATION, Key.of(kustomization.metadata()));
+    return new Owner(OwnerKind.KUSTOMIZATION, Key.of(kustomization.metadata()));
   }
 
   static SourceId sourceOf(Kustomization kustomization) {
-    SourceReference reference = kustomization.spec().sourceRef();
-    return new SourceId(
-        reference.kind(),
-        Key.of(kustomization.metadata()).resolve(reference.namespace(), reference.name()));
-  }
-
-  /** Equal for Kustomizations that are known to deploy to the same cluster; empty for the local. */
-  static String clusterOf(Kustomization kustomization) {
-    return clusterOf(kustomization.metadata().namespace(), kustomization.spec().kubeConfig());
-  }
-
-  static String clusterOf(String namespace, @Nullable KubeConfigReference reference) {
-    return reference == null ? "" : namespace + "/" + reference;
+    return SourceId.of(kustomization, kustomization.spec().sourceRef());
   }
 
   /** Stalls the run on a field that Weir cannot honour. */

@@ -1,11 +1,11 @@
 package dev.weir.features.notification;
 
-import dev.weir.values.manifest.Key;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.weir.api.notification.Alert;
 import dev.weir.api.notification.AlertSpec;
 import dev.weir.api.notification.EventSource;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.pattern.Re2;
 import java.util.List;
 import java.util.Map;

@@ -141,7 +141,8 @@ final class Chats {
         .put("length", body.length());
     json.putObject("link_preview_options").put("is_disabled", true);
     String api = to.address().isEmpty() ? "https://api.telegram.org" : to.url();
-    return RetryingSender.post(api.replaceFirst("/+$", "") + "/bot" + to.token() + "/sendMessage", json);
+    return RetryingSender.post(
+        api.replaceFirst("/+$", "") + "/bot" + to.token() + "/sendMessage", json);
   }
 
   private static void putUnlessEmpty(ObjectNode json, String field, String value) {

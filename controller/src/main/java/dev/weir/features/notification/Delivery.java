@@ -1,6 +1,5 @@
 package dev.weir.features.notification;
 
-import dev.weir.values.manifest.Key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.notification.Provider;
@@ -13,6 +12,7 @@ import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.SpecDuration;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +38,10 @@ final class Delivery {
     Scrubber scrubber = new Scrubber();
     try {
       Destination to = Destination.of(provider, secretsOf(provider, scrubber), scrubber);
-      send(type, message, new RetryingSender(http, to, Deadline.after(timeoutOf(provider)), firstPause));
+      send(
+          type,
+          message,
+          new RetryingSender(http, to, Deadline.after(timeoutOf(provider)), firstPause));
     } catch (WeirException e) {
       // The path of a webhook is its password, also where the spec holds it or a redirect led.
       throw new WeirException(

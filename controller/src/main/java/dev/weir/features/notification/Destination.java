@@ -1,6 +1,5 @@
 package dev.weir.features.notification;
 
-import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.notification.Provider;
 import dev.weir.api.notification.ProviderSpec;
@@ -11,6 +10,7 @@ import dev.weir.clients.http.Urls;
 import dev.weir.services.pull.Secrets;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.yaml.Yaml;
 import java.util.Map;
 import java.util.Objects;

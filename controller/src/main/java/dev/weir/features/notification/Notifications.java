@@ -65,7 +65,8 @@ public record Notifications(Http http, GitHubTokens tokens, Duration rateLimit, 
         .filter(provider -> controllers.settings().shard().test(provider.metadata().labels()))
         .flatMap(provider ->
             refusalOf(provider)
-                .map(refusal -> new PlannedChange(idOf(provider), PlannedChange.Type.UNSUPPORTED, refusal))
+                .map(refusal ->
+                    new PlannedChange(idOf(provider), PlannedChange.Type.UNSUPPORTED, refusal))
                 .stream())
         .toList();
   }

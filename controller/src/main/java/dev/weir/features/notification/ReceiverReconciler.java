@@ -1,6 +1,5 @@
 package dev.weir.features.notification;
 
-import dev.weir.values.manifest.Key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.meta.ApiKind;
@@ -8,13 +7,14 @@ import dev.weir.api.notification.Receiver;
 import dev.weir.api.notification.ReceiverSpec;
 import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.PlannedChange;
 import dev.weir.services.runtime.Outcome;
-import dev.weir.services.runtime.Reconciler;
+import dev.weir.services.runtime.PlannedChange;
 import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.services.runtime.Reconciler;
 import dev.weir.services.runtime.SpecDuration;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.tree.Digests;
 import java.security.MessageDigest;
 import java.time.Duration;

@@ -1,9 +1,9 @@
 package dev.weir.features.notification;
 
-import dev.weir.values.manifest.Key;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ResourceType;
+import dev.weir.values.manifest.Key;
 import java.util.Map;
 import java.util.Optional;
 

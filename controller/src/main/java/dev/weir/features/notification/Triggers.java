@@ -1,6 +1,5 @@
 package dev.weir.features.notification;
 
-import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.notification.Receiver;
@@ -16,6 +15,7 @@ import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Settings;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.LabelSelector;
 import java.time.Instant;
 import java.util.ArrayList;

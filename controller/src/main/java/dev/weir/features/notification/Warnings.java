@@ -1,6 +1,5 @@
 package dev.weir.features.notification;
 
-import dev.weir.values.manifest.Key;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.api.meta.ApiKind;
@@ -8,6 +7,7 @@ import dev.weir.api.meta.ObjectMeta;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Event;
 import dev.weir.values.fault.Scrubber;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.tree.Digests;
 import java.time.Duration;
 import java.time.Instant;

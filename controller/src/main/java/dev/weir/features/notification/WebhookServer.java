@@ -1,6 +1,5 @@
 package dev.weir.features.notification;
 
-import dev.weir.values.manifest.Key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
@@ -15,6 +14,7 @@ import dev.weir.services.runtime.Store;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.util.List;

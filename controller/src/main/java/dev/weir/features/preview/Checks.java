@@ -1,7 +1,7 @@
 package dev.weir.features.preview;
 
-import dev.weir.services.cluster.Owner;
-import dev.weir.services.prune.PruneGuard;
+import dev.weir.engines.plan.MassRemovalRule;
+import dev.weir.engines.plan.OwnerKind;
 import dev.weir.values.fault.Hints;
 import dev.weir.values.manifest.ObjectId;
 import java.util.Comparator;
@@ -105,7 +105,7 @@ final class Checks {
         continue;
       }
       if (other.name().equals(id.name())
-          || PruneGuard.stemOf(other).filter(id::equals).isPresent()) {
+          || MassRemovalRule.stemOf(other).filter(id::equals).isPresent()) {
         return Optional.of(entry.getValue().label());
       }
       if (other.namespace().equals(id.namespace())) {
@@ -158,9 +158,10 @@ final class Checks {
     record Wish(OwnerNode unit, RenderedObject item) {}
     Map<Address, Wish> first = new HashMap<>();
     for (OwnerNode unit : units.values()) {
-      Owner.Type marks = unit.owner().type();
+      OwnerKind marks = unit.owner().kind();
       for (RenderedObject item : unit.output().items()) {
-        if (item.role() != RenderedObject.Role.OBJECT || marks.controls(item.body(), "ssa", "ifnotpresent")) {
+        if (item.role() != RenderedObject.Role.OBJECT
+            || marks.controls(item.body(), "ssa", "ifnotpresent")) {
 
           continue;
         }
@@ -171,7 +172,7 @@ final class Checks {
         boolean mixed = unit.isRelease() != other.unit().isRelease();
         boolean merged =
             Stream.of(item, other.item())
-                .anyMatch(one -> Owner.Type.KUSTOMIZATION.controls(one.body(), "ssa", "merge"));
+                .anyMatch(one -> OwnerKind.KUSTOMIZATION.controls(one.body(), "ssa", "merge"));
         String both =
             "%s has two owners: this one (%s) and %s (%s)"
                 .formatted(

@@ -26,7 +26,11 @@ final class Configs {
    *
    * @param sealed the keys whose values are encrypted, and are placeholders here
    */
-  record Data(RenderedObject item, Map<String, String> real, Map<String, String> decoy, Set<String> sealed) {}
+  record Data(
+      RenderedObject item,
+      Map<String, String> real,
+      Map<String, String> decoy,
+      Set<String> sealed) {}
 
   private Configs() {}
 

@@ -6,6 +6,7 @@ import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.source.ArtifactGenerator;
 import dev.weir.api.source.ExternalArtifact;
 import dev.weir.api.source.GitRepository;
+import dev.weir.clients.http.Urls;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.values.fault.Location;
 import dev.weir.values.manifest.Manifest;
@@ -40,7 +41,8 @@ final class Entry {
   }
 
   static OwnerNode root(RenderedObject manifest) {
-    return new OwnerNode(new Address("", manifest.id()), manifest, Optional.empty(), Output.PENDING);
+    return new OwnerNode(
+        new Address("", manifest.id()), manifest, Optional.empty(), Output.PENDING);
   }
 
   /** The Kustomization that applies the folder itself, as after a bootstrap. */
@@ -96,12 +98,7 @@ final class Entry {
   }
 
   private static String repositoryOf(RenderedObject source) {
-    return source
-        .body()
-        .at("/spec/url")
-        .asText()
-        .replaceFirst("^\\w+://([^/@]*@)?", "")
-        .replaceFirst("(\\.git)?/*$", "");
+    return Urls.repositoryOf(source.body().at("/spec/url").asText());
   }
 
   /** The checkout stands for its sources on both sides of a diff, also where that cannot be so. */

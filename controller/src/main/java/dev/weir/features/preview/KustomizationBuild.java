@@ -6,13 +6,12 @@ import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.engines.build.Builder;
 import dev.weir.engines.build.Built;
-import dev.weir.engines.build.Ownership;
 import dev.weir.engines.build.Sealed;
 import dev.weir.engines.kustomize.GitBase;
 import dev.weir.engines.kustomize.Remotes;
 import dev.weir.engines.sops.Keyring;
 import dev.weir.engines.sops.Sops;
-import dev.weir.services.apply.DesiredObject;
+import dev.weir.services.desired.DesiredObject;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
@@ -163,8 +162,7 @@ final class KustomizationBuild implements Remotes {
         .flatMap(field -> object.body().path(field).propertyStream())
         .filter(entry -> entry.getValue() instanceof Sealed)
         .forEach(entry -> sealed.put(entry.getKey(), entry.getValue()));
-    Ownership.addCommonMetadata(object.body(), as.spec().commonMetadata());
-    String digest = DesiredObject.of(object).digest();
+    String digest = DesiredObject.ofKustomization(object, as.spec().commonMetadata()).digest();
     sealed.forEach((key, value) -> object.body().withObjectProperty("data").set(key, value));
     if (!attempt.unit().isFolder()) {
       attempt.unit().owner().label(object.body());

@@ -19,7 +19,11 @@ final class ObjectIndex {
   private final Optional<LiveCluster> cluster;
   private final Kinds kinds;
 
-  ObjectIndex(Collection<OwnerNode> units, List<RenderedObject> given, Kinds kinds, Optional<LiveCluster> cluster) {
+  ObjectIndex(
+      Collection<OwnerNode> units,
+      List<RenderedObject> given,
+      Kinds kinds,
+      Optional<LiveCluster> cluster) {
     this.kinds = kinds;
     this.cluster = cluster;
     for (OwnerNode unit : units) {
@@ -65,7 +69,8 @@ final class ObjectIndex {
     return cluster
         .filter(_ -> address.cluster().isEmpty())
         .flatMap(live -> live.get(address.id()))
-        .map(body -> RenderedObject.given(new Manifest(body.deepCopy(), Location.of("the cluster"))))
+        .map(
+            body -> RenderedObject.given(new Manifest(body.deepCopy(), Location.of("the cluster"))))
         .or(() -> known);
   }
 }

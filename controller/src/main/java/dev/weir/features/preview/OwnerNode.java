@@ -1,10 +1,11 @@
 package dev.weir.features.preview;
 
-import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.helm.HelmRelease;
-import dev.weir.services.apply.FluxSkips;
-import dev.weir.services.cluster.Owner;
+import dev.weir.engines.plan.Owner;
+import dev.weir.engines.plan.OwnerKind;
+import dev.weir.engines.plan.SkipRule;
+import dev.weir.values.manifest.Key;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,7 +16,8 @@ import java.util.stream.Collectors;
  *
  * @param parent the owner that creates it
  */
-public record OwnerNode(Address address, RenderedObject manifest, Optional<Address> parent, Output output) {
+public record OwnerNode(
+    Address address, RenderedObject manifest, Optional<Address> parent, Output output) {
   /** The kind of the entry, where no known Kustomization applies it. */
   static final String FOLDER = "Folder";
 
@@ -70,8 +72,8 @@ public record OwnerNode(Address address, RenderedObject manifest, Optional<Addre
   /** Whether it applies an object that it has rendered. */
   RenderedObject.Role roleOf(JsonNode object) {
     boolean skipped =
-        (!isRelease() && Owner.Type.KUSTOMIZATION.isExempt(object))
-            || (target().isEmpty() && FluxSkips.skips(annotations(), object));
+        (!isRelease() && OwnerKind.KUSTOMIZATION.isExempt(object))
+            || (target().isEmpty() && SkipRule.isReplacedFlux(annotations(), object));
     return skipped ? RenderedObject.Role.SKIPPED : RenderedObject.Role.OBJECT;
   }
 
@@ -91,7 +93,7 @@ public record OwnerNode(Address address, RenderedObject manifest, Optional<Addre
   /** As the controller knows it. The folder stands for a Kustomization. */
   public Owner owner() {
     return new Owner(
-        isRelease() ? Owner.Type.HELM_RELEASE : Owner.Type.KUSTOMIZATION,
+        isRelease() ? OwnerKind.HELM_RELEASE : OwnerKind.KUSTOMIZATION,
         new Key(address.id().namespace(), address.id().name()));
   }
 }

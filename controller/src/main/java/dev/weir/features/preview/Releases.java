@@ -15,7 +15,7 @@ import dev.weir.engines.release.ReleaseRenderer;
 import dev.weir.engines.release.RenderedRelease;
 import dev.weir.engines.template.Effect;
 import dev.weir.engines.template.Surroundings;
-import dev.weir.services.apply.DesiredObject;
+import dev.weir.services.desired.DesiredObject;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
 import java.time.Duration;
@@ -49,7 +49,8 @@ final class Releases {
       Capabilities capabilities,
       boolean guessing) {}
 
-  private record Result(List<RenderedObject> items, List<String> warnings, boolean lookedUpSecrets) {}
+  private record Result(
+      List<RenderedObject> items, List<String> warnings, boolean lookedUpSecrets) {}
 
   private record Rendered(
       List<Manifest> objects, int hooks, Set<Effect> effects, List<String> warnings) {}
@@ -131,7 +132,8 @@ final class Releases {
       List<RenderedObject> items = new ArrayList<>();
       crds.forEach(crd ->
           items.add(
-              RenderedObject.rendered(crd, crd.body(), crd.body(), RenderedObject.Role.CRD, "", attempt.scrubber())));
+              RenderedObject.rendered(
+                  crd, crd.body(), crd.body(), RenderedObject.Role.CRD, "", attempt.scrubber())));
       for (int i = 0; i < bodies.size(); i++) {
         RenderedObject.Role role =
             i < bodies.size() - real.hooks()
@@ -211,7 +213,9 @@ final class Releases {
                       .stream())
               .toList();
       objects.addAll(hooks);
-      objects.stream().filter(manifest -> manifest.id().is("", "Secret")).forEach(DesiredObject::of);
+      objects.stream()
+          .filter(manifest -> manifest.id().is("", "Secret"))
+          .forEach(DesiredObject::of);
       return new Rendered(objects, hooks.size(), release.effects(), release.warnings());
     }
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.engines.build.Sealed;
 import dev.weir.engines.sops.Sops;
-import dev.weir.services.apply.DesiredObject;
+import dev.weir.services.desired.DesiredObject;
 import dev.weir.values.fault.Location;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
@@ -42,7 +42,8 @@ public record RenderedObject(
   static RenderedObject given(Manifest manifest) {
     DesiredObject.of(manifest);
     ObjectNode body = manifest.body();
-    return new RenderedObject(body, body, Masking.ofSecret(body), body, manifest.origin(), Role.OBJECT, "");
+    return new RenderedObject(
+        body, body, Masking.ofSecret(body), body, manifest.origin(), Role.OBJECT, "");
   }
 
   static RenderedObject rendered(

@@ -1,6 +1,6 @@
 package dev.weir.features.preview;
 
-import dev.weir.services.prune.Cascade;
+import dev.weir.engines.plan.Owner;
 import dev.weir.values.fault.Limit;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,7 +28,8 @@ final class Walk {
   private final Kinds kinds;
   private final Map<Address, Output> outputs = new HashMap<>();
 
-  Walk(Settings settings, List<RenderedObject> given, Function<Attempt, List<RenderedObject>> step) {
+  Walk(
+      Settings settings, List<RenderedObject> given, Function<Attempt, List<RenderedObject>> step) {
     this.settings = settings;
     this.given = given;
     this.step = step;
@@ -63,13 +64,17 @@ final class Walk {
   }
 
   private void add(
-      Address address, RenderedObject manifest, Optional<Address> parent, Map<Address, OwnerNode> units) {
-    OwnerNode unit = new OwnerNode(address, manifest, parent, outputs.getOrDefault(address, Output.PENDING));
+      Address address,
+      RenderedObject manifest,
+      Optional<Address> parent,
+      Map<Address, OwnerNode> units) {
+    OwnerNode unit =
+        new OwnerNode(address, manifest, parent, outputs.getOrDefault(address, Output.PENDING));
     units.put(address, unit);
     settings.limits().check(Limit.PREVIEW_OWNERS, units.size(), unit.label());
     for (RenderedObject item : unit.output().items()) {
       Address child = unit.addressOf(item);
-      if (Cascade.isOwner(child.id())
+      if (Owner.of(child.id()).isPresent()
           && !units.containsKey(child)
           && item.role() != RenderedObject.Role.SKIPPED) {
         add(child, item, Optional.of(address), units);

@@ -10,12 +10,12 @@ import dev.weir.api.source.GeneratedArtifact;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.engines.generator.Generator;
-import dev.weir.services.artifact.ArtifactStore;
 import dev.weir.services.artifact.ArtifactDirectory;
+import dev.weir.services.artifact.ArtifactStore;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
-import dev.weir.services.runtime.Reconciler;
 import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.services.runtime.Reconciler;
 import dev.weir.services.source.SourceArtifacts;
 import dev.weir.services.source.SourceId;
 import dev.weir.values.fault.Limits;
@@ -109,7 +109,8 @@ record ArtifactGeneratorReconciler(
     try {
       assembled.forEach((output, tree) -> {
         JsonNode live = claim(published, output, inventory, run);
-        Artifact artifact = named(store.putView(directoryOf(run, output.name()), tree), output, inputs);
+        Artifact artifact =
+            named(store.putView(directoryOf(run, output.name()), tree), output, inputs);
         GeneratedArtifact entry =
             new GeneratedArtifact(
                 output.name(),

@@ -1,6 +1,5 @@
 package dev.weir.features.source;
 
-import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,15 +16,18 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.generator.Generator;
+import dev.weir.services.deploy.Deleter;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
 import dev.weir.services.source.GeneratedSources;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** The ExternalArtifact objects of one generator. Those of others are never changed or deleted. */
 record ExternalArtifacts(ArtifactGenerator generator, KubeClient kube, ReconcileContext run) {
@@ -106,9 +108,10 @@ record ExternalArtifacts(ArtifactGenerator generator, KubeClient kube, Reconcile
   void delete(String name, Runnable giveUp) {
     applied().remove(name);
     Optional<ObjectNode> live = kube.get(refOf(name));
-    if (live.stream().allMatch(found -> isOurs(ApiJson.decode(found, ExternalArtifact.class)))) {
+    Predicate<JsonNode> isOurs = found -> isOurs(ApiJson.decode(found, ExternalArtifact.class));
+    if (live.stream().allMatch(isOurs)) {
       giveUp.run();
-      live.ifPresent(found -> kube.deleteIfUnchanged(refOf(name), found, "Background"));
+      live.ifPresent(_ -> Deleter.deleteRecord(kube, refOf(name), live, isOurs));
     }
   }
 

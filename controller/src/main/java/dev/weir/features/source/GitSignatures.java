@@ -32,7 +32,11 @@ final class GitSignatures {
   }
 
   private static String signers(
-      GitRepositorySpec spec, GitVerification verify, String mode, GitCommit commit, ReconcileContext run) {
+      GitRepositorySpec spec,
+      GitVerification verify,
+      String mode,
+      GitCommit commit,
+      ReconcileContext run) {
     if (mode.startsWith("Tag") && !namesTag(spec.ref())) {
       throw Failure.stall(
           "InvalidVerificationMode",

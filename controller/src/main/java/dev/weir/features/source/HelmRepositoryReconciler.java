@@ -124,7 +124,11 @@ final class HelmRepositoryReconciler extends SourceReconciler<HelmRepository> {
             Stage.FETCH, "IndexationFailed", () -> indexes.withDigest(revision, () -> parse(file)));
         run.store((store, directory) ->
             store.put(
-                directory, "index-" + hex + ".yaml", revision, Map.of(), out -> Files.copy(file, out)));
+                directory,
+                "index-" + hex + ".yaml",
+                revision,
+                Map.of(),
+                out -> Files.copy(file, out)));
       }
     } finally {
       Files.deleteIfExists(file);

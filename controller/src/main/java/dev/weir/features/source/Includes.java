@@ -1,6 +1,5 @@
 package dev.weir.features.source;
 
-import dev.weir.values.manifest.Key;
 import dev.weir.api.source.Artifact;
 import dev.weir.api.source.GitInclude;
 import dev.weir.api.source.GitRepository;
@@ -9,6 +8,7 @@ import dev.weir.services.pull.Inclusion;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.Limits;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.tree.Tree;
 import java.util.HashSet;
 import java.util.List;
@@ -39,7 +39,8 @@ record Includes(List<GitInclude> wanted, List<Artifact> artifacts) {
   }
 
   /** Each member of a cycle would wake the next, with a larger artifact every time. */
-  private static void refuseCycle(ReconcileContext run, String path, List<GitInclude> next, Set<Key> seen) {
+  private static void refuseCycle(
+      ReconcileContext run, String path, List<GitInclude> next, Set<Key> seen) {
     for (GitInclude include : next) {
       Key key = keyOf(include, run);
       String longer = path + " -> " + key.name();

@@ -3,10 +3,10 @@ package dev.weir.features.source;
 import dev.weir.api.meta.Resource;
 import dev.weir.services.artifact.ArtifactStore;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.PlannedChange;
 import dev.weir.services.runtime.Outcome;
-import dev.weir.services.runtime.Reconciler;
+import dev.weir.services.runtime.PlannedChange;
 import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.services.runtime.Reconciler;
 import dev.weir.values.fault.WeirException;
 
 /** What every kind of source does around its own steps. */

@@ -4,9 +4,9 @@ import dev.weir.api.meta.Condition;
 import dev.weir.api.meta.GoDuration;
 import dev.weir.api.source.Artifact;
 import dev.weir.api.source.OCIVerification;
+import dev.weir.services.artifact.ArtifactDirectory;
 import dev.weir.services.artifact.ArtifactStore;
 import dev.weir.services.artifact.ArtifactUnavailableException;
-import dev.weir.services.artifact.ArtifactDirectory;
 import dev.weir.services.runtime.Event;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Log;
@@ -44,7 +44,8 @@ final class SourceRun {
   }
 
   /** Frees the directory of a source that goes with no clean-up, such as to another shard. */
-  private record Shelved(ArtifactStore store, ArtifactDirectory directory, Log log) implements ReconcileContext.Releasable {
+  private record Shelved(ArtifactStore store, ArtifactDirectory directory, Log log)
+      implements ReconcileContext.Releasable {
     @Override
     public void release() {
       try {

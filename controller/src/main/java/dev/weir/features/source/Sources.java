@@ -29,6 +29,6 @@ public record Sources(Http http, GitClient git, ArtifactStore store, Artifacts a
     controllers.add(new HelmChartReconciler(store, charts, cosign, http.limits()));
     controllers.add(
         new ArtifactGeneratorReconciler(
-            store, new SourceArtifacts(controllers, artifacts), controllers.kube(), http.limits()));
+            store, new SourceArtifacts(artifacts), controllers.kube(), http.limits()));
   }
 }

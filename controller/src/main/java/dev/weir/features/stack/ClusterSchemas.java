@@ -29,7 +29,7 @@ final class ClusterSchemas implements Schema.Source {
 
   /** The server's OpenAPI document lags behind a CRD that is new or has changed. */
   private Optional<Schema> fromCrd(ResourceType type) {
-    return kube.get(InstalledCrd.TYPE.ref("", type.plural() + "." + type.group())).stream()
+    return kube.get(ResourceType.CRD.ref("", type.plural() + "." + type.group())).stream()
         .flatMap(crd -> crd.at("/spec/versions").valueStream())
         .filter(version -> version.path("name").asText().equals(type.version()))
         .map(

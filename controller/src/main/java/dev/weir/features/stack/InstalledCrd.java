@@ -1,6 +1,5 @@
 package dev.weir.features.stack;
 
-import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.stack.Instance;
@@ -9,9 +8,10 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
+import dev.weir.engines.plan.Owner;
 import dev.weir.engines.stack.InstanceCrd;
-import dev.weir.services.apply.InventoryEntry;
-import dev.weir.services.cluster.Owner;
+import dev.weir.values.manifest.InventoryEntry;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,19 +19,12 @@ import java.util.Optional;
 
 /** A CRD in the cluster that a Stack holds. */
 record InstalledCrd(ObjectRef ref, ObjectNode live) {
-  static final ResourceType TYPE =
-      new ResourceType(
-          "apiextensions.k8s.io",
-          "v1",
-          "CustomResourceDefinition",
-          "customresourcedefinitions",
-          false);
 
   /** There is one at most, since a Stack removes the old before it applies another. */
   static Optional<InstalledCrd> of(Stack stack, KubeClient kube) {
     Owner owner = Deployer.ownerOf(Stack.KIND, Key.of(stack.metadata()));
     return InventoryEntry.listOf(stack.status().inventory()).stream()
-        .map(entry -> TYPE.ref("", entry.id().name()))
+        .map(entry -> ResourceType.CRD.ref("", entry.id().name()))
         .flatMap(ref ->
             kube.get(ref).filter(owner::holds).map(live -> new InstalledCrd(ref, live)).stream())
         .findFirst();

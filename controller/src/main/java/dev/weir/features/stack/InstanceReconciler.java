@@ -1,28 +1,28 @@
 package dev.weir.features.stack;
 
-import dev.weir.values.manifest.Key;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.stack.Instance;
-import dev.weir.api.stack.InstanceOptions;
 import dev.weir.api.stack.InstanceStatus;
 import dev.weir.api.stack.Stack;
 import dev.weir.engines.health.Health;
+import dev.weir.engines.plan.Cause;
 import dev.weir.engines.stack.Children;
 import dev.weir.engines.stack.Classes;
-import dev.weir.engines.stack.Parentage;
-import dev.weir.services.apply.Change;
-import dev.weir.services.apply.ChangeSet;
-import dev.weir.services.apply.Claims;
-import dev.weir.services.apply.DesiredObject;
-import dev.weir.services.apply.InventoryEntry;
-import dev.weir.services.apply.OwnerInventory;
-import dev.weir.services.apply.Readiness;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.Applier;
+import dev.weir.services.deploy.Change;
+import dev.weir.services.deploy.ChangeSet;
+import dev.weir.services.deploy.Holds;
+import dev.weir.services.deploy.Prune;
+import dev.weir.services.deploy.Readiness;
+import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
-import dev.weir.services.runtime.Reconciler;
 import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.services.runtime.Reconciler;
 import dev.weir.services.runtime.Status;
+import dev.weir.values.manifest.InventoryEntry;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
@@ -93,8 +93,7 @@ final class InstanceReconciler implements Reconciler<Instance> {
           Failure.during(Deployer.BUILD_FAILED, () -> render(instance, current, target));
       run.flag("UnboundFields", "UnboundFields", String.join("\n", children.unbound()));
       SecretCopies secrets =
-          Failure.during(
-              Deployer.APPLY_FAILED, () -> SecretCopies.read(target, children.secrets()));
+          Failure.during(Applier.FAILED, () -> SecretCopies.read(target, children.secrets()));
       List<DesiredObject> desired =
           Failure.during(
               Deployer.BUILD_FAILED,
@@ -147,23 +146,9 @@ final class InstanceReconciler implements Reconciler<Instance> {
     boolean appliedBefore =
         before.observedGeneration() == run.metadata().generation()
             && current.revision().equals(before.lastAppliedRevision());
-    Parentage parent = new Parentage(kind.apiVersion(), kind.kind(), instance.metadata());
-    OwnerInventory inventory = new OwnerInventory(run, before.inventory());
-    Failure.during(Deployer.APPLY_FAILED, () -> deployer.pruner().foresee(run, inventory, desired));
-    ChangeSet changes =
-        deployer.apply(
-            target,
-            desired,
-            inventory,
-            appliedBefore,
-            live -> target.owner().holds(live) || parent.isParentOf(live));
-    Failure.during(
-        Deployer.PRUNE_FAILED,
-        () -> {
-          new Teardown(target, deployer.pruner()).disownSpared(inventory.before(), changes);
-          deployer.pruner().prune(target, inventory, changes, Claims.NONE);
-        });
-    return changes;
+    return deployer
+        .pruner()
+        .applyAndPrune(target, desired, () -> deployer.apply(target, desired, appliedBefore));
   }
 
   /** Nothing waits here: a change of any child's status starts another run. */
@@ -174,7 +159,8 @@ final class InstanceReconciler implements Reconciler<Instance> {
       ChangeSet changes,
       List<ObjectId> missingSecrets) {
     Map<ObjectId, DesiredObject> byId =
-        desired.stream().collect(Collectors.toMap(DesiredObject::id, each -> each, (first, _) -> first));
+        desired.stream()
+            .collect(Collectors.toMap(DesiredObject::id, each -> each, (first, _) -> first));
     List<Readiness.Subject> subjects =
         changes.changes().stream()
             .filter(change -> change.action() != Change.Action.SKIPPED)
@@ -220,31 +206,26 @@ final class InstanceReconciler implements Reconciler<Instance> {
   @Override
   public void cleanUp(Instance instance, ReconcileContext run) {
     List<InventoryEntry> inventory = InventoryEntry.listOf(instance.status().inventory());
-    if (inventory.isEmpty()) {
-      return;
-    }
     try {
-      Teardown teardown = new Teardown(targetOf(run), deployer.pruner());
-      Failure.during(
-          Deployer.PRUNE_FAILED,
-          () -> {
-            if (isRetained(instance)) {
-              teardown.retain(inventory);
-            } else {
-              teardown.delete(inventory);
-            }
-          });
+      if (!inventory.isEmpty()) {
+        Teardown teardown = new Teardown(targetOf(run), deployer.pruner());
+        Failure.during(Prune.FAILED, () -> teardown.run(policyOf(instance), inventory));
+      }
+      Holds.clear(run);
     } catch (Failure failure) {
       throw failure.after(Deployer.RETRY);
     }
   }
 
   /** By the Stack as it is now, which the last run may not have seen. */
-  private boolean isRetained(Instance instance) {
-    String own = Classes.optionsOf(instance).reclaimPolicy();
+  private Cause.OwnerDeletion policyOf(Instance instance) {
+    Optional<String> chosen =
+        Optional.ofNullable(Classes.optionsOf(instance).reclaimPolicy())
+            .or(() -> new Classes(stack.spec()).chosenReclaimPolicyOf(instance));
     return instance.metadata().finalizers().contains("orphan")
-        || InstanceOptions.RETAIN.equals(
-            own == null ? new Classes(stack.spec()).reclaimPolicyOf(instance) : own);
+        ? Cause.OwnerDeletion.ORPHAN_ALL
+        : Cause.OwnerDeletion.ofInstance(
+            chosen.orElse(stack.spec().reclaimPolicy()), chosen.isPresent());
   }
 
   private Target targetOf(ReconcileContext run) {

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.stack.Children;
-import dev.weir.services.cluster.WatchedObject;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.cluster.WatchedObject;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
@@ -30,7 +30,8 @@ record SecretCopies(List<Manifest> copies, List<ObjectId> missing) {
   }
 
   private static Optional<ObjectNode> read(Target target, ObjectId id) {
-    WatchedObject followed = target.followUnlabelled(ResourceType.SECRET.ref(id.namespace(), id.name()));
+    WatchedObject followed =
+        target.followUnlabelled(ResourceType.SECRET.ref(id.namespace(), id.name()));
     followed.onAnyChange(target.run().waker()::wake);
     Optional<ObjectNode> secret = target.kube().get(followed.ref());
     secret.ifPresent(followed::saw);

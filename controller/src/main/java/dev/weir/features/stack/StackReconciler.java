@@ -1,7 +1,5 @@
 package dev.weir.features.stack;
 
-import dev.weir.values.manifest.Key;
-import dev.weir.api.kustomize.SourceReference;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.source.Artifact;
 import dev.weir.api.stack.Instance;
@@ -10,24 +8,24 @@ import dev.weir.api.stack.StackSpec;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.health.HealthRules;
+import dev.weir.engines.plan.Cause;
 import dev.weir.engines.stack.InstanceCrd;
 import dev.weir.engines.stack.StackPackage;
-import dev.weir.services.apply.ChangeSet;
-import dev.weir.services.apply.Claims;
-import dev.weir.services.apply.DesiredObject;
-import dev.weir.services.apply.InventoryEntry;
-import dev.weir.services.apply.OwnerInventory;
-import dev.weir.services.apply.Termination;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.Prune;
+import dev.weir.services.deploy.Removal;
+import dev.weir.services.deploy.Termination;
+import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
-import dev.weir.services.runtime.Reconciler;
 import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.services.runtime.Reconciler;
 import dev.weir.services.runtime.SpecDuration;
 import dev.weir.services.source.SourceArtifacts;
 import dev.weir.services.source.SourceId;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
 import java.util.List;
@@ -95,10 +93,8 @@ public final class StackReconciler implements Reconciler<Stack> {
 
   private Release releaseOf(Stack stack, ReconcileContext run) {
     StackSpec spec = stack.spec();
-    SourceReference source = spec.sourceRef();
-    Artifact artifact =
-        sources.observe(
-            run, new SourceId(source.kind(), run.key().resolve(source.namespace(), source.name())));
+
+    Artifact artifact = sources.observe(run, SourceId.of(stack, spec.sourceRef()));
     run.annotateEvents("revision", artifact.revision());
     Tree tree = sources.open(artifact);
     return Failure.during(
@@ -120,11 +116,9 @@ public final class StackReconciler implements Reconciler<Stack> {
       uninstall(stack, run, installed.get(), "the kind, its plural or its scope has changed");
     }
     Target target = targetOf(stack, run);
-    OwnerInventory inventory = new OwnerInventory(run, stack.status().inventory());
-    ChangeSet changes =
-        deployer.apply(
-            target, List.of(DesiredObject.of(crd.manifest())), inventory, false, target.owner()::holds);
-    deployer.pruner().forget(run, inventory, changes);
+    deployer
+        .pruner()
+        .forget(run, deployer.apply(target, List.of(DesiredObject.of(crd.manifest())), false));
     target.dropUnfollowed();
   }
 
@@ -137,12 +131,15 @@ public final class StackReconciler implements Reconciler<Stack> {
     requireNoInstances(crd, why);
     Target target = targetOf(stack, run);
     Failure.during(
-        Deployer.PRUNE_FAILED,
+        Prune.FAILED,
         () -> {
           Map<ObjectRef, String> deleted =
               deployer
                   .pruner()
-                  .deleteAll(target, List.of(InventoryEntry.of(crd.ref())), Claims.NONE);
+                  .plan(
+                      target,
+                      Removal.of(Cause.OwnerDeletion.LEAVE_DATA, List.of(crd.ref().entry())))
+                  .execute();
           if (!Termination.await(target, deleted, Deployer.RETRY).isEmpty()) {
             throw new WeirException(crd.ref() + " is still terminating");
           }
@@ -150,7 +147,7 @@ public final class StackReconciler implements Reconciler<Stack> {
   }
 
   private void requireNoInstances(InstalledCrd crd, String why) {
-    List<Key> instances = Failure.during(Deployer.PRUNE_FAILED, () -> crd.instances(kube));
+    List<Key> instances = Failure.during(Prune.FAILED, () -> crd.instances(kube));
     if (!instances.isEmpty()) {
       throw Failure.waiting(
           "InstancesRemain",
@@ -196,8 +193,7 @@ public final class StackReconciler implements Reconciler<Stack> {
       if (failure.isWaiting()) {
         controllerOf(run).serve(crd.kind(), stack, releaseFor(crd.kind(), stack, run), false);
       } else if (deployer.clusters().lacksServiceAccount(run, stack.spec().serviceAccountName())) {
-        run.warning(
-            Deployer.PRUNE_FAILED, "the service account is gone, so " + crd.ref() + " stays");
+        run.warning(Prune.FAILED, "the service account is gone, so " + crd.ref() + " stays");
         return;
       }
       throw failure.after(Deployer.RETRY);

@@ -100,7 +100,11 @@ public final class ArtifactStore {
 
   /** Stores a file. It appears whole or not at all. */
   public Artifact put(
-      ArtifactDirectory directory, String file, String revision, Map<String, String> metadata, Content content) {
+      ArtifactDirectory directory,
+      String file,
+      String revision,
+      Map<String, String> metadata,
+      Content content) {
     String path = directory.path() + "/" + file;
     Path target =
         locate(path)

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * @param listing a hash of the names and ids of the files, which is had without reading them
  */
 record View(Artifact artifact, Tree tree, String listing) {
-  static View of(Tree tree, @Nullable View last, ArtifactDirectory directory, UnaryOperator<String> urlOf) {
+  static View of(
+      Tree tree, @Nullable View last, ArtifactDirectory directory, UnaryOperator<String> urlOf) {
     String listing = listingOf(tree);
     if (last != null && last.listing().equals(listing)) {
       return new View(last.artifact(), tree, listing);

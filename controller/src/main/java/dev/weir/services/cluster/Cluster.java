@@ -1,6 +1,7 @@
 package dev.weir.services.cluster;
 
 import dev.weir.clients.kube.KubeClient;
+import dev.weir.engines.plan.OwnerKind;
 import dev.weir.services.runtime.Log;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,7 +14,7 @@ final class Cluster {
   private final KubeClient kube;
   private final boolean perNamespace;
   private final Log log;
-  private final Map<Owner.Type, LiveObjects> live = new ConcurrentHashMap<>();
+  private final Map<OwnerKind, LiveObjects> live = new ConcurrentHashMap<>();
 
   Cluster(KubeClient kube, boolean perNamespace, Log log) {
     this.kube = kube;
@@ -25,7 +26,7 @@ final class Cluster {
     return kube;
   }
 
-  LiveObjects liveObjectsOf(Owner.Type type) {
+  LiveObjects liveObjectsOf(OwnerKind type) {
     return live.computeIfAbsent(type, _ -> new LiveObjects(kube, type, perNamespace, log));
   }
 }

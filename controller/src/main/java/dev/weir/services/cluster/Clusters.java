@@ -1,6 +1,5 @@
 package dev.weir.services.cluster;
 
-import dev.weir.values.manifest.Key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,10 +13,12 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.clients.kube.TenantKubeconfig;
+import dev.weir.engines.plan.Owner;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Log;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Digests;
 import java.util.List;
@@ -67,18 +68,11 @@ public final class Clusters {
   /** By credentials, so that only those who hold the same share anything. */
   private final Cache<String, Cluster> remote = Caffeine.newBuilder().weakValues().build();
 
-  private volatile Heirs heirs = Heirs.NONE;
-
   public Clusters(Controllers controllers, Options options) {
     this.log = controllers.log();
     this.local =
         new Cluster(controllers.kube(), !controllers.settings().watchNamespace().isEmpty(), log);
     this.options = options;
-  }
-
-  /** Names who answers {@link Target#heirOf}. */
-  public void consult(Heirs kustomizations) {
-    heirs = kustomizations;
   }
 
   /** Call once a run. */
@@ -94,7 +88,8 @@ public final class Clusters {
   }
 
   /** The local cluster, with the identity of another object, as an instance has its Stack's. */
-  public Target targetAs(ReconcileContext run, Owner owner, Key principal, @Nullable String serviceAccountName) {
+  public Target targetAs(
+      ReconcileContext run, Owner owner, Key principal, @Nullable String serviceAccountName) {
     return targetOf(run, owner, local, userOf(principal, serviceAccountName).orElse(""), null);
   }
 
@@ -105,15 +100,20 @@ public final class Clusters {
       String user,
       @Nullable KubeConfigReference kubeConfig) {
     WatchSet following = run.memory(WatchSet.class, WatchSet::new);
-    following.begin(cluster.liveObjectsOf(owner.type()), user);
+    following.begin(cluster.liveObjectsOf(owner.kind()), user);
     KubeClient kube = cluster.kube().impersonating(user);
     return new Target(
         run,
         owner,
         run.isDryRun() ? kube.dryRun() : kube,
+        cluster.kube(),
         following,
-        cluster.equals(local),
-        heirs.of(run, owner, kubeConfig));
+        nameOf(run.key().namespace(), kubeConfig));
+  }
+
+  /** Equal for owners that are known to deploy to the same cluster; empty for the local one. */
+  public static String nameOf(String namespace, @Nullable KubeConfigReference kubeConfig) {
+    return kubeConfig == null ? "" : namespace + "/" + kubeConfig;
   }
 
   /** Stops all following for an object, so that drift no longer wakes it. */

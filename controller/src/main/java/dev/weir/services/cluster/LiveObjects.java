@@ -5,6 +5,7 @@ import dev.weir.clients.kube.Informer;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.Query;
+import dev.weir.engines.plan.OwnerKind;
 import dev.weir.services.runtime.Log;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
@@ -27,14 +28,14 @@ import java.util.stream.Collectors;
  */
 final class LiveObjects {
   private final KubeClient kube;
-  private final Owner.Type ownerType;
+  private final OwnerKind ownerKind;
   private final boolean perNamespace;
   private final Log log;
   private final Map<Query, Feed> feeds = new HashMap<>();
 
-  LiveObjects(KubeClient kube, Owner.Type ownerType, boolean perNamespace, Log log) {
+  LiveObjects(KubeClient kube, OwnerKind ownerKind, boolean perNamespace, Log log) {
     this.kube = kube;
-    this.ownerType = ownerType;
+    this.ownerKind = ownerKind;
     this.perNamespace = perNamespace;
     this.log = log;
   }
@@ -63,7 +64,7 @@ final class LiveObjects {
 
     /** Takes the answer to a request, and returns its state, which may be outdated already. */
     LiveState saw(JsonNode object) {
-      LiveState seen = LiveState.of(object, ownerType.fieldManager());
+      LiveState seen = LiveState.of(object, ownerKind.fieldManager());
       offer(seen);
       return seen;
     }
@@ -118,7 +119,7 @@ final class LiveObjects {
       this.query = query;
       this.informer =
           new Informer<>(
-              kube, query, object -> LiveState.of(object, ownerType.fieldManager()), this);
+              kube, query, object -> LiveState.of(object, ownerKind.fieldManager()), this);
     }
 
     @Override

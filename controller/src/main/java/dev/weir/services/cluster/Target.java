@@ -2,10 +2,8 @@ package dev.weir.services.cluster;
 
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.engines.plan.Owner;
 import dev.weir.services.runtime.ReconcileContext;
-import dev.weir.values.manifest.ObjectId;
-import java.util.Optional;
-import java.util.function.Function;
 
 /** Where one run applies its objects, for which owner and as whom. */
 public final class Target {
@@ -13,18 +11,18 @@ public final class Target {
   private final Owner owner;
   private final KubeClient kube;
   private final WatchSet following;
-  private final boolean local;
-  private final Function<ObjectId, Optional<Owner>> heirs;
+  private final KubeClient observer;
+  private final String cluster;
 
   Target(
       ReconcileContext run,
       Owner owner,
       KubeClient kube,
+      KubeClient observer,
       WatchSet following,
-      boolean local,
-      Function<ObjectId, Optional<Owner>> heirs) {
-    this.heirs = heirs;
-    this.local = local;
+      String cluster) {
+    this.observer = observer;
+    this.cluster = cluster;
     this.run = run;
     this.owner = owner;
     this.kube = kube;
@@ -41,22 +39,27 @@ public final class Target {
 
   /** Whether it is the cluster that Weir runs for, and not one that a kubeconfig names. */
   public boolean isLocal() {
-    return local;
+    return cluster.isEmpty();
   }
 
-  /** Acts as the owner's service account, if it has one. Every read and write goes through it. */
+  /** See {@link Clusters#nameOf}. */
+  public String cluster() {
+    return cluster;
+  }
+
+  /** Acts as the owner's service account, if it has one. Every write goes through it. */
   public KubeClient kube() {
     return kube;
   }
 
-  /** The Kustomization that wants an object, whether or not it has run yet. */
-  public Optional<Owner> heirOf(ObjectId id) {
-    return heirs.apply(id);
+  /** A reader for the guard. It must see what a delete would take along, which a tenant may not. */
+  public ClusterReader newReader() {
+    return new ClusterReader(observer);
   }
 
   /** Follows an object that carries the owner labels. Each run gets the same one back. */
   public WatchedObject follow(ObjectRef ref) {
-    return following.follow(ref, owner.type().nameLabel());
+    return following.follow(ref, owner.kind().nameLabel());
   }
 
   /** Follows an object that another label picks out, such as Helm's {@code owner=helm}. */

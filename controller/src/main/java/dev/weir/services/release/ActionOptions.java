@@ -50,6 +50,8 @@ public record ActionOptions(
     CLEAN_UP,
     CREATE_NAMESPACE,
     PRESERVE_VALUES,
+    /** Write a CRD only where it is absent or the release's own: {@code crds: Create}. */
+    SEED,
     SKIP_CRDS,
     REPLACE_CRDS
   }

@@ -7,19 +7,19 @@ import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.chart.Hook;
 import dev.weir.engines.release.Marks;
-import dev.weir.services.apply.Change;
-import dev.weir.services.apply.ChangeSet;
-import dev.weir.services.apply.DesiredObject;
-import dev.weir.services.apply.FluxSkips;
-import dev.weir.services.apply.InventoryEntry;
-import dev.weir.services.apply.Parallel;
-import dev.weir.services.apply.Readiness;
-import dev.weir.services.cluster.Owner;
+import dev.weir.services.cluster.Parallel;
 import dev.weir.services.cluster.Target;
-import dev.weir.services.prune.Pruner;
+import dev.weir.services.deploy.Change;
+import dev.weir.services.deploy.ChangeSet;
+import dev.weir.services.deploy.FluxSkips;
+import dev.weir.services.deploy.Pruner;
+import dev.weir.services.deploy.Readiness;
+import dev.weir.services.desired.DesiredObject;
+import dev.weir.services.desired.Rendered;
 import dev.weir.services.release.ActionOptions.Flag;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -37,14 +38,16 @@ import java.util.stream.Collectors;
 public final class Actions {
   private static final ResourceType NAMESPACE =
       new ResourceType("", "v1", "Namespace", "namespaces", false);
-  private static final ChangeSet NOTHING = new ChangeSet(List.of());
 
   private final Target target;
   private final Storage storage;
+  private final Pruner pruner;
   private final ReleaseListener listener;
   private final Limits limits;
 
-  public Actions(Target target, Storage storage, ReleaseListener listener, Limits limits) {
+  public Actions(
+      Target target, Storage storage, Pruner pruner, ReleaseListener listener, Limits limits) {
+    this.pruner = pruner;
     this.target = target;
     this.storage = storage;
     this.listener = listener;
@@ -61,13 +64,12 @@ public final class Actions {
     draft.release.mark(
         "pending-" + action,
         action == Action.INSTALL ? "Initial install underway" : "Preparing upgrade");
-    // A CRD that has moved from the templates to crds/ is still wanted.
-    Set<ObjectId> crds = draft.crds().stream().map(ObjectRef::id).collect(Collectors.toSet());
+
     return carryOut(
         action,
         draft.release,
         draft.objects,
-        id -> crds.contains(id.inNamespace("")),
+        draft.crds().stream().map(ObjectRef::entry).toList(),
         serverSide,
         options,
         action.title() + " complete");
@@ -79,12 +81,12 @@ public final class Actions {
     String description = "Rollback to " + goal.version();
     release.mark("pending-rollback", description);
     boolean serverSide = options.method().isServerSide(Optional.of(goal));
-    // The storage does not tell all that the goal had in crds/, so any CRD may be wanted.
+
     return carryOut(
         Action.ROLLBACK,
         release,
         release.objects(limits),
-        ObjectId::isCrd,
+        List.of(),
         serverSide,
         options,
         description);
@@ -124,7 +126,7 @@ public final class Actions {
       Action action,
       Release release,
       List<Manifest> objects,
-      Predicate<ObjectId> spared,
+      List<InventoryEntry> crds,
       boolean serverSide,
       ActionOptions options,
       String done) {
@@ -133,9 +135,8 @@ public final class Actions {
       throw new WeirException("another operation (install/upgrade/rollback) is in progress");
     }
     List<ReleaseObject> members = ReleaseObject.allOf(release, objects, target);
-    PreviousManifests before = PreviousManifests.of(target, storage, limits);
-    before.spare(spared);
-    makeRoom(release, members, before, options);
+    ReleasePruner prunes = new ReleasePruner(target, pruner, storage, limits);
+    makeRoom(release, members, prunes.previous(), options);
     List<Release> replaced =
         storage.deployed().isEmpty() && action != Action.ROLLBACK
             ? last.stream().toList()
@@ -145,18 +146,24 @@ public final class Actions {
         last.filter(_ -> action != Action.INSTALL).flatMap(other -> other.time("first_deployed")),
         serverSide);
     storage.create(release);
-    listener.began(release, members.stream().map(ReleaseObject::ref).toList());
+    prunes.begin(action, members.stream().map(member -> member.ref().entry()).toList(), crds);
+    listener.began(release);
 
-    Writing writing = new Writing(target, release.marks(), serverSide, options);
+    Writing writing =
+        new Writing(
+            target, release.marks(), serverSide, options, live -> pruner.isGivenUp(target, live));
     try {
-      change(action, release, members, before, writing, options);
+      change(action, release, members, crds, prunes, writing, options);
     } catch (WeirException e) {
+      Set<ObjectId> successors =
+          members.stream().map(ReleaseObject::id).collect(Collectors.toSet());
+      prunes.wrote(writing.changes());
       throw fail(
           action,
           release,
-          writing.changes(),
+          () -> prunes.cleanUp(writing.changes()),
           options,
-          version -> before.isOnlyRecord(version, members),
+          version -> prunes.isOnlyRecord(version, successors),
           e);
     }
     release.mark(Release.DEPLOYED, done);
@@ -170,15 +177,17 @@ public final class Actions {
       Action action,
       Release release,
       List<ReleaseObject> members,
-      PreviousManifests before,
+      List<InventoryEntry> crds,
+      ReleasePruner prunes,
       Writing writing,
       ActionOptions options) {
     Hooks hooks = hooksOf(release, options.timeout());
     if (!options.has(Flag.NO_HOOKS)) {
       hooks.run(action.before);
     }
-    writing.writeAll(members, before);
+    writing.writeAll(members, prunes.previous());
     ChangeSet all = writing.changes();
+    prunes.wrote(all);
     FluxSkips.report(target.run(), all);
     ChangeSet written = new ChangeSet(all.changes().stream().filter(Change::wasWritten).toList());
     target
@@ -191,7 +200,19 @@ public final class Actions {
                 .filter(note -> !note.isEmpty())
                 .sorted()
                 .collect(Collectors.joining("\n")));
-    before.deleteAllBut(all, "Background");
+    // Only a prune reads these, so they are made only if it asks.
+    Supplier<List<DesiredObject>> declared =
+        () ->
+            members.stream()
+                .filter(member -> Rendered.isDeclaration(member.id()))
+                .map(member ->
+                    DesiredObject.of(new Manifest(member.body().deepCopy(), member.origin())))
+                .toList();
+    if (action == Action.ROLLBACK) {
+      prunes.undoUpgrade(all, declared);
+    } else {
+      prunes.prune(all, declared, crds);
+    }
     options
         .readiness()
         .ifPresent(rules -> {
@@ -210,7 +231,7 @@ public final class Actions {
   private FailedRelease fail(
       Action action,
       Release release,
-      ChangeSet written,
+      Runnable cleanUp,
       ActionOptions options,
       IntPredicate needed,
       WeirException cause) {
@@ -223,7 +244,7 @@ public final class Actions {
     update(release);
     try {
       if (options.has(Flag.CLEAN_UP) && !(cause instanceof FailedRelease.Interruption)) {
-        deleteCreated(written);
+        cleanUp.run();
       }
       trim(options, needed);
     } catch (WeirException e) {
@@ -233,26 +254,14 @@ public final class Actions {
     return new FailedRelease(message, cause);
   }
 
-  private void deleteCreated(ChangeSet written) {
-    List<Change> created =
-        written.changes().stream()
-            .filter(change -> change.action() == Change.Action.CREATED)
-            .toList();
-    Set<String> uids = created.stream().map(Change::uid).collect(Collectors.toSet());
-    Pruner.deleteReleased(
-        target,
-        created.stream().map(change -> InventoryEntry.of(change.ref())).toList(),
-        NOTHING,
-        live ->
-            uids.contains(KubeJson.uidOf(live))
-                && target.owner().holds(live)
-                && Owner.Type.KUSTOMIZATION.holderOf(live).isEmpty(),
-        "Background");
-  }
-
   /** All that can refuse an action before it is on record. */
   private void makeRoom(
-      Release release, List<ReleaseObject> members, PreviousManifests before, ActionOptions options) {
+      Release release,
+      List<ReleaseObject> members,
+      PreviousManifests before,
+      ActionOptions options) {
+    pruner.guardOf(target.run());
+    pruner.awaitPredecessors(target);
     if (options.has(Flag.NO_TAKEOVER)) {
       List<ReleaseObject> added =
           members.stream().filter(member -> before.of(member.id()).isEmpty()).toList();
@@ -264,7 +273,11 @@ public final class Actions {
   }
 
   private ReleaseObject requireFree(ReleaseObject member, Marks marks) {
-    if (target.kube().get(member.ref()).filter(live -> !marks.areOn(live)).isPresent()) {
+    if (target
+        .kube()
+        .get(member.ref())
+        .filter(live -> !marks.areOn(live) && !pruner.isGivenUp(target, live))
+        .isPresent()) {
       throw new WeirException(
           member.ref()
               + " exists and cannot be imported into the current release: it is not annotated as part of it; delete it, or turn disableTakeOwnership off");
@@ -276,7 +289,7 @@ public final class Actions {
     ObjectNode namespace = KubeJson.object().put("apiVersion", "v1").put("kind", "Namespace");
     namespace.putObject("metadata").put("name", name).putObject("labels").put("name", name);
     try {
-      target.kube().create(NAMESPACE, "", namespace, target.owner().type().fieldManager());
+      target.kube().create(NAMESPACE, "", namespace, target.owner().kind().fieldManager());
     } catch (KubeException refusal) {
       if (!refusal.isConflict()
           && (refusal.code() != 403 || target.kube().get(NAMESPACE.ref("", name)).isEmpty())) {
@@ -306,7 +319,7 @@ public final class Actions {
   }
 
   private Hooks hooksOf(Release release, Duration timeout) {
-    return new Hooks(target, release, timeout, listener::isAbandoned, limits);
+    return new Hooks(target, pruner, release, timeout, listener::isAbandoned, limits);
   }
 
   private void update(Release release) {

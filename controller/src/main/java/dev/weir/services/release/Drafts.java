@@ -3,18 +3,12 @@ package dev.weir.services.release;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.api.helm.HelmRelease;
-import dev.weir.clients.kube.Discovery;
-import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
-import dev.weir.engines.chart.Capabilities;
 import dev.weir.engines.chart.Chart;
 import dev.weir.engines.chart.HelmValues;
-import dev.weir.engines.chart.KubeVersion;
 import dev.weir.engines.chart.ReleaseInfo;
 import dev.weir.engines.chart.RenderRequest;
 import dev.weir.engines.release.Marks;
@@ -24,28 +18,23 @@ import dev.weir.engines.release.ReleaseValues;
 import dev.weir.engines.release.RenderedRelease;
 import dev.weir.engines.template.Effect;
 import dev.weir.engines.template.Surroundings;
-import dev.weir.services.apply.Definitions;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.Definitions;
+import dev.weir.services.desired.ClusterCapabilities;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.manifest.Manifest;
+import dev.weir.values.manifest.ObjectId;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
 
 /** Renders charts for a live cluster, after giving it their CRDs. One serves every thread. */
 public final class Drafts {
-  private static final ResourceType CRD =
-      new ResourceType(
-          "apiextensions.k8s.io",
-          "v1",
-          "CustomResourceDefinition",
-          "customresourcedefinitions",
-          false);
 
   /** So much later that every part of a date differs. */
   private static final Duration ANOTHER_TIME = Duration.parse("P400DT1H1M1S");
@@ -58,9 +47,7 @@ public final class Drafts {
   private final Limits limits;
   private final SecureRandom random = new SecureRandom();
 
-  /** By a cluster's discovery, of which there is one for each set of credentials. */
-  private final Cache<Discovery, KubeVersion> versions =
-      Caffeine.newBuilder().weakKeys().expireAfterWrite(Duration.ofMinutes(1)).build();
+  private final ClusterCapabilities capabilities = new ClusterCapabilities();
 
   public Drafts(ReleaseRenderer renderer, Limits limits) {
     this.renderer = renderer;
@@ -68,10 +55,7 @@ public final class Drafts {
   }
 
   public Draft prepare(Target target, Storage storage, Order given) {
-    Order order =
-        given.options().has(ActionOptions.Flag.PRESERVE_VALUES)
-            ? storage.latest().map(last -> preserving(given, last)).orElse(given)
-            : given;
+    Order order = withStoredValues(given, storage);
     ReleaseId id = ReleaseId.of(order.object());
     List<Manifest> crds = renderer.crds(order.object(), order.chart(), order.values());
     boolean skipped = order.options().has(ActionOptions.Flag.SKIP_CRDS);
@@ -86,15 +70,34 @@ public final class Drafts {
     RenderedRelease rendered =
         render(target, order, skipped ? List.of() : crds, storage.nextVersion());
     rendered.warnings().forEach(warning -> target.run().warning("RenderWarning", warning));
+    return draftOf(order, rendered, crds);
+  }
+
+  private static Order withStoredValues(Order order, Storage storage) {
+    return order.options().has(ActionOptions.Flag.PRESERVE_VALUES)
+        ? storage.latest().map(last -> preserving(order, last)).orElse(order)
+        : order;
+  }
+
+  private static Draft draftOf(Order order, RenderedRelease rendered, List<Manifest> crds) {
     return new Draft(
-        Release.of(id, rendered, order.values()),
+        Release.of(ReleaseId.of(order.object()), rendered, order.values()),
         rendered.objects(),
-        crds.stream().map(crd -> CRD.ref("", crd.id().name())).toList());
+        crds.stream().map(crd -> ResourceType.CRD.ref("", crd.id().name())).toList());
   }
 
   /** Fails if the chart would not render, and changes nothing. */
-  public void dryRun(Target target, Order order) {
-    render(target, order, renderer.crds(order.object(), order.chart(), order.values()), 1);
+  public Draft dryRun(Target target, Storage storage, Order given) {
+    Order order = withStoredValues(given, storage);
+    List<Manifest> crds = renderer.crds(order.object(), order.chart(), order.values());
+    return draftOf(order, render(target, order, crds, 1), crds);
+  }
+
+  /** The CRDs of a chart's {@code crds/}. */
+  public Set<ObjectId> crdsOf(HelmRelease object, Chart chart, ObjectNode values) {
+    return renderer.crds(object, chart, values).stream()
+        .map(crd -> crd.id().inNamespace(""))
+        .collect(Collectors.toSet());
   }
 
   /** Renders as for a stored revision, twice, and compares. It changes nothing. */
@@ -142,19 +145,22 @@ public final class Drafts {
 
   private void install(
       Target target, ReleaseId id, List<Manifest> crds, ActionOptions options, boolean serverSide) {
-    List<ReleaseObject> members = crds.stream().map(crd -> ReleaseObject.of(crd, "", target)).toList();
-    if (!serverSide && !options.has(ActionOptions.Flag.REPLACE_CRDS)) {
-      members = members.stream().filter(crd -> target.kube().get(crd.ref()).isEmpty()).toList();
-    }
+    List<ReleaseObject> members =
+        crds.stream().map(crd -> ReleaseObject.of(crd, "", target)).toList();
+
     ActionOptions replacing =
         new ActionOptions(
             options.timeout(),
             options.method(),
             Optional.empty(),
             0,
-            Set.of(ActionOptions.Flag.REPLACE));
+            Set.of(
+                options.has(ActionOptions.Flag.REPLACE_CRDS)
+                    ? ActionOptions.Flag.REPLACE
+                    : ActionOptions.Flag.SEED));
     Writing writing =
-        new Writing(target, new Marks(id.name(), id.namespace()), serverSide, replacing);
+        new Writing(
+            target, new Marks(id.name(), id.namespace()), serverSide, replacing, _ -> false);
     writing.writeAll(members, new PreviousManifests(target, List.of(), limits));
     Definitions.await(target, writing.changes().changes());
   }
@@ -174,28 +180,9 @@ public final class Drafts {
             new ReleaseInfo(id.name(), id.namespace(), upgrade ? version : 1, upgrade),
             order.values(),
             // Discovery may lag a moment behind the CRDs.
-            ReleaseRenderer.withCrds(capabilitiesOf(target.kube()), crds),
+            ReleaseRenderer.withCrds(capabilities.of(target.kube()), crds),
             new Live(target, random, ahead),
             order.options().has(ActionOptions.Flag.NO_SCHEMA_VALIDATION)));
-  }
-
-  private Capabilities capabilitiesOf(KubeClient kube) {
-    Set<String> served = new LinkedHashSet<>();
-    for (ResourceType type : kube.discovery().all()) {
-      served.add(type.apiVersion());
-      served.add(type.apiVersion() + "/" + type.kind());
-    }
-    KubeVersion version = versions.getIfPresent(kube.discovery());
-    if (version == null) {
-      JsonNode answer = kube.read("version");
-      version =
-          KubeVersion.ofCluster(
-              answer.path("gitVersion").asText(),
-              answer.path("major").asText(),
-              answer.path("minor").asText());
-      versions.put(kube.discovery(), version);
-    }
-    return new Capabilities(version, List.copyOf(served));
   }
 
   /** {@code lookup} sees what the release's own identity may see. */

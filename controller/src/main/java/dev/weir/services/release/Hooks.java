@@ -1,13 +1,16 @@
 package dev.weir.services.release;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.chart.Hook;
 import dev.weir.engines.health.HelmHealth;
+import dev.weir.engines.plan.Cause;
+import dev.weir.engines.plan.DataKinds;
+import dev.weir.engines.plan.ReleaseOwnership;
 import dev.weir.engines.release.Documents;
-import dev.weir.services.apply.Readiness;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.Pruner;
+import dev.weir.services.deploy.Readiness;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
@@ -18,22 +21,34 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /** Runs the hooks of one revision, one at a time and holding no worker while one is at work. */
 final class Hooks {
   private final Target target;
+  private final Pruner pruner;
   private final Release release;
   private final Duration timeout;
   private final BooleanSupplier abandoned;
   private final Limits limits;
 
+  /** The hooks of kinds that may hold data which were absent until this action made them. */
+  private final Set<ObjectId> fresh = new HashSet<>();
+
   Hooks(
-      Target target, Release release, Duration timeout, BooleanSupplier abandoned, Limits limits) {
+      Target target,
+      Pruner pruner,
+      Release release,
+      Duration timeout,
+      BooleanSupplier abandoned,
+      Limits limits) {
+    this.pruner = pruner;
     this.target = target;
     this.release = release;
     this.timeout = timeout;
@@ -83,11 +98,17 @@ final class Hooks {
     hook.start();
     for (Manifest object : Documents.objectsOf(hook.manifest(), hook.path(), limits)) {
       ReleaseObject member = ReleaseObject.of(object, release.namespace(), target);
-      if (hook.isDeleted(StoredHook.BEFORE_CREATION) && !member.id().name().isEmpty()) {
-        delete(member);
-      }
+      boolean isNamed = !member.id().name().isEmpty();
+      boolean isReplaced = isNamed && hook.isDeleted(StoredHook.BEFORE_CREATION);
+      boolean exists =
+          isReplaced
+              ? !delete(member)
+              : isNamed && mayHoldData(member.id()) && target.kube().get(member.ref()).isPresent();
       boolean awaited = member.id().is("batch", "Job") || member.id().is("", "Pod");
-      ObjectNode live = create(member);
+      ObjectNode live = create(member, isReplaced && exists);
+      if (!exists && !DataKinds.isNamespace(member.id())) {
+        fresh.add(ObjectId.of(live));
+      }
       ReleaseObject named =
           new ReleaseObject(
               member.ref().type().ref(member.ref().namespace(), ObjectId.of(live).name()),
@@ -101,10 +122,15 @@ final class Hooks {
     hook.finish(StoredHook.SUCCEEDED);
   }
 
-  private ObjectNode create(ReleaseObject member) {
-    String manager = target.owner().type().fieldManager();
+  private static boolean mayHoldData(ObjectId id) {
+    return DataKinds.mayHoldData(id) || DataKinds.isStatefulSet(id) || !id.isBuiltIn();
+  }
+
+  /** One that the guard has kept is updated in place. */
+  private ObjectNode create(ReleaseObject member, boolean kept) {
+    String manager = target.owner().kind().fieldManager();
     ObjectRef ref = member.ref();
-    return release.isServerSide() && !ref.name().isEmpty()
+    return (release.isServerSide() || kept) && !ref.name().isEmpty()
         ? target.kube().apply(ref, member.body(), manager)
         : target.kube().create(ref.type(), ref.namespace(), member.body(), manager);
   }
@@ -133,17 +159,17 @@ final class Hooks {
     }
   }
 
-  /** A CRD is never deleted: all its objects would go with it. */
-  private void delete(ReleaseObject hook) {
+  /** Whether it is gone now. A CRD is never deleted: all its objects would go with it. */
+  private boolean delete(ReleaseObject hook) {
     ObjectNode live = hook.id().isCrd() ? null : target.kube().get(hook.ref()).orElse(null);
     if (live == null) {
-      return;
+      return true;
     }
     // What another release left of a hook is part of no release, whatever its origin labels say.
     boolean isHook = live.at("/metadata/annotations").has("helm.sh/hook");
     Optional<String> rival =
-        new ReleaseOwnership(release.marks(), target.owner())
-            .rivalFor(isHook ? target.owner().label(live) : live, hook.body());
+        new ReleaseOwnership(target.owner(), release.marks(), _ -> hook.body())
+            .otherHolderOf(isHook ? target.owner().label(live.deepCopy()) : live);
     if (rival.isPresent()) {
       throw new WeirException(
           hook.ref()
@@ -151,7 +177,9 @@ final class Hooks {
               + rival.get()
               + ", so it is not deleted for the hook; rename one");
     }
-    target.kube().delete(hook.ref(), live);
-    Waits.awaitGone(target, Map.of(hook.ref(), KubeJson.uidOf(live)), timeout);
+    Cause cause = new Cause.HookCleanUp(mayHoldData(hook.id()) && !fresh.contains(hook.id()));
+    Map<ObjectRef, String> deleted = pruner.plan(target, cause, hook.ref(), live).execute();
+    Waits.awaitGone(target, deleted, timeout);
+    return !deleted.isEmpty();
   }
 }

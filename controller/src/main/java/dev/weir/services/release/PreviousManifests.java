@@ -1,25 +1,23 @@
 package dev.weir.services.release;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.clients.kube.ObjectRef;
-import dev.weir.services.apply.ChangeSet;
-import dev.weir.services.apply.InventoryEntry;
+import dev.weir.engines.plan.Owner;
+import dev.weir.engines.plan.ReleaseOwnership;
+import dev.weir.engines.release.Marks;
 import dev.weir.services.cluster.Target;
-import dev.weir.services.prune.Cascade;
-import dev.weir.services.prune.Pruner;
 import dev.weir.values.fault.Limits;
+import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What earlier revisions may have left in the cluster: the objects of the deployed one, and of
@@ -29,17 +27,13 @@ final class PreviousManifests {
   /** One revision's version of an object. */
   private record Trace(Release release, ObjectNode body) {}
 
-  private final Target target;
+  private final Owner owner;
   private final Map<ObjectId, List<Trace>> traces = new HashMap<>();
   private final Map<ObjectId, InventoryEntry> entries = new LinkedHashMap<>();
 
-  static PreviousManifests of(Target target, Storage storage, Limits limits) {
-    return new PreviousManifests(target, storage.inEffect(), limits);
-  }
-
   /** Takes the revisions oldest first. */
   PreviousManifests(Target target, List<Release> revisions, Limits limits) {
-    this.target = target;
+    this.owner = target.owner();
     for (Release release : revisions) {
       for (Manifest object : release.objects(limits)) {
         target.run().scrubber().hideValuesOf(object.body());
@@ -58,60 +52,46 @@ final class PreviousManifests {
     }
   }
 
+  Collection<InventoryEntry> entries() {
+    return entries.values();
+  }
+
   /** The earlier manifests of an object, oldest first. */
   List<ObjectNode> of(ObjectId id) {
     return tracesOf(id).stream().map(Trace::body).toList();
   }
 
+  /** The oldest revision that has an object. */
+  Optional<Release> firstWith(ObjectId id) {
+    return tracesOf(id).stream().map(Trace::release).findFirst();
+  }
+
+  /** The objects that no revision has after this one. */
+  Stream<ObjectId> lastNamedBy(int version) {
+    return entries.keySet().stream()
+        .filter(id -> tracesOf(id).getLast().release().version() == version);
+  }
+
+  boolean wasDeployed(ObjectId id) {
+    return tracesOf(id).stream()
+        .anyMatch(trace -> trace.release().status().equals(Release.DEPLOYED));
+  }
+
   /** Whether an object was deployed, and applied ever since just as this owner is about to. */
   boolean wasAppliedByUs(ObjectId id) {
-    return tracesOf(id).stream()
-            .anyMatch(trace -> trace.release().status().equals(Release.DEPLOYED))
+    return wasDeployed(id)
         && tracesOf(id).stream()
-            .allMatch(
-                trace -> trace.release().isServerSide() && target.owner().holds(trace.body()));
+            .allMatch(trace -> trace.release().isServerSide() && owner.holds(trace.body()));
   }
 
-  /** Leaves objects out of all deleting. */
-  void spare(Predicate<ObjectId> spared) {
-    entries.keySet().removeIf(spared);
+  /** Whether the latest manifest of an object asks Helm never to delete it. */
+  boolean isKept(ObjectId id) {
+    return !of(id).isEmpty() && owner.kind().mustKeep(of(id).getLast());
   }
 
-  /** Deletes all but what was just applied, is to be kept or is another's. Gives the UIDs. */
-  Map<ObjectRef, String> deleteAllBut(ChangeSet applied, String propagation) {
-    Set<ObjectId> wanted =
-        applied.changes().stream().map(change -> change.ref().id()).collect(Collectors.toSet());
-    List<InventoryEntry> stale =
-        entries.values().stream()
-            .filter(entry ->
-                !wanted.contains(entry.id()) && !wanted.contains(entry.id().inNamespace("")))
-            .filter(entry -> !Cascade.isKeptByHelm(of(entry.id()).getLast()))
-            .toList();
-    return Pruner.deleteReleased(target, stale, applied, this::isStillOurs, propagation);
-  }
-
-  /** Whether a revision is the last to name an object that exists and that no successor has. */
-  boolean isOnlyRecord(int version, List<ReleaseObject> successors) {
-    Set<ObjectId> named = successors.stream().map(ReleaseObject::id).collect(Collectors.toSet());
-    return entries.keySet().stream()
-        .filter(id -> !named.contains(id) && !named.contains(id.inNamespace("")))
-        .filter(id -> tracesOf(id).getLast().release().version() == version)
-        .flatMap(id -> read(id).stream())
-        .anyMatch(this::isStillOurs);
-  }
-
-  private Optional<ObjectNode> read(ObjectId id) {
-    return target
-        .kube()
-        .discovery()
-        .find(of(id).getLast().path("apiVersion").asText(), id.kind())
-        .flatMap(type -> target.kube().get(type.ref(id.namespace(), id.name())));
-  }
-
-  private boolean isStillOurs(JsonNode live) {
-    return tracesOf(ObjectId.of(live)).stream()
-        .anyMatch(trace ->
-            new ReleaseOwnership(trace.release().marks(), target.owner()).mayDelete(live, trace.body()));
+  ReleaseOwnership ownershipOf(Marks release) {
+    return new ReleaseOwnership(
+        owner, release, id -> of(id).isEmpty() ? MissingNode.getInstance() : of(id).getFirst());
   }
 
   private List<Trace> tracesOf(ObjectId id) {

@@ -1,16 +1,9 @@
 package dev.weir.services.release;
 
-import dev.weir.clients.kube.ObjectRef;
-import java.util.List;
-
 /** Follows an action, to put it on record and to say when it is no longer wanted. */
 public interface ReleaseListener {
-  /**
-   * A new revision is stored as pending, and none of its objects is written yet.
-   *
-   * @param objects of its manifest, in order
-   */
-  void began(Release release, List<ObjectRef> objects);
+  /** A new revision is stored as pending, and none of its objects is written yet. */
+  void began(Release release);
 
   /** A stored revision has been rewritten. */
   void changed(Release release);

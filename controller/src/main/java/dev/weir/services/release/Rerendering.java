@@ -2,7 +2,7 @@ package dev.weir.services.release;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.release.Documents;
-import dev.weir.services.apply.Differences;
+import dev.weir.services.deploy.Differences;
 import dev.weir.values.fault.Limits;
 import java.util.ArrayList;
 import java.util.List;

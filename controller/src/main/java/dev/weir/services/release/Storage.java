@@ -6,9 +6,11 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
+import dev.weir.engines.release.Marks;
 import dev.weir.engines.release.ReleaseId;
-import dev.weir.services.cluster.WatchedObject;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.cluster.WatchedObject;
+import dev.weir.services.deploy.Deleter;
 import dev.weir.services.runtime.Waker;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.manifest.ObjectId;
@@ -37,7 +39,7 @@ public final class Storage {
   private final Target target;
   private final ReleaseId id;
   private final Limits limits;
-  private final NavigableMap<Integer, JsonNode> secrets = new TreeMap<>();
+  private final NavigableMap<Integer, ObjectNode> secrets = new TreeMap<>();
   private final Map<Integer, Release> releases = new HashMap<>();
   private int expected;
   private boolean listed;
@@ -88,6 +90,18 @@ public final class Storage {
     listed = false;
     expected = secrets.isEmpty() ? 0 : secrets.lastKey();
     releases.clear();
+  }
+
+  Marks marks() {
+    return new Marks(id.name(), id.namespace());
+  }
+
+  /** When the API server stored a revision; for one that is gone, the latest time there is. */
+  Instant createdAt(int version) {
+    JsonNode secret = listing().get(version);
+    return secret == null
+        ? Instant.MAX
+        : Instant.parse(secret.at("/metadata/creationTimestamp").asText());
   }
 
   int nextVersion() {
@@ -162,7 +176,12 @@ public final class Storage {
 
   private void delete(int version) {
     follow(version).unsettle();
-    target.kube().delete(refOf(version), Objects.requireNonNull(secrets.get(version)));
+    ObjectNode seen = Objects.requireNonNull(secrets.get(version));
+    Deleter.deleteRecord(
+        target.kube(),
+        refOf(version),
+        Optional.of(seen),
+        live -> KubeJson.uidOf(live).equals(KubeJson.uidOf(seen)));
     secrets.remove(version);
     releases.remove(version);
   }
@@ -178,7 +197,7 @@ public final class Storage {
   }
 
   /** The next revision must be followed before the list that shows its absence. */
-  private NavigableMap<Integer, JsonNode> listing() {
+  private NavigableMap<Integer, ObjectNode> listing() {
     while (!listed) {
       follow(expected).unsettle();
       follow(expected + 1);
@@ -239,7 +258,7 @@ public final class Storage {
   }
 
   private String manager() {
-    return target.owner().type().fieldManager();
+    return target.owner().kind().fieldManager();
   }
 
   private static String now() {

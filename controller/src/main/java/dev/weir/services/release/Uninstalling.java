@@ -2,11 +2,10 @@ package dev.weir.services.release;
 
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.chart.Hook;
-import dev.weir.services.apply.ChangeSet;
-import dev.weir.services.cluster.Owner;
+import dev.weir.engines.plan.Owner;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.Pruner;
 import dev.weir.values.fault.Limits;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -17,20 +16,24 @@ import java.util.function.Consumer;
  * @param changed is told of each stored revision that is rewritten
  */
 public record Uninstalling(
-    Target target, Storage storage, Consumer<Release> changed, Limits limits) {
+    Target target, Storage storage, Pruner pruner, Consumer<Release> changed, Limits limits) {
+  /** Deletes the release's objects by one of {@link ReleasePruner}'s ways, and gives their UIDs. */
+  public interface Deletion {
+    Map<ObjectRef, String> run(ReleasePruner objects, String propagation);
+  }
 
   /** The other HelmRelease that made a revision, if one did. */
   public Optional<Owner> otherMakerOf(Release release) {
     return release.objects(limits).stream()
-        .flatMap(object -> target.owner().type().holderOf(object.body()).stream())
+        .flatMap(object -> target.owner().kind().holderOf(object.body()).stream())
         .filter(maker -> !maker.equals(target.owner()))
         .findFirst();
   }
 
   /** Takes the latest revision. */
-  public void uninstall(Release release, UninstallOptions options) {
+  public void uninstall(Release release, UninstallOptions options, Deletion deletion) {
     if (!release.status().equals(Release.UNINSTALLED)) {
-      removeObjects(release, options);
+      removeObjects(release, options, deletion);
       release.mark(Release.UNINSTALLED, "Uninstallation complete");
       update(release);
     }
@@ -44,9 +47,9 @@ public record Uninstalling(
     }
   }
 
-  private void removeObjects(Release release, UninstallOptions options) {
-    PreviousManifests footprint = PreviousManifests.of(target, storage, limits);
-    Hooks hooks = new Hooks(target, release, options.timeout(), () -> false, limits);
+  private void removeObjects(Release release, UninstallOptions options, Deletion deletion) {
+    ReleasePruner objects = new ReleasePruner(target, pruner, storage, limits);
+    Hooks hooks = new Hooks(target, pruner, release, options.timeout(), () -> false, limits);
     // Once objects have gone, the hook may no longer find what it needs.
     if (!release.status().equals(Release.UNINSTALLING)) {
       if (options.runsHooks()) {
@@ -56,8 +59,7 @@ public record Uninstalling(
       update(release);
       target.run().publish();
     }
-    Map<ObjectRef, String> deleted =
-        footprint.deleteAllBut(new ChangeSet(List.of()), options.propagation());
+    Map<ObjectRef, String> deleted = deletion.run(objects, options.propagation());
     if (options.waits()) {
       Waits.awaitGone(target, deleted, options.timeout());
     }

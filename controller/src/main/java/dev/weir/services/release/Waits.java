@@ -1,9 +1,9 @@
 package dev.weir.services.release;
 
 import dev.weir.clients.kube.ObjectRef;
-import dev.weir.services.apply.Readiness;
-import dev.weir.services.apply.Termination;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.Readiness;
+import dev.weir.services.deploy.Termination;
 import dev.weir.values.fault.WeirException;
 import java.time.Duration;
 import java.time.Instant;

@@ -7,22 +7,25 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.engines.plan.ChartCrdRule;
+import dev.weir.engines.plan.OwnerKind;
+import dev.weir.engines.plan.ReleaseOwnership;
 import dev.weir.engines.release.Marks;
-import dev.weir.services.apply.ApplyOrder;
-import dev.weir.services.apply.Change;
-import dev.weir.services.apply.ChangeSet;
-import dev.weir.services.apply.FluxSkips;
-import dev.weir.services.apply.ManagedFields;
-import dev.weir.services.apply.Normalization;
-import dev.weir.services.apply.Parallel;
-import dev.weir.services.apply.Refusals;
-import dev.weir.services.cluster.Owner;
+import dev.weir.services.cluster.Parallel;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.ApplyOrder;
+import dev.weir.services.deploy.Change;
+import dev.weir.services.deploy.ChangeSet;
+import dev.weir.services.deploy.FluxSkips;
+import dev.weir.services.deploy.ManagedFields;
+import dev.weir.services.deploy.Refusals;
+import dev.weir.services.desired.Normalization;
 import dev.weir.values.fault.WeirException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 
 /** Writes the objects of one action, by server-side or client-side apply. */
 final class Writing {
@@ -34,12 +37,20 @@ final class Writing {
   private final Marks marks;
   private final boolean serverSide;
   private final ActionOptions options;
+  private final Predicate<JsonNode> isGivenUp;
   private final List<Change> changes = new CopyOnWriteArrayList<>();
 
-  Writing(Target target, Marks marks, boolean serverSide, ActionOptions options) {
+  /** Takes a test for whether the owner that holds an object has dropped it. */
+  Writing(
+      Target target,
+      Marks marks,
+      boolean serverSide,
+      ActionOptions options,
+      Predicate<JsonNode> isGivenUp) {
+    this.isGivenUp = isGivenUp;
     this.target = target;
     this.kube = target.kube();
-    this.manager = target.owner().type().fieldManager();
+    this.manager = target.owner().kind().fieldManager();
     this.marks = marks;
     this.serverSide = serverSide;
     this.options = options;
@@ -48,7 +59,9 @@ final class Writing {
   /** In waves. A wave with a failure is the last. */
   void writeAll(List<ReleaseObject> members, PreviousManifests before) {
     List<ReleaseObject> sorted =
-        members.stream().sorted(Comparator.comparing(ReleaseObject::id, ApplyOrder.BY_KIND)).toList();
+        members.stream()
+            .sorted(Comparator.comparing(ReleaseObject::id, ApplyOrder.BY_KIND))
+            .toList();
     for (List<ReleaseObject> wave : ApplyOrder.waves(sorted, ReleaseObject::id)) {
       Parallel.map(wave, member -> changes.add(write(member, before))).orThrow();
     }
@@ -69,6 +82,9 @@ final class Writing {
         boolean known = serverSide && before.wasAppliedByUs(member.id());
         Optional<ObjectNode> live = known ? Optional.empty() : kube.get(member.ref());
         live.ifPresent(target.run().scrubber()::hideValuesOf);
+        if (options.has(ActionOptions.Flag.SEED) && !maySeed(member, live)) {
+          return new Change(member.ref(), Change.Action.SKIPPED, "", "", live);
+        }
         ObjectNode written =
             serverSide
                 ? applyOnServer(member, live)
@@ -85,6 +101,17 @@ final class Writing {
         }
       }
     }
+  }
+
+  /** Another release may create the CRD at this very moment, so its absence is a precondition. */
+  private boolean maySeed(ReleaseObject crd, Optional<ObjectNode> live) {
+    ObjectNode metadata = crd.body().withObjectProperty("metadata");
+    metadata.remove("resourceVersion");
+    if (live.isEmpty() && serverSide) {
+      metadata.put("resourceVersion", KubeClient.NO_VERSION);
+    }
+    return live.stream()
+        .allMatch(found -> ChartCrdRule.mayOverwrite(target.owner(), serverSide, found));
   }
 
   /** Without the second apply, fields of another Helm that the chart has dropped would stay. */
@@ -131,7 +158,7 @@ final class Writing {
     return name.equals("helm")
         || name.equals(manager)
         || (entry.at("/fieldsV1/f:metadata/f:annotations").has("f:" + Marks.NAME)
-            && !name.equals(Owner.Type.KUSTOMIZATION.fieldManager()));
+            && !name.equals(OwnerKind.KUSTOMIZATION.fieldManager()));
   }
 
   private ObjectNode applyOnClient(
@@ -157,8 +184,9 @@ final class Writing {
 
   private String conflict(ReleaseObject member, JsonNode live, PreviousManifests before) {
     JsonNode manifest = before.of(member.id()).stream().findFirst().orElse(member.body());
-    return new ReleaseOwnership(marks, target.owner())
-        .rivalFor(live, manifest)
+    return new ReleaseOwnership(target.owner(), marks, _ -> manifest)
+        .otherHolderOf(live)
+        .filter(_ -> !isGivenUp.test(live))
         .map(rival ->
             "%s is held by %s, and %s has taken it over; remove it from one"
                 .formatted(member.ref(), rival, target.owner()))

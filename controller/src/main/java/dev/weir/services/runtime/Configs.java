@@ -67,6 +67,11 @@ final class Configs {
     return new Reading(content.data(), () -> cancel(ref, reader));
   }
 
+  /** For a look at what another object reads. It starts no watch, and no later run. */
+  Optional<JsonNode> peek(ObjectRef ref) {
+    return current(ref).orElseGet(() -> fetch(ref)).data();
+  }
+
   private Content fetch(ObjectRef ref) {
     Content content =
         kube.get(ref)

@@ -1,6 +1,5 @@
 package dev.weir.services.runtime;
 
-import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiKind;
@@ -8,6 +7,7 @@ import dev.weir.api.meta.ObjectMeta;
 import dev.weir.api.meta.Resource;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -135,7 +135,8 @@ final class Controller<R extends Resource> {
     Memory memory = memories.computeIfAbsent(key, _ -> new Memory(stored.metadata().uid()));
     memory.stopObserving();
     ObjectNode json = stored.json();
-    ReconcileContext run = new ReconcileContext(this, shared, turn, memory, stored.metadata(), json.path("status"));
+    ReconcileContext run =
+        new ReconcileContext(this, shared, turn, memory, stored.metadata(), json.path("status"));
     shared.metrics().began(kind(), key);
     String result;
     try {

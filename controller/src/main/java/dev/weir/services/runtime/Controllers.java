@@ -1,8 +1,10 @@
 package dev.weir.services.runtime;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.Resource;
 import dev.weir.clients.kube.KubeClient;
+import dev.weir.clients.kube.ObjectRef;
 import dev.weir.values.fault.WeirException;
 import java.time.Duration;
 import java.time.Instant;
@@ -152,6 +154,19 @@ public final class Controllers implements AutoCloseable {
 
   public Events events() {
     return events;
+  }
+
+  /** The {@code data} of a ConfigMap or Secret; with no request if a watch shows it unchanged. */
+  public Optional<JsonNode> peekConfig(ObjectRef ref) {
+    return configs.peek(ref);
+  }
+
+  /** The cache of a Stack's kind, if this process serves it. */
+  public Optional<Store<?>> storeOf(String group, String kind) {
+    return stores.keySet().stream()
+        .filter(cached -> cached.group().equals(group) && cached.kind().equals(kind))
+        .findFirst()
+        .map(stores::get);
   }
 
   Set<ApiKind<?>> cachedKinds() {

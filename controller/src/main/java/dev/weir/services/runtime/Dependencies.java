@@ -1,6 +1,5 @@
 package dev.weir.services.runtime;
 
-import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiKind;
@@ -10,6 +9,7 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.cel.Expression;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -36,7 +36,10 @@ public final class Dependencies {
    *     to
    */
   public <R extends Resource> void requireReady(
-      ReconcileContext run, ApiKind<R> kind, List<DependencyReference> references, Predicate<R> isBehind) {
+      ReconcileContext run,
+      ApiKind<R> kind,
+      List<DependencyReference> references,
+      Predicate<R> isBehind) {
     if (references.isEmpty()) {
       return;
     }
@@ -70,7 +73,11 @@ public final class Dependencies {
   }
 
   private <R extends Resource> Optional<String> fault(
-      ReconcileContext run, Store<R> store, Key key, DependencyReference reference, Predicate<R> isBehind) {
+      ReconcileContext run,
+      Store<R> store,
+      Key key,
+      DependencyReference reference,
+      Predicate<R> isBehind) {
     ObjectNode dependency = store.json(key).orElse(null);
     if (dependency == null) {
       return Optional.of("not found" + store.hintFor(key));

@@ -1,6 +1,5 @@
 package dev.weir.services.runtime;
 
-import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.crd.Crds;
@@ -11,6 +10,7 @@ import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
 import java.util.Comparator;
 import java.util.List;
@@ -90,8 +90,8 @@ public final class DryRun {
     objects += ours.size();
     // Other controllers write ExternalArtifacts, and Weir only reads them.
     if (!known && !kind.equals(ExternalArtifact.KIND)) {
-      ours.forEach(
-          stored -> add(stored, PlannedChange.Type.UNSUPPORTED, "Weir does not reconcile this kind"));
+      ours.forEach(stored ->
+          add(stored, PlannedChange.Type.UNSUPPORTED, "Weir does not reconcile this kind"));
       return;
     }
     ours.forEach(stored -> checkFields(kind, stored));
@@ -149,10 +149,13 @@ public final class DryRun {
   private void runOne(Controller<?> controller, WorkQueue.Turn turn, Stored stored) {
     ObjectNode json = stored.json();
     Memory memory = new Memory(stored.metadata().uid());
-    ReconcileContext run = new ReconcileContext(controller, shared, turn, memory, stored.metadata(), json.path("status"));
+    ReconcileContext run =
+        new ReconcileContext(
+            controller, shared, turn, memory, stored.metadata(), json.path("status"));
     try {
       if (stored.metadata().deletionTimestamp() != null) {
-        run.reportPlanned(PlannedChange.Type.PRUNE, "it is being deleted, and Weir would finish that");
+        run.reportPlanned(
+            PlannedChange.Type.PRUNE, "it is being deleted, and Weir would finish that");
       } else if (stored.suspended() && json.path("status").has("artifact")) {
         run.reportPlanned(
             PlannedChange.Type.FAIL,
@@ -164,10 +167,12 @@ public final class DryRun {
       }
     } catch (WeirException e) {
       run.reportPlanned(
-          isBeyondUs(e) ? PlannedChange.Type.UNCHECKED : PlannedChange.Type.FAIL, WeirException.messageOf(e));
+          isBeyondUs(e) ? PlannedChange.Type.UNCHECKED : PlannedChange.Type.FAIL,
+          WeirException.messageOf(e));
     } catch (RuntimeException | Error e) {
       run.log().bug(e);
-      run.reportPlanned(PlannedChange.Type.UNCHECKED, "internal error (" + e.getClass().getSimpleName() + ")");
+      run.reportPlanned(
+          PlannedChange.Type.UNCHECKED, "internal error (" + e.getClass().getSimpleName() + ")");
     }
     plannedChanges.addAll(run.plannedChanges());
   }

@@ -1,8 +1,8 @@
 package dev.weir.services.runtime;
 
-import dev.weir.values.manifest.Key;
 import dev.weir.clients.kube.Connection;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import io.kubernetes.client.extended.leaderelection.LeaderElectionConfig;
 import io.kubernetes.client.extended.leaderelection.LeaderElector;
 import io.kubernetes.client.extended.leaderelection.resourcelock.LeaseLock;

@@ -1,12 +1,12 @@
 package dev.weir.services.runtime;
 
-import dev.weir.values.manifest.Key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.values.fault.Scrubber;
+import dev.weir.values.manifest.Key;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;

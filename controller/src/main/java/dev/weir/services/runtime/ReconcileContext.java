@@ -1,6 +1,5 @@
 package dev.weir.services.runtime;
 
-import dev.weir.values.manifest.Key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,9 +7,11 @@ import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.Condition;
 import dev.weir.api.meta.ObjectMeta;
 import dev.weir.api.meta.Resource;
+import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.values.fault.Scrubber;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,7 +44,8 @@ public final class ReconcileContext {
   private final Status status;
   private final Log log;
   private final boolean requested;
-  private final List<PlannedChange> plannedChanges = Collections.synchronizedList(new ArrayList<>());
+  private final List<PlannedChange> plannedChanges =
+      Collections.synchronizedList(new ArrayList<>());
   private final Progress progress = new Progress();
   private final Instant started = Instant.now();
   private final Map<String, String> eventMetadata = new ConcurrentHashMap<>();
@@ -84,6 +86,11 @@ public final class ReconcileContext {
 
   public Settings settings() {
     return shared.settings();
+  }
+
+  /** The local cluster as Weir itself, for Weir's own records. */
+  public KubeClient kube() {
+    return shared.kube();
   }
 
   public Status status() {

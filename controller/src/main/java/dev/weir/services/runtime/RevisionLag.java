@@ -1,7 +1,7 @@
 package dev.weir.services.runtime;
 
-import dev.weir.values.manifest.Key;
 import dev.weir.api.meta.ApiKind;
+import dev.weir.values.manifest.Key;
 import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.Histogram;
 import java.util.List;

@@ -25,6 +25,7 @@ public final class Status {
   public static final String READY = "Ready";
   public static final String RECONCILING = "Reconciling";
   public static final String STALLED = "Stalled";
+  public static final String PRUNE_HELD = "PruneHeld";
 
   private static final int LONGEST_MESSAGE = 32768;
   private static final List<String> FIRST = List.of(STALLED, RECONCILING, READY);
@@ -63,6 +64,11 @@ public final class Status {
     } else {
       fields.set(field, ApiJson.encode(value));
     }
+  }
+
+  /** A field of the draft so far; a missing node if it has none. */
+  public JsonNode get(String field) {
+    return fields.path(field);
   }
 
   /** The draft so far, as the kind's status record. */

@@ -1,7 +1,8 @@
 package dev.weir.services.runtime;
 
-import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.Resource;
@@ -12,6 +13,7 @@ import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.values.fault.Hints;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -53,6 +55,8 @@ public final class Store<R extends Resource> {
   private final List<Listener> listeners = new ArrayList<>();
   private final CompletableFuture<Boolean> firstList = new CompletableFuture<>();
   private final Informer<Stored> informer;
+  private final Cache<Stored, Optional<R>> decoded =
+      Caffeine.newBuilder().weakKeys().softValues().build();
 
   Store(ApiKind<R> kind, KubeClient kube, String namespace, Log log) {
     this.kind = kind;
@@ -93,6 +97,23 @@ public final class Store<R extends Resource> {
   public List<R> all() {
     awaitFirstList();
     return objects.values().stream().flatMap(stored -> tryDecode(stored).stream()).toList();
+  }
+
+  /**
+   * As {@link #get}, but all callers get the same record, which they must not change. It is for
+   * those that look at many objects again and again. One that cannot be decoded counts as absent.
+   */
+  public Optional<R> shared(Key key) {
+    awaitFirstList();
+    return stored(key).flatMap(stored -> decoded.get(stored, this::tryDecode));
+  }
+
+  /** Every object, as {@link #shared} gives it. */
+  public List<R> allShared() {
+    awaitFirstList();
+    return objects.values().stream()
+        .flatMap(stored -> decoded.get(stored, this::tryDecode).stream())
+        .toList();
   }
 
   /**

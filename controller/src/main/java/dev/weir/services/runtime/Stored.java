@@ -1,11 +1,11 @@
 package dev.weir.services.runtime;
 
-import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.ObjectMeta;
 import dev.weir.clients.kube.KubeJson;
+import dev.weir.values.manifest.Key;
 
 /** An object as a store keeps it: as bytes, which take a fraction of a tree's memory. */
 record Stored(ObjectMeta metadata, long version, boolean suspended, Summary summary, byte[] bytes) {

@@ -32,7 +32,7 @@ record Summary(
     return new Summary(
         condition(object, Status.READY),
         condition(object, Status.STALLED).equals("True"),
-        condition(object, "PruneHeld").equals("True"),
+        condition(object, Status.PRUNE_HELD).equals("True"),
         object.at("/spec/interval").asText(),
         sourceOf(object),
         Map.copyOf(details));

@@ -1,7 +1,7 @@
 package dev.weir.services.runtime;
 
-import dev.weir.values.manifest.Key;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -1,6 +1,5 @@
 package dev.weir.services.source;
 
-import dev.weir.values.manifest.Key;
 import dev.weir.api.meta.ObjectReference;
 import dev.weir.api.source.ArtifactGenerator;
 import dev.weir.api.source.ExternalArtifact;
@@ -9,6 +8,7 @@ import dev.weir.services.runtime.Gate;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Store;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.weir.services.source;
 
-import dev.weir.values.manifest.Key;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.Condition;
 import dev.weir.api.meta.Resource;
@@ -13,7 +12,6 @@ import dev.weir.api.source.HelmChart;
 import dev.weir.api.source.OCIRepository;
 import dev.weir.services.artifact.ArtifactUnavailableException;
 import dev.weir.services.artifact.Artifacts;
-import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
@@ -68,11 +66,10 @@ public final class SourceArtifacts {
               source -> Optional.ofNullable(source.status().artifact()),
               source -> source.status().conditions()));
 
-  private final Controllers controllers;
   private final Artifacts artifacts;
 
-  public SourceArtifacts(Controllers controllers, Artifacts artifacts) {
-    this.controllers = controllers;
+  public SourceArtifacts(Artifacts artifacts) {
+
     this.artifacts = artifacts;
   }
 
@@ -86,7 +83,8 @@ public final class SourceArtifacts {
     return observe(run, kindOf(source), source);
   }
 
-  private static <R extends Resource> Artifact observe(ReconcileContext run, Kind<R> kind, SourceId id) {
+  private static <R extends Resource> Artifact observe(
+      ReconcileContext run, Kind<R> kind, SourceId id) {
     R source =
         run.observe(kind.api(), id.key(), kind::aspect)
             .orElseThrow(() -> {
@@ -118,23 +116,6 @@ public final class SourceArtifacts {
             throw Failure.waiting(REASON, "Source is not ready, " + e.getMessage());
           }
         });
-  }
-
-  /** The source's artifact as it is now, for a look outside of its consumer's run. */
-  public Optional<Artifact> peek(SourceId source) {
-    return peek(kindOf(source), source.key());
-  }
-
-  private <R extends Resource> Optional<Artifact> peek(Kind<R> kind, Key key) {
-    return controllers.store(kind.api()).get(key).flatMap(kind.artifact());
-  }
-
-  public boolean exists(SourceId source) {
-    return controllers.store(kindOf(source).api()).json(source.key()).isPresent();
-  }
-
-  public static boolean isKnown(String sourceKind) {
-    return KINDS.stream().anyMatch(kind -> kind.api().kind().equals(sourceKind));
   }
 
   private static Kind<?> kindOf(SourceId source) {

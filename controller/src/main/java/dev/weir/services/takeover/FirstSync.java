@@ -3,7 +3,8 @@ package dev.weir.services.takeover;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.ObjectRef;
-import dev.weir.services.cluster.Owner;
+import dev.weir.engines.plan.Owner;
+import dev.weir.engines.plan.OwnerKind;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
@@ -37,7 +38,7 @@ public final class FirstSync {
   private Step plan(ObjectNode body) {
     ObjectRef ref = awaitKind(body);
     Optional<ObjectNode> live = kube.get(ref);
-    Optional<Owner> holder = live.flatMap(Owner.Type.KUSTOMIZATION::holderOf);
+    Optional<Owner> holder = live.flatMap(OwnerKind.KUSTOMIZATION::holderOf);
     if (holder.isEmpty() && live.filter(found -> !isOurs(found)).isPresent()) {
       throw new WeirException(
           ref + " was not made by this chart; empty sync.url, or choose another sync.name");

@@ -1,6 +1,5 @@
 package dev.weir.services.takeover;
 
-import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.Informer;
@@ -11,6 +10,7 @@ import dev.weir.clients.kube.ResourceType;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Log;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.LabelSelector;
 import io.prometheus.client.Gauge;
 import java.time.Duration;

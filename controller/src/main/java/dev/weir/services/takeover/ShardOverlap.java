@@ -1,9 +1,9 @@
 package dev.weir.services.takeover;
 
-import dev.weir.values.manifest.Key;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.FluxParts;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.LabelSelector;
 import dev.weir.values.tree.Digests;
 import java.util.HashMap;

@@ -30,7 +30,7 @@ public final class FluxParts {
 
   /** Deleting one deletes its objects, which then uninstall Flux or wait on a Stack's instances. */
   private static final Set<String> OTHER_DEFINITIONS =
-      Set.of("fluxinstances.fluxcd.controlplane.io", "stacks.weir.dev");
+      Set.of("fluxinstances.fluxcd.controlplane.io", "stacks.weir.dev", "holds.weir.dev");
 
   private FluxParts() {}
 

@@ -1,6 +1,5 @@
 package dev.weir.features.notification;
 
-import dev.weir.values.manifest.Key;
 import static dev.weir.features.notification.Webhook.Type.GENERIC;
 import static dev.weir.features.notification.Webhook.Type.GENERIC_HMAC;
 import static dev.weir.features.notification.Webhook.Type.GITHUB;
@@ -10,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.Headers;
+import dev.weir.values.manifest.Key;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

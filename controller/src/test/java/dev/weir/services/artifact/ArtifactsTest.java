@@ -30,7 +30,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ArtifactsTest {
-  private static final ArtifactDirectory SHELF = new ArtifactDirectory("GitRepository", "team", "app");
+  private static final ArtifactDirectory SHELF =
+      new ArtifactDirectory("GitRepository", "team", "app");
   private static final Tree TREE = MemoryTree.ofText(Map.of("a.yaml", "a"));
   private static final Http HTTP = new Http(ProxySettings.NONE, Mirrors.NONE, Limits.DEFAULT);
 

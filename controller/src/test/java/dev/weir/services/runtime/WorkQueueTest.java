@@ -1,8 +1,8 @@
 package dev.weir.services.runtime;
 
-import dev.weir.values.manifest.Key;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.values.manifest.Key;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;

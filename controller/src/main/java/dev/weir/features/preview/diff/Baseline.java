@@ -1,33 +1,57 @@
 package dev.weir.features.preview.diff;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engines.plan.ObjectReader;
+import dev.weir.engines.plan.OwnershipIndex;
+import dev.weir.engines.plan.WritePlanner;
+import dev.weir.engines.release.ReleaseId;
 import dev.weir.features.preview.Address;
 import dev.weir.features.preview.Finding;
-import dev.weir.features.preview.RenderedObject;
+import dev.weir.features.preview.Hierarchy;
 import dev.weir.features.preview.OwnerNode;
-import dev.weir.services.prune.Holdings;
+import dev.weir.features.preview.RenderedObject;
 import dev.weir.values.manifest.ObjectId;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The state that a hierarchy is compared with. */
 public interface Baseline {
   /**
-   * An object before and after, masked. Nothing was there before one that is created.
+   * What writing an object would do.
    *
-   * @param forced whether it must be deleted to get from one to the other
+   * @param fields that would change, masked
    */
-  record Versions(Optional<JsonNode> before, JsonNode after, boolean forced) {
-    Versions(Optional<JsonNode> before, JsonNode after) {
-      this(before, after, false);
+  record Trial(WritePlanner.Trial outcome, List<FieldChange> fields) {
+    static Trial of(JsonNode before, JsonNode after) {
+      List<FieldChange> fields = FieldChange.between(before, after);
+      return new Trial(
+          new WritePlanner.Trial.Accepted(
+              fields.stream().map(FieldChange::path).collect(Collectors.joining(", "))),
+          fields);
     }
   }
 
-  /** Fails with the reason if the object would be refused. */
-  Versions versionsOf(OwnerNode owner, RenderedObject item);
+  /** For an object that exists. Fails with the reason if it would be refused. */
+  Trial tryUpdate(OwnerNode owner, RenderedObject item);
+
+  /** Fails with the reason if a new object would be refused. */
+  void tryCreate(OwnerNode owner, RenderedObject item);
+
+  /** A hook as the owner had it before, masked. */
+  Optional<JsonNode> hookBefore(OwnerNode owner, RenderedObject hook);
 
   /** The objects of a cluster. An owner among them has its {@code status.inventory}. */
-  Holdings holdings(String cluster);
+  ObjectReader objects(String cluster);
+
+  /** The Helm release of an owner, if it is a HelmRelease. */
+  Optional<ReleaseId> releaseOf(Address owner);
+
+  /** Whether an owner already holds a mass removal. */
+  boolean holdsMass(Address owner);
+
+  /** The owners in the previewed cluster that do not stem from a hierarchy. */
+  List<OwnershipIndex.Entry> ownersOutside(Hierarchy hierarchy);
 
   /** What an owner has applied; nothing if there was no such owner. */
   List<ObjectId> inventoryOf(Address owner);

@@ -1,11 +1,11 @@
 package dev.weir.features.preview.diff;
 
+import dev.weir.engines.plan.PruneGuard;
 import dev.weir.features.preview.Address;
 import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Hierarchy;
-import dev.weir.features.preview.RenderedObject;
 import dev.weir.features.preview.OwnerNode;
-import dev.weir.services.prune.PruneGuard;
+import dev.weir.features.preview.RenderedObject;
 import dev.weir.values.fault.WeirException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,7 +28,7 @@ public final class Comparison {
     this.before = before;
     this.after = after;
     this.claims = after.claims();
-    this.prunes = new Prunes(before, claims, guard);
+    this.prunes = new Prunes(before, after, claims, guard);
     this.findings = new ArrayList<>(after.findings());
   }
 
@@ -48,7 +48,7 @@ public final class Comparison {
       progress.accept("comparing " + unit.label());
       unit.output().missing().stream()
           .filter(address -> address.id().group().isEmpty() && before.reaches(address.cluster()))
-          .filter(address -> before.holdings(address.cluster()).get(address.id()).isPresent())
+          .filter(address -> before.objects(address.cluster()).get(address.id()).isPresent())
           .forEach(address ->
               findings.add(
                   new Finding(

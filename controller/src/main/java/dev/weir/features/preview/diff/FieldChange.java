@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.engines.plan.OwnerKind;
 import dev.weir.features.preview.Masked;
-import dev.weir.services.cluster.Owner;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,7 +40,7 @@ public record FieldChange(String path, JsonNode before, JsonNode after) {
     if (copy.path("metadata") instanceof ObjectNode metadata) {
       metadata.remove(SERVERS_OWN);
       if (metadata.path("labels") instanceof ObjectNode labels) {
-        Stream.of(Owner.Type.KUSTOMIZATION, Owner.Type.HELM_RELEASE)
+        Stream.of(OwnerKind.KUSTOMIZATION, OwnerKind.HELM_RELEASE)
             .forEach(type ->
                 labels.remove(List.of(type.group() + "/name", type.group() + "/namespace")));
       }

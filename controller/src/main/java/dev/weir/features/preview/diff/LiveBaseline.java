@@ -3,24 +3,30 @@ package dev.weir.features.preview.diff;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.api.meta.ApiJson;
-import dev.weir.api.meta.Inventory;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.engines.build.Sealed;
+import dev.weir.engines.plan.DesiredState;
+import dev.weir.engines.plan.HoldReason;
+import dev.weir.engines.plan.ObjectReader;
+import dev.weir.engines.plan.Owner;
+import dev.weir.engines.plan.OwnerKind;
+import dev.weir.engines.plan.OwnershipIndex;
+import dev.weir.engines.plan.WritePlanner;
 import dev.weir.engines.release.Marks;
+import dev.weir.engines.release.ReleaseId;
 import dev.weir.features.preview.Address;
 import dev.weir.features.preview.Finding;
-import dev.weir.features.preview.RenderedObject;
+import dev.weir.features.preview.Hierarchy;
 import dev.weir.features.preview.LiveCluster;
 import dev.weir.features.preview.Masked;
 import dev.weir.features.preview.Masking;
 import dev.weir.features.preview.OwnerNode;
-import dev.weir.services.apply.DataKinds;
-import dev.weir.services.apply.InventoryEntry;
-import dev.weir.services.apply.Refusals;
-import dev.weir.services.cluster.Owner;
-import dev.weir.services.prune.Holdings;
+import dev.weir.features.preview.RenderedObject;
+import dev.weir.services.cluster.ClusterReader;
+import dev.weir.services.deploy.Refusals;
+import dev.weir.services.runtime.Status;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.ObjectId;
 import java.util.HashSet;
 import java.util.List;
@@ -32,46 +38,65 @@ import java.util.stream.Stream;
 /** A cluster as it is. The API server says, by a dry run, what each object would become. */
 public final class LiveBaseline implements Baseline {
   private final LiveCluster cluster;
-  private final Holdings holdings;
+  private final ClusterReader objects;
 
   public LiveBaseline(LiveCluster cluster) {
     this.cluster = cluster;
-    this.holdings = Holdings.of(cluster.kube());
+    this.objects = new ClusterReader(cluster.kube());
   }
 
   @Override
-  public Versions versionsOf(OwnerNode owner, RenderedObject item) {
-    // A hook is made anew each time, so what the cluster has of it tells nothing.
-    if (item.role() == RenderedObject.Role.HOOK) {
-      return new Versions(Optional.of(item.shown()), item.shown());
-    }
-    Optional<ObjectNode> live = cluster.get(item.id());
+  public Trial tryUpdate(OwnerNode owner, RenderedObject item) {
+    ObjectNode live = objects.get(item.id()).orElseThrow();
     ObjectNode body = item.body().deepCopy();
-    live.ifPresent(found -> keepUnknowable(body, item.rerolled(), found));
-    if (live.filter(found -> !owner.isRelease() && owner.owner().type().isExempt(found))
-        .isPresent()) {
-      return new Versions(Optional.of(item.shown()), item.shown());
-    }
+    keepUnknowable(body, item.rerolled(), live);
     try {
-      Optional<JsonNode> result =
-          item.isSealed() && live.isEmpty() ? Optional.empty() : dryRun(owner, body);
-      return live.isEmpty() || result.isEmpty()
-          ? new Versions(live.map(_ -> item.shown()), item.shown())
-          : new Versions(
-              Optional.of(masked(live.get(), owner, item)), masked(result.get(), owner, item));
+      return dryRun(owner, body)
+          .map(result -> Trial.of(masked(live, owner, item), masked(result, owner, item)))
+          .orElseGet(() -> Trial.of(item.shown(), item.shown()));
     } catch (KubeException refusal) {
-      if (refusal.isNotFound() && live.isEmpty()) {
-        // Its namespace has yet to be created.
-        return new Versions(Optional.empty(), item.shown());
+      try {
+        return switch (Refusals.trialOf(refusal, body)) {
+          case WritePlanner.Trial.Accepted accepted ->
+              new Trial(
+                  accepted,
+                  List.of(
+                      new FieldChange(
+                          accepted.fields(),
+                          masked(live, owner, item).at("/spec/strategy"),
+                          item.shown().at("/spec/strategy"))));
+          case WritePlanner.Trial.Immutable _ ->
+              new Trial(new WritePlanner.Trial.Immutable(failure(item, refusal)), List.of());
+        };
+      } catch (KubeException _) {
+        throw failure(item, refusal);
       }
-      if (live.isPresent()
-          && Refusals.isImmutableField(refusal)
-          && isForced(owner, body, live.get())) {
-        return new Versions(Optional.of(item.shown()), item.shown(), true);
-      }
-      throw new WeirException(
-          item.origin(), item.label() + " fails the dry run: " + reasonOf(refusal, item));
     }
+  }
+
+  @Override
+  public void tryCreate(OwnerNode owner, RenderedObject item) {
+    try {
+      if (!item.isSealed()) {
+        dryRun(owner, item.body().deepCopy());
+      }
+    } catch (KubeException refusal) {
+      // Its namespace may have yet to be created.
+      if (!refusal.isNotFound()) {
+        throw failure(item, refusal);
+      }
+    }
+  }
+
+  /** A hook is made anew each time, so what the cluster has of it tells nothing. */
+  @Override
+  public Optional<JsonNode> hookBefore(OwnerNode owner, RenderedObject hook) {
+    return Optional.of(hook.shown());
+  }
+
+  private static WeirException failure(RenderedObject item, KubeException refusal) {
+    return new WeirException(
+        item.origin(), item.label() + " fails the dry run: " + reasonOf(refusal, item));
   }
 
   /** Empty where the object's kind has yet to be created. */
@@ -89,21 +114,13 @@ public final class LiveBaseline implements Baseline {
                   .apply(
                       type.ref(id.namespace(), id.name()),
                       body,
-                      owner.owner().type().fieldManager()));
+                      owner.owner().kind().fieldManager()));
     } catch (KubeException refusal) {
       if (!owner.isRelease() && !Refusals.dropUnknownFields(refusal, body).isEmpty()) {
         return dryRun(owner, body);
       }
       throw refusal;
     }
-  }
-
-  private static boolean isForced(OwnerNode owner, JsonNode body, JsonNode live) {
-    return !owner.isRelease()
-        && (Stream.of(body, live)
-                .anyMatch(object -> owner.owner().type().controls(object, "force", "enabled"))
-            || (owner.spec().path("force").asBoolean()
-                && !DataKinds.mayHoldData(ObjectId.of(live))));
   }
 
   /**
@@ -163,10 +180,9 @@ public final class LiveBaseline implements Baseline {
 
   /** Whether the object's present owner, or one above it, reads Secrets. */
   private boolean cameFromSecrets(JsonNode object, Set<ObjectId> seen) {
-    return Stream.of(Owner.Type.KUSTOMIZATION, Owner.Type.HELM_RELEASE)
-        .flatMap(type -> type.holderOf(object).stream())
+    return Owner.namedBy(object).stream()
         .filter(holder -> seen.add(holder.id()))
-        .flatMap(holder -> cluster.get(holder.id()).stream())
+        .flatMap(holder -> objects.get(holder.id()).stream())
         .anyMatch(holder ->
             holder.path("spec").has("decryption")
                 || Stream.of("/spec/valuesFrom", "/spec/postBuild/substituteFrom")
@@ -183,22 +199,71 @@ public final class LiveBaseline implements Baseline {
   }
 
   @Override
-  public Holdings holdings(String name) {
-    return holdings;
+  public ObjectReader objects(String name) {
+    return objects;
+  }
+
+  @Override
+  public Optional<ReleaseId> releaseOf(Address owner) {
+    return objects
+        .get(owner.id())
+        .filter(live ->
+            live.at("/status/history").has(0)
+                && Owner.of(live).filter(Owner::isRelease).isPresent())
+        .map(live ->
+            new ReleaseId(
+                live.at("/status/history/0/name").asText(),
+                live.at("/status/history/0/namespace").asText(),
+                live.at("/status/storageNamespace").asText()));
+  }
+
+  @Override
+  public boolean holdsMass(Address owner) {
+    return objects.get(owner.id()).stream()
+        .flatMap(live -> live.at("/status/conditions").valueStream())
+        .anyMatch(condition ->
+            condition.path("type").asText().equals(Status.PRUNE_HELD)
+                && HoldReason.isMass(condition.path("reason").asText()));
+  }
+
+  @Override
+  public List<OwnershipIndex.Entry> ownersOutside(Hierarchy hierarchy) {
+    try {
+      return Stream.of(OwnerKind.KUSTOMIZATION, OwnerKind.HELM_RELEASE)
+          .flatMap(kind -> objects.list(kind.apiGroup(), kind.kind(), "").stream())
+          .filter(owner -> !stemsFrom(hierarchy, owner, new HashSet<>()))
+          .flatMap(owner -> objects.get(ObjectId.of(owner)).stream())
+          .filter(owner ->
+              !owner.path("spec").has("kubeConfig")
+                  && !owner.path("metadata").has("deletionTimestamp"))
+          .map(owner ->
+              new OwnershipIndex.Entry(
+                  Owner.of(owner).orElseThrow(),
+                  new DesiredState.Applied(),
+                  Set.copyOf(InventoryEntry.idsOf(owner))))
+          .toList();
+    } catch (ObjectReader.UnreadableException _) {
+      // Then more is shown as pruned than will be.
+      return List.of();
+    }
+  }
+
+  private boolean stemsFrom(Hierarchy hierarchy, JsonNode owner, Set<ObjectId> seen) {
+    return hierarchy.units().containsKey(new Address("", ObjectId.of(owner)))
+        || Owner.namedBy(owner).stream()
+            .filter(parent -> seen.add(parent.id()))
+            .flatMap(parent -> objects.get(parent.id()).stream())
+            .anyMatch(parent -> stemsFrom(hierarchy, parent, seen));
   }
 
   @Override
   public List<ObjectId> inventoryOf(Address owner) {
-    return cluster.get(owner.id()).stream()
-        .map(live -> live.at("/status/inventory"))
-        .filter(JsonNode::isObject)
-        .flatMap(
-            inventory -> InventoryEntry.listOf(ApiJson.decode(inventory, Inventory.class)).stream())
-        .map(InventoryEntry::id)
+    return objects.get(owner.id()).stream()
+        .flatMap(live -> InventoryEntry.idsOf(live).stream())
         // Helm deletes a templated CRD, which has its marks, but none from crds/.
         .filter(id ->
-            !(id.isCrd() && owner.id().kind().equals(Owner.Type.HELM_RELEASE.kind()))
-                || cluster.get(id).flatMap(Marks::on).isPresent())
+            !(id.isCrd() && owner.id().kind().equals(OwnerKind.HELM_RELEASE.kind()))
+                || objects.get(id).flatMap(Marks::on).isPresent())
         .toList();
   }
 
@@ -209,7 +274,7 @@ public final class LiveBaseline implements Baseline {
 
   @Override
   public Optional<JsonNode> shown(Address address, OwnerNode heir) {
-    return cluster
+    return objects
         .get(address.id())
         .filter(object -> !mayHoldSecrets(heir, object))
         .map(Masking::ofSecret);

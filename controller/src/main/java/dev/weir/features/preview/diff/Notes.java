@@ -5,8 +5,8 @@ import dev.weir.api.meta.ApiJson;
 import dev.weir.engines.chart.Chart;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.features.preview.Finding;
-import dev.weir.features.preview.Release;
 import dev.weir.features.preview.OwnerNode;
+import dev.weir.features.preview.Release;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -67,7 +67,7 @@ final class Notes {
           .isPresent();
     }
     return baseline
-        .holdings(after.address().cluster())
+        .objects(after.address().cluster())
         .get(after.address().id())
         .filter(live -> live.at("/status/history").has(0))
         .filter(live ->

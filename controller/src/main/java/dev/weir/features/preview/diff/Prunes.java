@@ -1,217 +1,226 @@
 package dev.weir.features.preview.diff;
 
-import dev.weir.values.manifest.Key;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.weir.clients.kube.KubeJson;
+import dev.weir.engines.plan.Cause;
+import dev.weir.engines.plan.DesiredState;
+import dev.weir.engines.plan.ObjectReader;
+import dev.weir.engines.plan.Owner;
+import dev.weir.engines.plan.OwnershipIndex;
+import dev.weir.engines.plan.Plan;
+import dev.weir.engines.plan.PruneGuard;
+import dev.weir.engines.plan.ReleaseOwnership;
+import dev.weir.engines.plan.RemovalPlanner;
+import dev.weir.engines.plan.Step;
+import dev.weir.engines.release.Marks;
 import dev.weir.features.preview.Address;
-import dev.weir.features.preview.RenderedObject;
+import dev.weir.features.preview.Hierarchy;
 import dev.weir.features.preview.OwnerNode;
+import dev.weir.features.preview.RenderedObject;
 import dev.weir.features.preview.diff.ObjectChange.Action;
-import dev.weir.services.apply.Claims;
-import dev.weir.services.cluster.Owner;
-import dev.weir.services.prune.Cascade;
-import dev.weir.services.prune.Hold;
-import dev.weir.services.prune.Judgement;
-import dev.weir.services.prune.PruneGuard;
-import dev.weir.services.prune.Pruner;
-import dev.weir.values.manifest.FluxParts;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * Foresees what becomes of the objects that nobody wants any more, by the controller's own rules.
- */
+/** Asks the controller's own planner what becomes of the objects that owners give up. */
 final class Prunes {
   private final Baseline before;
+  private final Hierarchy after;
   private final Map<Address, List<OwnerNode>> claims;
   private final PruneGuard defaults;
+  private final Map<String, OwnershipIndex> indexes = new HashMap<>();
   private final Set<Address> told = new HashSet<>();
   private final Set<Address> deleted = new HashSet<>();
 
-  Prunes(Baseline before, Map<Address, List<OwnerNode>> claims, PruneGuard defaults) {
+  Prunes(
+      Baseline before, Hierarchy after, Map<Address, List<OwnerNode>> claims, PruneGuard defaults) {
     this.before = before;
+    this.after = after;
     this.claims = claims;
     this.defaults = defaults;
   }
 
-  /** Whether one of the prunes so far deletes an object. */
+  /** Whether one of the plans so far deletes an object. */
   boolean deletes(Address address) {
     return deleted.contains(address);
   }
 
+  /** What the owners of a cluster want after the change. */
+  OwnershipIndex indexOf(String cluster) {
+    return indexes.computeIfAbsent(
+        cluster,
+        _ ->
+            new OwnershipIndex(
+                Stream.concat(
+                        after.units().values().stream()
+                            .filter(unit -> unit.target().equals(cluster))
+                            .map(this::entryOf),
+                        before.ownersOutside(after).stream().filter(_ -> cluster.isEmpty()))
+                    .toList()));
+  }
+
+  private OwnershipIndex.Entry entryOf(OwnerNode unit) {
+    Map<ObjectId, String> digests = new HashMap<>();
+    unit.output().items().stream()
+        .filter(item -> item.role() != RenderedObject.Role.HOOK)
+        .forEach(item -> digests.put(item.id(), item.digest()));
+    return new OwnershipIndex.Entry(
+        unit.owner(),
+        unit.output().rendered() ? new DesiredState.Known(digests) : new DesiredState.Applied(),
+        Set.copyOf(before.inventoryOf(unit.address())));
+  }
+
   /** Adds to the list what each owner among the objects takes along. */
   List<ObjectChange> of(OwnerNode unit, List<OwnerChanges> removedOwners) {
-    List<ObjectId> inventory = before.inventoryOf(unit.address());
-    Map<ObjectId, ObjectNode> stale =
-        stale(unit.address(), unit.target(), Notes.isReinstalled(before, unit));
-    Map<ObjectId, String> staying = new HashMap<>();
-    stale.forEach((id, object) -> {
-      if (!unit.isRelease() && !unit.spec().path("prune").asBoolean()) {
-        staying.put(id, "spec.prune is false");
-      } else {
-        whyItStays(unit.owner(), unit.target(), object).ifPresent(why -> staying.put(id, why));
-      }
-    });
-    Optional<Hold> hold =
-        unit.isRelease() || stale.isEmpty()
-            ? Optional.empty()
-            : holdOf(unit, inventory, stale, staying.keySet());
-    List<ObjectChange> changes = new ArrayList<>();
-    stale.forEach((id, object) -> {
-      Address address = new Address(unit.target(), id);
-      String held =
-          hold.filter(it -> it.objects().containsKey(id)).map(it -> reasonOf(it, id)).orElse("");
-      Action action =
-          staying.containsKey(id) ? Action.ORPHANED : held.isEmpty() ? Action.PRUNED : Action.HELD;
-      changeOf(unit.address(), address, action, staying.getOrDefault(id, held))
-          .ifPresent(changes::add);
-      takeAlong(address, object, action, removedOwners);
-    });
+    Set<ObjectId> wanted = idsOf(unit, RenderedObject.Role.OBJECT, RenderedObject.Role.SKIPPED);
+    Set<ObjectId> seeded = idsOf(unit, RenderedObject.Role.CRD);
+    List<ObjectId> inventory =
+        before.inventoryOf(unit.address()).stream()
+            .filter(id -> !seeded.contains(id) || wanted.contains(id))
+            .toList();
+    List<ObjectId> dropped = inventory.stream().filter(id -> !wanted.contains(id)).toList();
+    Scope scope =
+        new Scope(
+            unit.address(), unit.owner(), unit.target(), defaults.tunedBy(unit.annotations()));
+    if (!unit.isRelease() && !unit.spec().path("prune").asBoolean()) {
+      List<Step> forgotten =
+          dropped.stream()
+              .filter(id -> before.objects(unit.target()).get(id).isPresent())
+              .<Step>map(id -> new Step.Keep(id, Step.Why.PROTECTED, "spec.prune is false"))
+              .toList();
+      return describe(
+          scope,
+          new Plan(unit.owner(), forgotten, Optional.empty()),
+          Action.PRUNED,
+          "",
+          removedOwners);
+    }
+    if (!Notes.isReinstalled(before, unit)) {
+      return describe(
+          scope,
+          plan(
+              scope,
+              new Cause.Prune(inventory.size(), before.holdsMass(unit.address())),
+              dropped,
+              wanted),
+          Action.PRUNED,
+          "",
+          removedOwners);
+    }
+    // The uninstall leaves some objects in the inventory, for the install's prune to judge.
+    Plan uninstall = plan(scope, new Cause.Reinstall(wanted), inventory, Set.of());
+    List<ObjectId> left =
+        uninstall.kept(Step.Why.WAITING).stream()
+            .map(Step::id)
+            .filter(id -> !wanted.contains(id))
+            .toList();
+    List<ObjectChange> changes =
+        new ArrayList<>(
+            describe(
+                scope,
+                plan(scope, new Cause.Prune(left.size(), false), left, wanted),
+                Action.PRUNED,
+                "",
+                removedOwners));
+    changes.addAll(
+        describe(scope, uninstall, Action.PRUNED, "with the old release", removedOwners));
     return changes;
   }
 
-  private static String reasonOf(Hold hold, ObjectId id) {
-    String danger = hold.objects().getOrDefault(id, "");
-    return hold.summary() + (danger.isEmpty() ? "" : "; it " + danger);
-  }
+  /** An owner that gives up objects. */
+  private record Scope(Address address, Owner owner, String cluster, PruneGuard guard) {}
 
-  /** An object that stays and that another owner wants is told of as moved. */
-  private Optional<ObjectChange> changeOf(
-      Address owner, Address address, Action action, String why) {
-    List<OwnerNode> heirs = claims.getOrDefault(address, List.of());
-    if (action == Action.ORPHANED && !heirs.isEmpty()) {
-      return Optional.empty();
-    }
-    if (action == Action.PRUNED) {
-      deleted.add(address);
-    }
-    Stream<String> wish =
-        heirs.stream()
-            .limit(1)
-            .map(heir ->
-                heir.address().equals(owner)
-                    ? "with the old release"
-                    : "though " + heir.label() + " wants it");
-    String detail =
-        Stream.concat(Stream.of(why), wish)
-            .filter(part -> !part.isEmpty())
-            .collect(Collectors.joining("; "));
-    return Optional.of(ObjectChange.of(action, before.labelOf(address), detail));
-  }
-
-  /** Those of an owner's inventory that exist and that it would not spare for anyone. */
-  private Map<ObjectId, ObjectNode> stale(Address owner, String cluster, boolean uninstalled) {
-    Map<ObjectId, ObjectNode> stale = new LinkedHashMap<>();
-    for (ObjectId id : before.inventoryOf(owner)) {
-      Address address = new Address(cluster, id);
-      boolean spared =
-          claims.getOrDefault(address, List.of()).stream()
-              .anyMatch(heir ->
-                  heir.address().equals(owner) ? !uninstalled : isSparedFor(heir, owner, id));
-      if (!spared && told.add(address)) {
-        before.holdings(cluster).get(id).ifPresent(object -> stale.put(id, object));
-      }
-    }
-    return stale;
+  private Plan plan(Scope scope, Cause cause, List<ObjectId> unwanted, Set<ObjectId> wanted) {
+    ObjectReader objects = before.objects(scope.cluster());
+    Optional<ReleaseOwnership> release =
+        before
+            .releaseOf(scope.address())
+            .map(id ->
+                new ReleaseOwnership(
+                    scope.owner(),
+                    new Marks(id.name(), id.namespace()),
+                    _ -> MissingNode.getInstance()));
+    Supplier<OwnershipIndex> others =
+        () -> indexOf(scope.cluster()).without(entry -> entry.owner().equals(scope.owner()));
+    return new RemovalPlanner(
+            scope.owner(), release, scope.cluster().isEmpty(), scope.guard(), objects, others)
+        .plan(cause, unwanted, wanted);
   }
 
   /**
-   * What a Kustomization wants is known to all. What a chart holds is known once its release has
-   * begun, and only a Kustomization waits for that.
+   * Takes what a delete is shown as, and why, which for a pruned owner's objects is its own fate.
    */
-  private boolean isSparedFor(OwnerNode heir, Address owner, ObjectId id) {
-    return !heir.isRelease()
-        || before.inventoryOf(heir.address()).contains(id)
-        || (!isRelease(owner) && isAwaited(heir, id));
-  }
-
-  private boolean isAwaited(OwnerNode release, ObjectId id) {
-    String namespace =
-        release.spec().path("targetNamespace").asText(release.address().id().namespace());
-    boolean begins =
-        before
-            .unit(release.address())
-            .map(old -> !old.spec().equals(release.spec()))
-            .orElseGet(() -> before.inventoryOf(release.address()).isEmpty());
-    return begins
-        && (id.namespace().isEmpty() || id.namespace().equals(namespace))
-        && before.holdings(release.target()).get(id).filter(Pruner::waitsForReleases).isPresent();
-  }
-
-  private static boolean isRelease(Address owner) {
-    return owner.id().kind().equals(Owner.Type.HELM_RELEASE.kind());
-  }
-
-  private static Optional<String> whyItStays(Owner owner, String cluster, JsonNode object) {
-    if (cluster.isEmpty() && FluxParts.mustStay(object)) {
-      return Optional.of("it is part of Flux");
+  private List<ObjectChange> describe(
+      Scope scope, Plan plan, Action fate, String why, List<OwnerChanges> removedOwners) {
+    List<ObjectChange> changes = new ArrayList<>();
+    for (Step step : plan.steps()) {
+      Address address = new Address(scope.cluster(), step.id());
+      Optional<ObjectChange> change =
+          changeOf(step, plan, address, fate, why).filter(_ -> told.add(address));
+      change.ifPresent(changes::add);
+      Action action = change.map(ObjectChange::action).orElse(Action.ORPHANED);
+      if (action == Action.PRUNED) {
+        deleted.add(address);
+      }
+      if (action != Action.ORPHANED) {
+        takeAlong(address, step, action, removedOwners);
+      }
     }
-    boolean asks =
-        owner.type().equals(Owner.Type.HELM_RELEASE)
-            ? Cascade.isKeptByHelm(object)
-            : Cascade.isProtected(owner.type(), object);
-    return Optional.of("it asks not to be deleted")
-        .filter(_ -> asks)
-        .or(() ->
-            owner
-                .type()
-                .holderOf(object)
-                .filter(holder -> !holder.equals(owner))
-                .map(holder -> "it belongs to " + holder));
+    return changes;
   }
 
-  private Optional<Hold> holdOf(
-      OwnerNode unit, List<ObjectId> inventory, Map<ObjectId, ObjectNode> stale, Set<ObjectId> staying) {
-    Map<ObjectId, JsonNode> unwanted = new LinkedHashMap<>(stale);
-    unwanted.keySet().removeAll(staying);
-    return new Judgement(
-            defaults.tunedBy(unit.annotations()), before.holdings(unit.target()), rivalsOf(unit))
-        .on(
-            unwanted,
-            unit.output().items().stream().map(RenderedObject::id).toList(),
-            staying,
-            inventory.size(),
-            false);
+  /** An object that stays and that another owner wants is told of as moved, by that owner. */
+  private Optional<ObjectChange> changeOf(
+      Step step, Plan plan, Address address, Action fate, String why) {
+    String label = before.labelOf(address);
+    return switch (step) {
+      case Step.Delete _ -> Optional.of(ObjectChange.of(fate, label, why));
+      case Step.Hold _ ->
+          Optional.of(
+              ObjectChange.of(
+                  Action.HELD,
+                  label,
+                  plan.held().orElseThrow().summary()
+                      + (step.reason().isEmpty() ? "" : "; it " + step.reason())));
+      case Step.Keep keep
+          when Set.of(Step.Why.PROTECTED, Step.Why.ABANDONED).contains(keep.why())
+              && !claims.containsKey(address) ->
+          Optional.of(ObjectChange.of(Action.ORPHANED, label, step.reason()));
+      default -> Optional.empty();
+    };
   }
 
+  /** Plans the deletion of an owner that is pruned. One that is held is shown as if approved. */
   private void takeAlong(
-      Address owner, JsonNode object, Action action, List<OwnerChanges> removedOwners) {
-    String cluster = OwnerNode.targetOf(owner, object);
-    if (action == Action.ORPHANED || !Cascade.isOwner(owner.id()) || !before.reaches(cluster)) {
+      Address address, Step step, Action fate, List<OwnerChanges> removedOwners) {
+    JsonNode object = before.objects(address.cluster()).get(address.id()).orElseThrow();
+    String cluster = OwnerNode.targetOf(address, object);
+    Owner owner = Owner.of(object).orElse(null);
+    if (owner == null || !before.reaches(cluster)) {
       return;
     }
-    Owner.Type type = isRelease(owner) ? Owner.Type.HELM_RELEASE : Owner.Type.KUSTOMIZATION;
-    Owner holder = new Owner(type, new Key(owner.id().namespace(), owner.id().name()));
-    boolean deletes =
-        isRelease(owner)
-            ? !object.at("/spec/suspend").asBoolean()
-            : !Cascade.deletedWith(object).isEmpty();
-    List<ObjectChange> changes = new ArrayList<>();
+    PruneGuard guard =
+        defaults
+            .tunedBy(KubeJson.textsOf(object.at("/metadata/annotations")))
+            .allowing(
+                step instanceof Step.Delete delete ? String.join(",", delete.allowed()) : "*");
+    Scope scope = new Scope(address, owner, cluster, guard);
     List<OwnerChanges> below = new ArrayList<>();
-    stale(owner, cluster, false)
-        .forEach((id, child) -> {
-          Address address = new Address(cluster, id);
-          Optional<String> stays =
-              deletes
-                  ? whyItStays(holder, cluster, child)
-                  : Optional.of("its owner does not delete its objects");
-          Action fate = stays.isPresent() ? Action.ORPHANED : action;
-          changeOf(owner, address, fate, stays.orElse("with its owner")).ifPresent(changes::add);
-          takeAlong(address, child, fate, below);
-        });
-    boolean unknown = before.unit(owner).filter(unit -> !unit.output().rendered()).isPresent();
+    Plan plan = plan(scope, Cause.OwnerDeletion.of(object), before.inventoryOf(address), Set.of());
+    List<ObjectChange> changes = describe(scope, plan, fate, "with its owner", below);
+    boolean unknown = before.unit(address).filter(unit -> !unit.output().rendered()).isPresent();
     removedOwners.add(
         new OwnerChanges(
-            before.labelOf(owner),
+            before.labelOf(address),
             unknown
                 ? List.of("is removed; it could not be rendered, so what goes with it is not known")
                 : List.of(),
@@ -219,25 +228,10 @@ final class Prunes {
     removedOwners.addAll(below);
   }
 
-  private Claims rivalsOf(OwnerNode unit) {
-    return new Claims() {
-
-      @Override
-      public List<Claim> on(ObjectId id) {
-        return claims.getOrDefault(new Address(unit.target(), id), List.of()).stream()
-            .filter(other -> !other.isRelease() && !other.address().equals(unit.address()))
-            .map(other -> new Claim(other.owner(), id, ""))
-            .toList();
-      }
-
-      @Override
-      public List<Claim> within(String namespace) {
-        return claims.keySet().stream()
-            .map(Address::id)
-            .filter(id -> id.namespace().equals(namespace))
-            .flatMap(id -> on(id).stream())
-            .toList();
-      }
-    };
+  private static Set<ObjectId> idsOf(OwnerNode unit, RenderedObject.Role... roles) {
+    return unit.output().items().stream()
+        .filter(item -> List.of(roles).contains(item.role()))
+        .map(RenderedObject::id)
+        .collect(Collectors.toSet());
   }
 }

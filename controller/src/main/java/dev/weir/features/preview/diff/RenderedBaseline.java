@@ -3,19 +3,26 @@ package dev.weir.features.preview.diff;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiJson;
+import dev.weir.engines.plan.ObjectReader;
+import dev.weir.engines.plan.Owner;
+import dev.weir.engines.plan.OwnerKind;
+import dev.weir.engines.plan.OwnershipIndex;
+import dev.weir.engines.release.ReleaseId;
 import dev.weir.features.preview.Address;
 import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Hierarchy;
-import dev.weir.features.preview.RenderedObject;
 import dev.weir.features.preview.OwnerNode;
-import dev.weir.services.apply.InventoryEntry;
-import dev.weir.services.prune.Holdings;
+import dev.weir.features.preview.Release;
+import dev.weir.features.preview.RenderedObject;
+import dev.weir.values.manifest.InventoryEntry;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A cluster as it would be if it held an earlier render, and nothing else. */
 public final class RenderedBaseline implements Baseline {
@@ -39,15 +46,22 @@ public final class RenderedBaseline implements Baseline {
   }
 
   @Override
-  public Versions versionsOf(OwnerNode owner, RenderedObject item) {
+  public Trial tryUpdate(OwnerNode owner, RenderedObject item) {
+    return Trial.of(versionOf(owner, item).orElseThrow(), item.shown());
+  }
+
+  @Override
+  public void tryCreate(OwnerNode owner, RenderedObject item) {}
+
+  @Override
+  public Optional<JsonNode> hookBefore(OwnerNode owner, RenderedObject hook) {
+    return hook.id().name().isEmpty() ? namelessTwin(owner, hook) : versionOf(owner, hook);
+  }
+
+  private Optional<JsonNode> versionOf(OwnerNode owner, RenderedObject item) {
     Address address = owner.addressOf(item);
-    if (item.id().name().isEmpty()) {
-      return new Versions(namelessTwin(owner, item), item.shown());
-    }
     RenderedObject own = byOwner.getOrDefault(owner.address(), Map.of()).get(address);
-    return new Versions(
-        Optional.ofNullable(own == null ? objects.get(address) : own).map(RenderedObject::shown),
-        item.shown());
+    return Optional.ofNullable(own == null ? objects.get(address) : own).map(RenderedObject::shown);
   }
 
   /** A hook that the server names. */
@@ -65,28 +79,67 @@ public final class RenderedBaseline implements Baseline {
   }
 
   @Override
-  public Holdings holdings(String cluster) {
-    return new Holdings() {
+  public ObjectReader objects(String cluster) {
+    return new ObjectReader() {
       @Override
       public Optional<ObjectNode> get(ObjectId id) {
         Address address = new Address(cluster, id);
         return Optional.ofNullable(objects.get(address))
-            .map(item -> withInventory(address, item.body()));
+            .map(item -> asApplied(address, item.body()));
       }
 
       @Override
-      public List<ObjectId> list(String group, String kind, String namespace) {
+      public boolean isUnserved(String group, String kind) {
+        return false;
+      }
+
+      @Override
+      public List<JsonNode> list(String group, String kind, String namespace) {
+        return matching(
+            id -> id.is(group, kind) && (namespace.isEmpty() || id.namespace().equals(namespace)));
+      }
+
+      @Override
+      public List<JsonNode> contentsOf(String namespace) {
+        return matching(id -> id.namespace().equals(namespace));
+      }
+
+      private List<JsonNode> matching(Predicate<ObjectId> test) {
         return objects.keySet().stream()
-            .filter(address -> address.cluster().equals(cluster))
-            .map(Address::id)
-            .filter(id ->
-                id.is(group, kind) && (namespace.isEmpty() || id.namespace().equals(namespace)))
+            .filter(address -> address.cluster().equals(cluster) && test.test(address.id()))
+            .<JsonNode>flatMap(address -> get(address.id()).stream())
             .toList();
       }
     };
   }
 
-  private ObjectNode withInventory(Address address, ObjectNode body) {
+  @Override
+  public Optional<ReleaseId> releaseOf(Address owner) {
+    return unit(owner).flatMap(unit -> unit.output().release()).map(Release::id);
+  }
+
+  @Override
+  public boolean holdsMass(Address owner) {
+    return false;
+  }
+
+  @Override
+  public List<OwnershipIndex.Entry> ownersOutside(Hierarchy hierarchy) {
+    return List.of();
+  }
+
+  /** With an owner's inventory, and with the labels that a plain folder does not give. */
+  private ObjectNode asApplied(Address address, ObjectNode rendered) {
+    boolean isOfFolder =
+        before.root().isFolder()
+            && byOwner.getOrDefault(before.root().address(), Map.of()).containsKey(address);
+    ObjectNode body =
+        isOfFolder
+            ? new Owner(
+                    OwnerKind.KUSTOMIZATION,
+                    new Key(laterRoot.id().namespace(), laterRoot.id().name()))
+                .label(rendered.deepCopy())
+            : rendered;
     if (!before.units().containsKey(address)) {
       return body;
     }
@@ -106,14 +159,17 @@ public final class RenderedBaseline implements Baseline {
   public List<ObjectId> inventoryOf(Address owner) {
     return unit(owner).stream()
         .flatMap(unit -> unit.output().items().stream())
-        .filter(item -> item.role() == RenderedObject.Role.OBJECT || item.role() == RenderedObject.Role.SKIPPED)
+        .filter(item ->
+            item.role() == RenderedObject.Role.OBJECT || item.role() == RenderedObject.Role.SKIPPED)
         .map(RenderedObject::id)
         .toList();
   }
 
   @Override
   public String labelOf(Address address) {
-    return Optional.ofNullable(objects.get(address)).map(RenderedObject::label).orElseGet(address::toString);
+    return Optional.ofNullable(objects.get(address))
+        .map(RenderedObject::label)
+        .orElseGet(address::toString);
   }
 
   @Override

@@ -2,12 +2,20 @@ package dev.weir.features.preview.diff;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.clients.kube.KubeJson;
+import dev.weir.engines.plan.ChartCrdRule;
+import dev.weir.engines.plan.MassRemovalRule;
+import dev.weir.engines.plan.ObjectReader;
+import dev.weir.engines.plan.Owner;
+import dev.weir.engines.plan.OwnershipIndex;
+import dev.weir.engines.plan.Step;
+import dev.weir.engines.plan.WritePlanner;
 import dev.weir.features.preview.Address;
-import dev.weir.features.preview.RenderedObject;
 import dev.weir.features.preview.OwnerNode;
+import dev.weir.features.preview.RenderedObject;
 import dev.weir.features.preview.diff.ObjectChange.Action;
-import dev.weir.services.cluster.Owner;
-import dev.weir.services.prune.PruneGuard;
+import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Foresees what one owner does to the objects that it wants. */
 final class Writes {
@@ -39,7 +48,7 @@ final class Writes {
     this.had = new HashSet<>(before.inventoryOf(unit.address()));
     had.stream()
         .filter(id -> !claims.containsKey(new Address(unit.target(), id)))
-        .forEach(id -> PruneGuard.stemOf(id).ifPresent(stem -> generated.put(stem, id)));
+        .forEach(id -> MassRemovalRule.stemOf(id).ifPresent(stem -> generated.put(stem, id)));
   }
 
   List<ObjectChange> of(RenderedObject item) {
@@ -47,27 +56,82 @@ final class Writes {
         || (item.role() == RenderedObject.Role.CRD && crdPolicy().equals("Skip"))) {
       return List.of();
     }
+    if (item.role() == RenderedObject.Role.HOOK) {
+      return before
+          .hookBefore(unit, item)
+          .map(old -> changed(item, FieldChange.between(old, item.shown())))
+          .orElseGet(() -> List.of(created(item)));
+    }
     if (prunes.deletes(unit.addressOf(item))) {
       return List.of(anew(item));
     }
-    Baseline.Versions versions = before.versionsOf(unit, item);
-    JsonNode old = versions.before().orElse(null);
-    if (old == null) {
-      return List.of(created(item, PruneGuard.stemOf(item.id()).map(generated::get)));
+    ObjectReader cluster = before.objects(unit.target());
+    ObjectNode live = cluster.get(item.id()).orElse(null);
+    if (live == null) {
+      before.tryCreate(unit, item);
+      return List.of(created(item));
     }
-    if (versions.forced()) {
-      return List.of(
-          ObjectChange.of(Action.PRUNED, item.label(), "by force, to change an immutable field"),
-          anew(item));
-    }
-    List<FieldChange> fields =
-        unit.owner().type().controls(item.body(), "ssa", "ifnotpresent")
-            ? List.of()
-            : FieldChange.between(old, versions.after());
-    if (item.role() == RenderedObject.Role.CRD && !fields.isEmpty() && !crdPolicy().equals("CreateReplace")) {
-      staleCrds.add(item.label());
+    return unit.isRelease() ? ofRelease(item, live) : ofKustomization(item, live, cluster);
+  }
+
+  private List<ObjectChange> ofKustomization(
+      RenderedObject item, ObjectNode live, ObjectReader cluster) {
+    List<FieldChange> fields = new ArrayList<>();
+    Supplier<WritePlanner.Trial> trial =
+        () -> {
+          Baseline.Trial tried = before.tryUpdate(unit, item);
+          fields.addAll(tried.fields());
+          return tried.outcome();
+        };
+    // Nothing says which Kustomization a plain folder is, so its objects' labels name no rival.
+    OwnershipIndex index =
+        unit.isFolder() || Owner.namedBy(live).equals(List.of(unit.owner()))
+            ? OwnershipIndex.EMPTY
+            : prunes.indexOf(unit.target());
+    Step step =
+        new WritePlanner(unit.owner(), unit.spec().path("force").asBoolean(), cluster)
+            .plan(
+                new WritePlanner.Write(item.id(), item.body(), item.digest(), item.origin()),
+                Optional.of(live),
+                index,
+                trial);
+    return step instanceof Step.Recreate
+        ? List.of(ObjectChange.of(Action.PRUNED, item.label(), step.reason()), anew(item))
+        : changed(item, fields);
+  }
+
+  /** A release writes every object of its templates, whoever has it, and never re-creates one. */
+  private List<ObjectChange> ofRelease(RenderedObject item, ObjectNode live) {
+    if (item.role() == RenderedObject.Role.CRD
+        && !crdPolicy().equals("CreateReplace")
+        && !ChartCrdRule.mayOverwrite(unit.owner(), isServerSide(live), live)) {
+      if (!live.at("/spec/versions")
+          .equals(KubeJson.read(KubeJson.write(item.body())).at("/spec/versions"))) {
+        staleCrds.add(item.label());
+      }
       return List.of();
     }
+    Baseline.Trial tried = before.tryUpdate(unit, item);
+    if (tried.outcome() instanceof WritePlanner.Trial.Immutable(WeirException refusal)) {
+      throw refusal;
+    }
+    return changed(item, tried.fields());
+  }
+
+  /** Under "auto" an upgrade keeps the method, which a live CRD's field manager tells. */
+  private boolean isServerSide(JsonNode crd) {
+    JsonNode managers = crd.at("/metadata/managedFields");
+    return switch (unit.spec().at("/upgrade/serverSideApply").asText()) {
+      case "enabled" -> true;
+      case "disabled" -> false;
+      default ->
+          managers.isEmpty()
+              ? unit.spec().at("/install/serverSideApply").asBoolean(true)
+              : managers.findValuesAsText("operation").contains("Apply");
+    };
+  }
+
+  private List<ObjectChange> changed(RenderedObject item, List<FieldChange> fields) {
     Optional<Owner> giver =
         had.contains(item.id()) || item.role() != RenderedObject.Role.OBJECT
             ? Optional.empty()
@@ -94,7 +158,7 @@ final class Writes {
 
   private String crdPolicy() {
     boolean upgraded =
-        before.holdings(unit.address().cluster()).get(unit.address().id()).isPresent()
+        before.objects(unit.address().cluster()).get(unit.address().id()).isPresent()
             && !Notes.isReinstalled(before, unit);
     JsonNode action = unit.spec().path(upgraded ? "upgrade" : "install");
     return action.path("crds").asText(action.path("skipCRDs").asBoolean() ? "Skip" : "Create");
@@ -112,19 +176,19 @@ final class Writes {
   /** The owner that has the object now and no longer wants it. */
   private Optional<Owner> giverOf(RenderedObject item) {
     List<Owner> wanting =
-        claims.getOrDefault(unit.addressOf(item), List.of()).stream().map(OwnerNode::owner).toList();
+        claims.getOrDefault(unit.addressOf(item), List.of()).stream()
+            .map(OwnerNode::owner)
+            .toList();
     return before
-        .holdings(unit.target())
+        .objects(unit.target())
         .get(item.id())
-        .flatMap(object ->
-            Owner.Type.KUSTOMIZATION
-                .holderOf(object)
-                .or(() -> Owner.Type.HELM_RELEASE.holderOf(object)))
+        .flatMap(object -> Owner.namedBy(object).stream().findFirst())
         .filter(holder -> !wanting.contains(holder) && !unit.isFolder());
   }
 
   /** A generated ConfigMap or Secret is compared with the one whose hash it replaces. */
-  private ObjectChange created(RenderedObject item, Optional<ObjectId> replaced) {
+  private ObjectChange created(RenderedObject item) {
+    Optional<ObjectId> replaced = MassRemovalRule.stemOf(item.id()).map(generated::get);
     Address address = new Address(unit.target(), replaced.orElseGet(item::id));
     return replaced
         .flatMap(_ -> before.shown(address, unit))

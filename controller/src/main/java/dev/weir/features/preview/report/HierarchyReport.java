@@ -2,8 +2,8 @@ package dev.weir.features.preview.report;
 
 import dev.weir.features.preview.Address;
 import dev.weir.features.preview.Hierarchy;
-import dev.weir.features.preview.RenderedObject;
 import dev.weir.features.preview.OwnerNode;
+import dev.weir.features.preview.RenderedObject;
 import dev.weir.values.tree.Digests;
 import dev.weir.values.yaml.YamlWriter;
 import java.util.HashMap;
@@ -53,7 +53,10 @@ public final class HierarchyReport {
   }
 
   private static void branch(
-      OwnerNode unit, String indent, Map<Optional<Address>, List<OwnerNode>> children, StringBuilder text) {
+      OwnerNode unit,
+      String indent,
+      Map<Optional<Address>, List<OwnerNode>> children,
+      StringBuilder text) {
     int count = unit.output().items().size();
     text.append(Escapes.line(unit.label()))
         .append(

@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.helm.ValuesReference;
 import dev.weir.engines.chart.HelmValues;
 import dev.weir.engines.release.ReleaseValues;
-import dev.weir.features.preview.RenderedObject;
-import dev.weir.features.preview.Release;
 import dev.weir.features.preview.OwnerNode;
+import dev.weir.features.preview.Release;
+import dev.weir.features.preview.RenderedObject;
 import dev.weir.features.preview.diff.FieldChange;
 import dev.weir.values.fault.Location;
 import dev.weir.values.fault.Scrubber;
@@ -45,7 +45,8 @@ public final class ValuesReport {
   }
 
   /** With a chart, its defaults are among the values unless they are left out. */
-  public static String of(OwnerNode unit, Release release, boolean withDefaults, boolean showSecrets) {
+  public static String of(
+      OwnerNode unit, Release release, boolean withDefaults, boolean showSecrets) {
     ValuesReport report = new ValuesReport(unit, release, showSecrets);
     ObjectNode merged = release.values().merged();
     report.visit(

@@ -1,0 +1,60 @@
+package dev.weir.engines.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.values.manifest.ObjectId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Keeps an object that another owner wants. It is handed over only once that owner has it in its
+ * inventory, since otherwise nothing would ever prune it.
+ */
+final class ClaimRule {
+  private ClaimRule() {}
+
+  /** Judges by the claims that are certain. */
+  static Optional<Step> check(
+      Owner owner, Cause cause, JsonNode live, List<OwnershipIndex.Claim> claims) {
+    ObjectId id = ObjectId.of(live);
+    return claims.stream()
+        .filter(OwnershipIndex.Claim::isCertain)
+        .min(
+            Comparator.comparing((OwnershipIndex.Claim claim) -> !claim.owner().equals(owner))
+                .thenComparing(claim -> !claim.tracks())
+                .thenComparing(claim -> !claim.owner().holds(live)))
+        .map(claim -> {
+          if (claim.owner().equals(owner)) {
+            return ofItself(id, cause, claim);
+          }
+          return claim.tracks()
+              ? new Step.Transfer(id, "handed over to " + claim.owner(), claim)
+              : new Step.Keep(
+                  id, Step.Why.WAITING, "waits for " + claim.owner() + " to take it over");
+        });
+  }
+
+  /** Judges by the claims that are in doubt. An unknown claim keeps the object. */
+  static Optional<Step> checkDoubts(
+      Owner owner, Cause cause, ObjectId id, List<OwnershipIndex.Claim> claims) {
+    return claims.stream()
+        .findFirst()
+        .map(claim ->
+            claim.owner().equals(owner)
+                ? ofItself(id, cause, claim)
+                : new Step.Keep(
+                    id,
+                    Step.Why.WAITING,
+                    "may be wanted by " + claim.owner() + ", which " + claim.doubt()));
+  }
+
+  /** A newer spec may want an object again, and a parent re-creates an owner that Git declares. */
+  private static Step ofItself(ObjectId id, Cause cause, OwnershipIndex.Claim claim) {
+    if (!(cause instanceof Cause.OwnerDeletion)) {
+      return new Step.Keep(id, Step.Why.WAITING, "waits for a newer spec or revision");
+    }
+    return claim.isCertain()
+        ? new Step.Keep(id, Step.Why.PROTECTED, "a parent re-creates its owner")
+        : new Step.Keep(id, Step.Why.ABANDONED, "may be wanted when a parent re-creates its owner");
+  }
+}

@@ -1,0 +1,44 @@
+package dev.weir.engines.plan;
+
+import dev.weir.values.manifest.ObjectId;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** What an owner wants at its source's current revision, whether or not it has run yet. */
+public sealed interface DesiredState {
+  /**
+   * The owner's objects are known.
+   *
+   * @param digests of the content, equal for owners that want the same; empty where it is unknown
+   */
+  record Known(Map<ObjectId, String> digests) implements DesiredState {
+    /** A manifest may name a namespace that the server drops, so it answers to both ids. */
+    public static Known of(Map<ObjectId, String> written) {
+      Map<ObjectId, String> digests = new HashMap<>();
+      written.forEach((id, digest) -> digests.put(id.inNamespace(""), digest));
+      digests.putAll(written);
+      return new Known(digests);
+    }
+
+    public static Known of(Collection<ObjectId> written) {
+      return of(written.stream().collect(Collectors.toMap(id -> id, _ -> "", (first, _) -> first)));
+    }
+  }
+
+  /** The owner has nothing new to apply, so it wants what its inventory lists. */
+  record Applied() implements DesiredState {}
+
+  /**
+   * The objects are about to be known, such as when a chart has been downloaded.
+   *
+   * @param why completes "which ...", as in "waits for its chart"
+   * @param mayWant the objects that must stay until then, besides those of the owner's inventory
+   */
+  record Pending(String why, Predicate<ObjectId> mayWant) implements DesiredState {}
+
+  /** The build fails, so the objects are not known until somebody mends it. */
+  record Failed(Predicate<ObjectId> mayWant) implements DesiredState {}
+}

@@ -1,0 +1,24 @@
+package dev.weir.engines.plan;
+
+/** The reasons of a Hold, and of the condition {@code PruneHeld}. */
+public enum HoldReason {
+  EMPTY_INVENTORY("EmptyInventory"),
+  MASS_REMOVAL("MassRemoval"),
+  DATA_LOSS("DataLoss");
+
+  private final String word;
+
+  HoldReason(String word) {
+    this.word = word;
+  }
+
+  /** Whether a condition's reason says that too much would go, as opposed to something too dear. */
+  public static boolean isMass(String reason) {
+    return !reason.equals(DATA_LOSS.word);
+  }
+
+  @Override
+  public String toString() {
+    return word;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.weir.engines.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.engines.stack.Parentage;
+import dev.weir.values.manifest.Key;
+import dev.weir.values.manifest.ObjectId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The object on whose behalf others are applied. Labels on each of them name it. */
+public record Owner(OwnerKind kind, Key key) {
+  private static final List<OwnerKind> FLUX_KINDS =
+      List.of(OwnerKind.KUSTOMIZATION, OwnerKind.HELM_RELEASE);
+
+  /** The Kustomization or HelmRelease of this id, if it is the id of one. */
+  public static Optional<Owner> of(ObjectId id) {
+    return FLUX_KINDS.stream()
+        .filter(kind -> id.is(kind.apiGroup(), kind.kind()))
+        .map(kind -> new Owner(kind, new Key(id.namespace(), id.name())))
+        .findFirst();
+  }
+
+  /** The owner that an object is. Only its status tells the instance of a Stack. */
+  public static Optional<Owner> of(JsonNode object) {
+    ObjectId id = ObjectId.of(object);
+    return object.at("/status/stack").isTextual() && object.at("/status/reclaimPolicy").isTextual()
+        ? Optional.of(
+            new Owner(OwnerKind.ofStack(id.group(), id.kind()), new Key(id.namespace(), id.name())))
+        : of(id);
+  }
+
+  /** The owners that an object's labels name. A move leaves the labels of two for a moment. */
+  public static List<Owner> namedBy(JsonNode object) {
+    JsonNode labels = object.path("metadata").path("labels");
+    return namedBy(name -> labels.path(name).asText(""));
+  }
+
+  /** The same for a function that gives a label's value, or an empty text. */
+  public static List<Owner> namedBy(UnaryOperator<String> label) {
+    OwnerKind stack =
+        OwnerKind.ofStack(
+            label.apply(Parentage.MARKS + "/group"), label.apply(Parentage.MARKS + "/kind"));
+    return Stream.concat(FLUX_KINDS.stream(), Stream.of(stack))
+        .map(kind ->
+            new Owner(
+                kind,
+                new Key(label.apply(kind.group() + "/namespace"), label.apply(kind.nameLabel()))))
+        .filter(owner -> !owner.key.name().isEmpty() && !owner.kind.kind().isEmpty())
+        .toList();
+  }
+
+  public ObjectId id() {
+    return new ObjectId(kind.apiGroup(), kind.kind(), key.namespace(), key.name());
+  }
+
+  public boolean isRelease() {
+    return kind.equals(OwnerKind.HELM_RELEASE);
+  }
+
+  public boolean holds(JsonNode object) {
+    return namedBy(object).contains(this);
+  }
+
+  public Map<String, String> labels() {
+    Map<String, String> labels = new LinkedHashMap<>();
+    labels.put(kind.nameLabel(), key.name());
+    labels.put(kind.group() + "/namespace", key.namespace());
+    if (kind.isOfStack()) {
+      labels.put(kind.group() + "/group", kind.apiGroup());
+      labels.put(kind.group() + "/kind", kind.kind());
+    }
+    return labels;
+  }
+
+  /** Sets the owner labels on an object, and returns it. */
+  public ObjectNode label(ObjectNode object) {
+    labels().forEach(object.withObjectProperty("metadata").withObjectProperty("labels")::put);
+    return object;
+  }
+
+  @Override
+  public String toString() {
+    return id().toString();
+  }
+}

@@ -1,0 +1,111 @@
+package dev.weir.engines.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engines.release.ReleaseId;
+import dev.weir.values.manifest.ClusterScoped;
+import dev.weir.values.manifest.ObjectId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** What the owners of one cluster want and have, at one moment. It covers every kind of owner. */
+public record OwnershipIndex(List<Entry> entries) {
+  public static final OwnershipIndex EMPTY = new OwnershipIndex(List.of());
+
+  /**
+   * One owner. It has two entries while a parent is about to change its spec.
+   *
+   * @param release of a HelmRelease
+   * @param mayWrite a tenant must not keep an object alive, such as its own RoleBinding, merely by
+   *     listing it, so an owner counts only for the objects that it may write
+   */
+  public record Entry(
+      Owner owner,
+      DesiredState desired,
+      Set<ObjectId> inventory,
+      Optional<ReleaseId> release,
+      Predicate<ObjectId> mayWrite) {
+    public Entry(Owner owner, DesiredState desired, Set<ObjectId> inventory) {
+      this(owner, desired, inventory, Optional.empty(), _ -> true);
+    }
+
+    /** An owner whose objects are not known is taken to want what it has. */
+    private Optional<Claim> claimOn(ObjectId id) {
+      boolean tracks = inventory.contains(id);
+      Optional<Claim> claim =
+          switch (desired) {
+            case DesiredState.Known known ->
+                Optional.ofNullable(known.digests().get(id))
+                    .map(digest -> new Claim(owner, digest, tracks, "", release));
+            case DesiredState.Applied _ -> guess(tracks, false, "");
+            case DesiredState.Pending pending ->
+                guess(tracks, pending.mayWant().test(id), pending.why());
+            case DesiredState.Failed failed ->
+                guess(tracks, failed.mayWant().test(id), "fails to build");
+          };
+      return claim.filter(_ -> mayWrite.test(id));
+    }
+
+    private Optional<Claim> guess(boolean tracks, boolean mayWant, String why) {
+      return Optional.of(new Claim(owner, "", tracks, tracks ? "" : why, release))
+          .filter(_ -> tracks || mayWant);
+    }
+  }
+
+  /**
+   * An owner wants an object, or may want it.
+   *
+   * @param tracks whether the object is in that owner's inventory, so that it would prune it
+   * @param doubt why it is not known whether it wants the object; empty if it does
+   */
+  public record Claim(
+      Owner owner, String digest, boolean tracks, String doubt, Optional<ReleaseId> release) {
+    public boolean isCertain() {
+      return doubt.isEmpty();
+    }
+  }
+
+  public OwnershipIndex {
+    entries = List.copyOf(entries);
+  }
+
+  public List<Claim> claimsOn(ObjectId id) {
+    return entries.stream().flatMap(entry -> entry.claimOn(id).stream()).toList();
+  }
+
+  /** Whether the owners that an object's labels name all have it and no longer want it. */
+  public boolean isGivenUp(JsonNode live) {
+    return isGivenUp(Owner.namedBy(live), ObjectId.of(live));
+  }
+
+  public boolean isGivenUp(List<Owner> holders, ObjectId id) {
+    return entries.stream()
+            .anyMatch(entry -> holders.contains(entry.owner()) && entry.inventory().contains(id))
+        && claimsOn(id).stream().noneMatch(claim -> holders.contains(claim.owner()));
+  }
+
+  /** For each owner that wants something in a namespace, one such object. */
+  Stream<Map.Entry<Owner, ObjectId>> wantedIn(String namespace) {
+    return entries.stream()
+        .flatMap(entry ->
+            (entry.desired() instanceof DesiredState.Known known
+                    ? known.digests().keySet()
+                    : entry.inventory())
+                .stream()
+                    .filter(id ->
+                        id.namespace().equals(namespace)
+                            && !ClusterScoped.isBuiltIn(id.group(), id.kind()))
+                    .min(Comparator.comparing(ObjectId::toString))
+                    .filter(entry.mayWrite())
+                    .map(id -> Map.entry(entry.owner(), id))
+                    .stream());
+  }
+
+  public OwnershipIndex without(Predicate<Entry> dropped) {
+    return new OwnershipIndex(entries.stream().filter(dropped.negate()).toList());
+  }
+}

@@ -1,0 +1,38 @@
+package dev.weir.engines.plan;
+
+import dev.weir.values.tree.Digests;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * What happens to some objects of one owner. Making a plan changes nothing.
+ *
+ * @param held present if any step is a {@link Step.Hold}
+ */
+public record Plan(Owner owner, List<Step> steps, Optional<Held> held) {
+  /**
+   * Why a part of the plan waits for approval.
+   *
+   * @param token releases exactly the held objects, and no later ones of the same names
+   */
+  public record Held(HoldReason reason, String summary, String token) {}
+
+  public <S extends Step> List<S> steps(Class<S> type) {
+    return steps.stream().filter(type::isInstance).map(type::cast).toList();
+  }
+
+  public List<Step.Keep> kept(Step.Why why) {
+    return steps(Step.Keep.class).stream().filter(keep -> keep.why() == why).toList();
+  }
+
+  /** Equal for plans that do the same to the same objects, in any order. */
+  public String digest() {
+    return Digests.sha256(
+        steps.stream()
+            .map(
+                step -> step.getClass().getSimpleName() + " " + step.id().group() + "/" + step.id())
+            .sorted()
+            .collect(Collectors.joining("\n", owner + "\n", "")));
+  }
+}

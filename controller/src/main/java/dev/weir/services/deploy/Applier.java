@@ -1,0 +1,123 @@
+package dev.weir.services.deploy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.services.cluster.Target;
+import dev.weir.services.desired.DesiredObject;
+import dev.weir.services.ownership.Owners;
+import dev.weir.services.runtime.ReconcileContext;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Makes the cluster hold the desired objects, stage by stage. An object whose manifest and live
+ * state are both as they were last time costs no request.
+ */
+public final class Applier {
+  /**
+   * The flags for applying.
+   *
+   * @param overriddenManagers whose fields are taken over, as kubectl's are
+   * @param customStageKinds applied in a stage of their own, before the rest
+   */
+  public record Options(List<String> overriddenManagers, Set<String> customStageKinds) {}
+
+  /** The reason of a run that fails while it applies. */
+  public static final String FAILED = "ReconciliationFailed";
+
+  private final Options options;
+  private final Owners owners;
+
+  public Applier(Options options, Owners owners) {
+    this.owners = owners;
+    this.options = options;
+  }
+
+  /**
+   * Applies the objects and sends the events for what changed. In each stage all are dry-run before
+   * any is written, and all refusals are reported together.
+   */
+  public ChangeSet apply(Target target, List<DesiredObject> objects, ApplyOptions choices) {
+    Applying applying =
+        new Applying(
+            target,
+            choices,
+            new DryRunner(
+                target,
+                choices,
+                owners,
+                live ->
+                    ManagedFields.takeover(
+                        live, target.owner().kind().fieldManager(), options.overriddenManagers())),
+            false);
+    Map<ApplyOrder.Stage, List<DesiredObject>> stages =
+        objects.stream()
+            .sorted(Comparator.comparing(DesiredObject::id, ApplyOrder.BY_KIND))
+            .collect(
+                Collectors.groupingBy(
+                    desired -> ApplyOrder.stageOf(desired.id(), options.customStageKinds()),
+                    TreeMap::new,
+                    Collectors.toList()));
+    List<Change> changes = new ArrayList<>();
+    try {
+      stages.forEach((stage, members) -> {
+        List<Change> done =
+            applying.stage(members, new OwnerInventory(target.run())::record, changes::add);
+        if (stage.isAwaited()) {
+          Definitions.await(target, done);
+        }
+      });
+    } finally {
+      report(target.run(), changes);
+    }
+    applying.forgetOthers();
+    ChangeSet all = new ChangeSet(List.copyOf(changes));
+    target
+        .run()
+        .flag("OwnershipConflict", "OwnershipConflict", all.notesOf(Change.Action.CONTESTED));
+    target.run().flag("Drifted", "DriftDetected", all.notesOf(Change.Action.DRIFTED));
+    FluxSkips.report(target.run(), all);
+    return all;
+  }
+
+  /**
+   * For objects that were written by other means: undoes or reports their drift, and calls the
+   * owner back on more. Fields that kubectl added stay.
+   */
+  public ChangeSet restore(Target target, List<DesiredObject> objects, ApplyOptions choices) {
+    Predicate<JsonNode> overridden =
+        entry ->
+            options.overriddenManagers().stream()
+                .anyMatch(entry.path("manager").asText()::startsWith);
+    DryRunner planner =
+        new DryRunner(
+            target,
+            choices,
+            owners,
+            live -> ManagedFields.merge(live, target.owner().kind().fieldManager(), overridden));
+    Applying applying = new Applying(target, choices, planner, true);
+    List<DesiredObject> sorted =
+        objects.stream()
+            .sorted(Comparator.comparing(DesiredObject::id, ApplyOrder.BY_KIND))
+            .toList();
+    List<Change> changes = applying.stage(sorted, _ -> {}, _ -> {});
+    applying.forgetOthers();
+    return new ChangeSet(changes);
+  }
+
+  private static void report(ReconcileContext run, List<Change> changes) {
+    String written =
+        changes.stream()
+            .filter(Change::wasWritten)
+            .map(Change::toString)
+            .collect(Collectors.joining("\n"));
+    if (!written.isEmpty()) {
+      run.event("Progressing", written);
+    }
+  }
+}

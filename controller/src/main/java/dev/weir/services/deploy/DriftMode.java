@@ -1,0 +1,44 @@
+package dev.weir.services.deploy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.ObjectId;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What to do about drift: the annotation {@code weir.dev/drift}, on an object or its owner. */
+public enum DriftMode {
+  /** Undo it at once. */
+  HEAL,
+  /** Undo it at the next run, as Flux does. */
+  INTERVAL,
+  /** Say so, and leave it. */
+  REPORT;
+
+  public static final String ANNOTATION = "weir.dev/drift";
+
+  /** A Job that removes itself would run in a loop if its going were healed at once. */
+  DriftMode forObject(JsonNode manifest) {
+    boolean removesItself =
+        ObjectId.of(manifest).is("batch", "Job")
+            && manifest.path("spec").has("ttlSecondsAfterFinished");
+    return (removesItself && this == HEAL ? INTERVAL : this)
+        .unless(manifest.path("metadata").path("annotations").path(ANNOTATION).textValue());
+  }
+
+  /** The mode that an annotation's value names, or this one without a value. */
+  public DriftMode unless(@Nullable String value) {
+    return value == null
+        ? this
+        : Stream.of(values())
+            .filter(mode -> mode.name().equalsIgnoreCase(value))
+            .findFirst()
+            .orElseThrow(() ->
+                new WeirException(
+                    "the annotation "
+                        + ANNOTATION
+                        + " is \""
+                        + value
+                        + "\"; use heal, interval or report"));
+  }
+}

@@ -1,0 +1,241 @@
+package dev.weir.services.deploy;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.clients.kube.KubeClient;
+import dev.weir.clients.kube.KubeException;
+import dev.weir.clients.kube.KubeJson;
+import dev.weir.clients.kube.ObjectRef;
+import dev.weir.engines.plan.HolderRule;
+import dev.weir.engines.plan.Owner;
+import dev.weir.engines.plan.OwnerKind;
+import dev.weir.engines.plan.OwnershipIndex;
+import dev.weir.engines.plan.SkipRule;
+import dev.weir.engines.plan.Step;
+import dev.weir.engines.plan.WritePlanner;
+import dev.weir.services.cluster.ClusterReader;
+import dev.weir.services.cluster.Target;
+import dev.weir.services.desired.DesiredObject;
+import dev.weir.services.ownership.Owners;
+import dev.weir.values.manifest.ObjectId;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Asks the API server, by a dry run, what the {@link WritePlanner} must know of one object. */
+final class DryRunner {
+  private static final int MOST_UNKNOWN_FIELDS = 50;
+
+  /**
+   * A step, with what it takes to carry it out.
+   *
+   * @param takeover a JSON patch to send before an update, which may be empty
+   * @param clearRollingUpdate the Deployment's strategy must be switched by a patch first
+   * @param managers who changed the fields, should this turn out to be drift
+   * @param holders the other owners that have a say, and {@code claims} what they said
+   */
+  record Planned(
+      Step step,
+      ObjectNode body,
+      Optional<ObjectNode> live,
+      ArrayNode takeover,
+      boolean clearRollingUpdate,
+      Set<String> managers,
+      List<Owner> holders,
+      List<OwnershipIndex.Claim> claims) {
+    static Planned of(Step step, ObjectNode body, Optional<ObjectNode> live) {
+      return new Planned(step, body, live, KubeJson.array(), false, Set.of(), List.of(), List.of());
+    }
+
+    /**
+     * What must have happened to an object that needs this step although its manifest is as before.
+     */
+    String asDrift() {
+      return step.id()
+          + " drifted: "
+          + switch (step) {
+            case Step.Update _ ->
+                (managers.isEmpty() ? "an unrecorded manager" : String.join(", ", managers))
+                    + " changed "
+                    + step.reason();
+            case Step.Create _ -> "it was deleted";
+            default -> "it was replaced";
+          };
+    }
+  }
+
+  private final Target target;
+  private final OwnerKind kind;
+  private final ApplyOptions options;
+  private final Owners owners;
+  private final Function<JsonNode, ArrayNode> takeover;
+  private final KubeClient dryRun;
+
+  /** Takes what gives, for a live object, the patch that makes other managers' fields ours. */
+  DryRunner(
+      Target target, ApplyOptions options, Owners owners, Function<JsonNode, ArrayNode> takeover) {
+    this.target = target;
+    this.kind = target.owner().kind();
+    this.options = options;
+    this.owners = owners;
+    this.takeover = takeover;
+    this.dryRun = target.kube().dryRun();
+  }
+
+  Planned plan(ObjectRef ref, DesiredObject desired, ObjectNode body) {
+    boolean isFlux = FluxSkips.skips(target, body);
+    if (isFlux || kind.isExempt(body)) {
+      return Planned.of(
+          new Step.Keep(
+              ref.id(),
+              Step.Why.SKIPPED,
+              isFlux ? SkipRule.PART_OF_FLUX : "it asks to be left alone"),
+          body,
+          Optional.empty());
+    }
+    // The answer to a dry run shows whether the object exists, which spares a new one the read.
+    List<JsonPointer> ignored = options.ignoredFields().apply(body);
+    Optional<ObjectNode> tried =
+        ignored.isEmpty() && !kind.controls(body, "ssa", "ifnotpresent")
+            ? quietly(ref, body)
+            : Optional.empty();
+    boolean isNew = tried.filter(answer -> KubeJson.versionOf(answer) == 0).isPresent();
+    Optional<ObjectNode> live = isNew ? Optional.empty() : target.kube().get(ref);
+    if (live.isEmpty() && !isNew) {
+      tryApply(ref, desired, body);
+    }
+    ClusterReader cluster = target.newReader();
+    cluster.saw(ref, live);
+    live.ifPresent(target.run().scrubber()::hideValuesOf);
+
+    Set<String> managers = new TreeSet<>();
+    AtomicBoolean clearRollingUpdate = new AtomicBoolean();
+    ArrayNode patch =
+        live.filter(found ->
+                !kind.controls(body, "ssa", "merge") && !kind.controls(found, "ssa", "merge"))
+            .map(takeover)
+            .orElseGet(KubeJson::array);
+    Supplier<WritePlanner.Trial> trial =
+        () -> {
+          ObjectNode found = live.orElseThrow();
+          ignored.forEach(field -> ignore(field, body, found));
+          try {
+            ObjectNode result = tried.orElseGet(() -> tryApply(ref, desired, body));
+            managers.addAll(ManagedFields.losers(found, result, kind.fieldManager()));
+            managers.addAll(ManagedFields.takenBy(patch, found));
+            List<String> fields = Differences.between(found, result);
+            return new WritePlanner.Trial.Accepted(
+                fields.isEmpty() && !patch.isEmpty()
+                    ? "fields that the manifest lacks"
+                    : Differences.summaryOf(fields));
+          } catch (KubeException refusal) {
+            clearRollingUpdate.set(
+                ref.id().is("apps", "Deployment")
+                    && Refusals.isLeftoverRollingUpdate(refusal, body));
+            return Refusals.trialOf(refusal, body);
+          }
+        };
+    List<Owner> holders =
+        live.map(found -> HolderRule.holdersOf(target.owner(), body, found)).orElse(List.of());
+    OwnershipIndex index = owners.holders(target, holders, ref.id());
+    Step step =
+        new WritePlanner(target.owner(), options.force(), cluster)
+            .plan(
+                new WritePlanner.Write(ref.id(), body, desired.digest(), desired.origin()),
+                live,
+                index,
+                trial);
+    if (step instanceof Step.Recreate) {
+      requireCreatable(ref, body);
+    }
+    return new Planned(
+        step,
+        body,
+        live,
+        patch,
+        clearRollingUpdate.get(),
+        managers,
+        holders,
+        index.claimsOn(ref.id()));
+  }
+
+  /** What these owners say of an object now. A verdict stands only while this stays the same. */
+  List<OwnershipIndex.Claim> claimsOf(List<Owner> holders, ObjectId id) {
+    return owners.holders(target, holders, id).claimsOn(id);
+  }
+
+  /** The server validates and admits a new object before it notices that the name is taken. */
+  private void requireCreatable(ObjectRef ref, ObjectNode body) {
+    try {
+      dryRun.create(ref.type(), ref.namespace(), body, kind.fieldManager());
+    } catch (KubeException refusal) {
+      if (!refusal.reason().equals("AlreadyExists")) {
+        throw refusal;
+      }
+    }
+  }
+
+  /** Makes the manifest agree with the live object on one field. */
+  private void ignore(JsonPointer field, ObjectNode body, JsonNode live) {
+    JsonNode actual = live.at(field);
+    if (field.matches() || body.at(field).isMissingNode() || body.at(field).equals(actual)) {
+      return;
+    }
+    boolean leaveOut =
+        actual.isMissingNode() || ManagedFields.isAppliedByOther(live, field, kind.fieldManager());
+    JsonNode parent = body.at(field.head());
+    if (parent instanceof ObjectNode map && leaveOut) {
+      map.remove(field.last().getMatchingProperty());
+    } else if (parent instanceof ObjectNode map) {
+      map.set(field.last().getMatchingProperty(), actual);
+    } else if (parent instanceof ArrayNode list && leaveOut) {
+      list.remove(field.last().getMatchingIndex());
+    } else if (parent instanceof ArrayNode list) {
+      list.set(field.last().getMatchingIndex(), actual);
+    }
+  }
+
+  /** A refusal is met again, and dealt with, once the live object is known. */
+  private Optional<ObjectNode> quietly(ObjectRef ref, ObjectNode body) {
+    try {
+      return Optional.of(dryRun.apply(ref, body, kind.fieldManager()));
+    } catch (KubeException refusal) {
+      if (refusal.code() == 0) {
+        throw refusal;
+      }
+      return Optional.empty();
+    }
+  }
+
+  private ObjectNode tryApply(ObjectRef ref, DesiredObject desired, ObjectNode body) {
+    // The server names some of the unknown fields at a time, in no fixed order.
+    Set<String> unknown = new TreeSet<>();
+    try {
+      while (true) {
+        try {
+          return dryRun.apply(ref, body, kind.fieldManager());
+        } catch (KubeException refusal) {
+          if (unknown.size() >= MOST_UNKNOWN_FIELDS
+              || !unknown.addAll(Refusals.dropUnknownFields(refusal, body))) {
+            throw refusal;
+          }
+        }
+      }
+    } finally {
+      if (!unknown.isEmpty()) {
+        target
+            .run()
+            .warning(
+                "UnknownField",
+                "%s: %s has no field %s, so it was left out; remove it or correct its name"
+                    .formatted(desired.origin(), ref, String.join(", ", unknown)));
+      }
+    }
+  }
+}

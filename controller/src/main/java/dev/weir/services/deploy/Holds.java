@@ -1,0 +1,198 @@
+package dev.weir.services.deploy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.api.hold.Hold;
+import dev.weir.api.hold.HoldSpec;
+import dev.weir.api.meta.ApiJson;
+import dev.weir.clients.kube.KubeClient;
+import dev.weir.clients.kube.KubeException;
+import dev.weir.clients.kube.KubeJson;
+import dev.weir.clients.kube.ObjectRef;
+import dev.weir.clients.kube.Query;
+import dev.weir.clients.kube.ResourceType;
+import dev.weir.engines.plan.HoldReason;
+import dev.weir.engines.plan.Owner;
+import dev.weir.engines.plan.OwnerKind;
+import dev.weir.engines.plan.Plan;
+import dev.weir.engines.plan.PruneGuard;
+import dev.weir.engines.plan.Step;
+import dev.weir.services.cluster.Target;
+import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.services.runtime.Status;
+import dev.weir.values.fault.Scrubber;
+import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
+import dev.weir.values.tree.Digests;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Keeps an owner's {@code Hold} and its condition {@code PruneHeld}. Both only describe: what stays
+ * is the inventory's to remember, and each plan judges it anew.
+ *
+ * <p>The condition is stored before the Hold is written and removed after the Hold is, so an owner
+ * without the condition has no Hold and need not ask.
+ */
+public final class Holds {
+  private static final ResourceType TYPE = ResourceType.of(Hold.KIND);
+  private static final String MANAGER = "weir";
+  private static final int MOST_LISTED = 2_000;
+  private static final int LONGEST_NAME = 253;
+
+  private Holds() {}
+
+  /** The holds of one namespace, or of all if it is empty. */
+  public static List<HoldSpec> list(KubeClient kube, String namespace) {
+    try {
+      return kube.list(Query.all(TYPE, namespace)).stream()
+          .map(hold -> ApiJson.decode(hold, Hold.class).spec())
+          .toList();
+    } catch (KubeException refusal) {
+      throw refusal.isNotFound()
+          ? new WeirException(
+              "the cluster has no kind Hold; upgrade Weir's chart, or apply config/crd", refusal)
+          : refusal;
+    }
+  }
+
+  /**
+   * The namespace of an owner's Hold. As with events, that of an owner without one is "default".
+   */
+  public static String namespaceOf(String ownerNamespace) {
+    return ownerNamespace.isEmpty() ? "default" : ownerNamespace;
+  }
+
+  /** Releases a hold. If the held objects have changed meanwhile, they stay held. */
+  public static void approve(KubeClient kube, HoldSpec hold) {
+    ObjectNode patch = KubeJson.object();
+    patch.putObject("metadata").putObject("annotations").put(PruneGuard.APPROVAL, hold.token());
+    HoldSpec.OwnerName owner = hold.owner();
+    ObjectRef ref =
+        kube.discovery()
+            .require(owner.apiVersion(), owner.kind())
+            .ref(owner.namespace(), owner.name());
+    kube.patch(ref, KubeClient.Patch.MERGE, patch, "weir-approve");
+  }
+
+  /** Removes the owner's Hold and the condition, if it has them. */
+  public static void clear(ReconcileContext run) {
+    if (run.status().condition(Status.PRUNE_HELD).isPresent() && !run.isDryRun()) {
+      Deleter.deleteRecord(run.kube(), refOf(run), Optional.empty(), _ -> true);
+      run.status().remove(Status.PRUNE_HELD);
+    }
+  }
+
+  static boolean wasMass(ReconcileContext run) {
+    return run.status()
+        .condition(Status.PRUNE_HELD)
+        .filter(condition -> HoldReason.isMass(condition.reason()))
+        .isPresent();
+  }
+
+  static void expect(ReconcileContext run, HoldReason reason) {
+    run.status()
+        .markUnknown(
+            Status.PRUNE_HELD,
+            reason.toString(),
+            "Objects are no longer wanted; their prune is judged once the rest is applied");
+  }
+
+  /** Brings the Hold and the condition in line with a plan. */
+  static void show(Target target, Plan plan) {
+    ReconcileContext run = target.run();
+    Plan.Held held = plan.held().orElse(null);
+    if (held == null) {
+      clear(run);
+      return;
+    }
+    if (run.status().condition(Status.PRUNE_HELD).isEmpty()) {
+      expect(run, held.reason());
+      run.publish();
+    }
+    List<Step.Hold> steps = plan.steps(Step.Hold.class);
+    Scrubber scrubber = run.scrubber();
+    List<HoldSpec.HeldObject> objects =
+        steps.stream()
+            .limit(MOST_LISTED)
+            .map(step ->
+                new HoldSpec.HeldObject(
+                    scrubber.scrub(step.reason()), scrubber.scrub(step.id().toString())))
+            .toList();
+    HoldSpec.OwnerName owner =
+        new HoldSpec.OwnerName(
+            run.kind().apiVersion(), run.kind().kind(), run.key().name(), run.key().namespace());
+    HoldSpec spec =
+        new HoldSpec(
+            steps.size(), objects, owner, held.reason().toString(), held.summary(), held.token());
+    write(run, spec);
+    // A Secret's value of "1" must not mask the count.
+    scrubber.allow(Integer.toString(steps.size()));
+    run.flag(Status.PRUNE_HELD, spec.reason(), messageOf(target.owner(), spec));
+  }
+
+  /** The Hold is observed, so one that somebody deletes or edits comes back. */
+  private static void write(ReconcileContext run, HoldSpec spec) {
+    ObjectRef ref = refOf(run);
+    if (run.observe(Hold.KIND, new Key(ref.namespace(), ref.name()), Hold::spec)
+        .map(Hold::spec)
+        .equals(Optional.of(spec))) {
+      return;
+    }
+    ObjectNode hold =
+        KubeJson.object().put("apiVersion", TYPE.apiVersion()).put("kind", TYPE.kind());
+    hold.putObject("metadata")
+        .put("name", ref.name())
+        .putArray("ownerReferences")
+        .addObject()
+        .put("apiVersion", spec.owner().apiVersion())
+        .put("kind", spec.owner().kind())
+        .put("name", spec.owner().name())
+        .put("uid", run.metadata().uid());
+    try {
+      run.kube().apply(ref, hold.set("spec", ApiJson.encode(spec)), MANAGER);
+    } catch (KubeException refusal) {
+      // The objects stay all the same, and the condition says how to release them.
+      run.warning(
+          "HoldNotStored",
+          ref + " cannot be stored; is its CRD installed? " + refusal.getMessage());
+      run.waker().wakeWithin(Duration.ofMinutes(1));
+    }
+  }
+
+  private static String messageOf(Owner owner, HoldSpec hold) {
+    String kind =
+        owner.kind().equals(OwnerKind.KUSTOMIZATION)
+            ? ""
+            : " --kind " + owner.kind().kind() + "." + owner.kind().apiGroup();
+    return hold.objects().stream()
+        .map(object -> "\n" + object)
+        .collect(
+            Collectors.joining(
+                "",
+                "Holding the prune of %d %s: %s.\nRevert the change, or release it with `weir approve %s%s` or the annotation %s=%s"
+                    .formatted(
+                        hold.count(),
+                        hold.count() == 1 ? "object" : "objects",
+                        hold.summary(),
+                        owner.key(),
+                        kind,
+                        PruneGuard.APPROVAL,
+                        hold.token()),
+                ""));
+  }
+
+  /** A Stack's kind may have any name, so its group goes into a hash. */
+  private static ObjectRef refOf(ReconcileContext run) {
+    String name = run.kind().kind().toLowerCase(Locale.ROOT) + "-" + run.key().name();
+    if (run.kind().userDefined() || name.length() > LONGEST_NAME) {
+      name =
+          name.substring(0, Math.min(name.length(), LONGEST_NAME - 10)).replaceFirst("\\.$", "")
+              + "-"
+              + Digests.sha256(run.kind().uniqueName() + "/" + run.key()).substring(0, 8);
+    }
+    return TYPE.ref(namespaceOf(run.key().namespace()), name);
+  }
+}

@@ -1,0 +1,272 @@
+package dev.weir.services.deploy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.clients.kube.KubeException;
+import dev.weir.clients.kube.KubeJson;
+import dev.weir.clients.kube.ObjectRef;
+import dev.weir.engines.health.Health;
+import dev.weir.engines.health.HealthRules;
+import dev.weir.services.cluster.LiveState;
+import dev.weir.services.cluster.Parallel;
+import dev.weir.services.cluster.Target;
+import dev.weir.services.cluster.WatchedObject;
+import dev.weir.services.runtime.Waker;
+import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.ObjectId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Judges the health of some objects, and waits for it. An object is read only when its watch shows
+ * a version that has not been judged; without a watch it is polled.
+ */
+public final class Readiness {
+  private static final Duration POLL = Duration.ofSeconds(5);
+
+  /**
+   * An object to judge. Its kind need not be served yet.
+   *
+   * @param labelled whether it carries the owner labels
+   * @param live its state, if this run has just seen it
+   * @param manifest for judging its absence; a missing node if there is none
+   */
+  public record Subject(
+      String apiVersion,
+      ObjectId id,
+      boolean labelled,
+      Optional<ObjectNode> live,
+      Supplier<JsonNode> manifest) {
+    public static Subject of(Change change, Supplier<JsonNode> manifest) {
+      return new Subject(
+          change.ref().type().apiVersion(),
+          change.ref().id(),
+          !change.isAnothers(),
+          change.live(),
+          manifest);
+    }
+
+    /** An object that the owner may not have applied itself. */
+    public static Subject named(String apiVersion, ObjectId id) {
+      return new Subject(apiVersion, id, false, Optional.empty(), MissingNode::getInstance);
+    }
+  }
+
+  /** The objects that are not healthy. */
+  public record Report(Map<ObjectId, Health> unhealthy) {
+    public boolean isHealthy() {
+      return unhealthy.isEmpty();
+    }
+
+    public boolean hasFailed() {
+      return unhealthy.values().stream().anyMatch(Health::isFailed);
+    }
+
+    /** Flux's wording, with each object's cause added. */
+    public String explain(boolean failedEarly) {
+      return unhealthy.entrySet().stream()
+          .filter(entry -> !failedEarly || entry.getValue().isFailed())
+          .map(entry ->
+              "%s status: '%s' (%s)"
+                  .formatted(entry.getKey(), entry.getValue().status(), entry.getValue().message()))
+          .collect(
+              Collectors.joining(
+                  ", ",
+                  failedEarly
+                      ? "failed early due to stalled resources: ["
+                      : "timeout waiting for: [",
+                  "]"));
+    }
+  }
+
+  /**
+   * A verdict, and what it was reached from: the object's version, 0 if absent, and the owner's.
+   */
+  private record Judged(long version, long ownerGeneration, Health health) {}
+
+  private static final class Judgements {
+    private final Map<ObjectId, Judged> byId = new ConcurrentHashMap<>();
+  }
+
+  private final Target target;
+  private final BiFunction<JsonNode, Instant, Health> rules;
+  private final List<Subject> subjects;
+  private final Map<ObjectId, Judged> judged;
+  private final Map<ObjectId, WatchedObject> followed = new ConcurrentHashMap<>();
+  private final AtomicBoolean mustPoll = new AtomicBoolean();
+  private boolean firstCheck = true;
+
+  /** Judges by the rules of the owner's spec, and remembers the verdicts for its next run. */
+  public static Readiness remembering(Target target, HealthRules rules, List<Subject> subjects) {
+    Map<ObjectId, Judged> judged = target.run().memory(Judgements.class, Judgements::new).byId;
+    judged.keySet().retainAll(subjects.stream().map(Subject::id).collect(Collectors.toSet()));
+    return new Readiness(target, rules::assess, subjects, judged);
+  }
+
+  /** For a single wait, by any rules. */
+  public static Readiness once(
+      Target target, BiFunction<JsonNode, Instant, Health> rules, List<Subject> subjects) {
+    return new Readiness(target, rules, subjects, new ConcurrentHashMap<>());
+  }
+
+  private Readiness(
+      Target target,
+      BiFunction<JsonNode, Instant, Health> rules,
+      List<Subject> subjects,
+      Map<ObjectId, Judged> judged) {
+    this.target = target;
+    this.rules = rules;
+    this.subjects = subjects;
+    this.judged = judged;
+  }
+
+  /** How things stand now. */
+  public Report check() {
+    mustPoll.set(false);
+    Map<ObjectId, Health> all = new ConcurrentHashMap<>();
+    List<Subject> unknown = new ArrayList<>();
+    subjects.forEach(subject ->
+        known(subject)
+            .ifPresentOrElse(health -> all.put(subject.id(), health), () -> unknown.add(subject)));
+    firstCheck = false;
+    Parallel.map(unknown, subject -> Map.entry(subject.id(), read(subject)))
+        .orThrow()
+        .forEach(entry -> all.put(entry.getKey(), entry.getValue()));
+    Map<ObjectId, Health> unhealthy = new TreeMap<>(ApplyOrder.BY_KIND);
+    unhealthy.putAll(all);
+    unhealthy.values().removeIf(Health::isCurrent);
+    return new Report(unhealthy);
+  }
+
+  /**
+   * Waits, holding no worker, until all are healthy, the deadline passes or it is told to give up.
+   */
+  public Report await(Instant deadline, Predicate<Report> giveUp) {
+    while (true) {
+      Report report = check();
+      Instant now = Instant.now();
+      if (report.isHealthy() || !now.isBefore(deadline) || giveUp.test(report)) {
+        return report;
+      }
+      Stream<Instant> reasonsToLook =
+          Stream.concat(
+              Stream.of(deadline, mustPoll.get() ? now.plus(POLL) : deadline),
+              report.unhealthy().values().stream().map(Health::changesAt).filter(Objects::nonNull));
+      target
+          .run()
+          .pause(
+              Duration.between(now, reasonsToLook.min(Comparator.naturalOrder()).orElseThrow())
+                  .plusMillis(1));
+    }
+  }
+
+  /** Has the owner run again as soon as one of the report's objects changes. */
+  public void wakeOnRecovery(Report report) {
+    Waker waker = target.run().waker();
+    followed.forEach((id, object) -> {
+      Judged last = judged.get(id);
+      if (last != null && report.unhealthy().containsKey(id)) {
+        object.onAnyChange(waker::wake);
+        if (!object.state().isGone() && object.state().version() > last.version()) {
+          waker.wake();
+        }
+      }
+    });
+  }
+
+  /** Has the owner run again when any object's status changes. Drift is the applier's to pace. */
+  public void wakeOnStatusChange() {
+    Waker waker = target.run().waker();
+    followed.forEach((id, object) -> {
+      object.onAnyChange(() -> {
+        if (object.isAsSettled()) {
+          waker.wake();
+        }
+      });
+      Judged last = judged.get(id);
+      if (last != null && !object.state().isGone() && object.state().version() > last.version()) {
+        waker.wake();
+      }
+    });
+  }
+
+  private Optional<Health> known(Subject subject) {
+    WatchedObject object = follow(subject).orElse(null);
+    if (object == null) {
+      mustPoll.set(true);
+      return Optional.of(HealthRules.ofMissing(MissingNode.getInstance()));
+    }
+    boolean fresh = firstCheck && subject.live().isPresent();
+    if (fresh) {
+      judge(subject, object, subject.live());
+    }
+    mustPoll.compareAndSet(false, !object.isWatched());
+    LiveState state = object.state();
+    return Optional.ofNullable(judged.get(subject.id()))
+        .filter(last ->
+            (fresh || object.isWatched())
+                && last.version() == (state.isGone() ? 0 : state.version()))
+        .filter(last -> last.ownerGeneration() == target.run().metadata().generation())
+        .map(Judged::health)
+        .filter(health -> health.changesAt() == null || health.changesAt().isAfter(Instant.now()));
+  }
+
+  private Optional<WatchedObject> follow(Subject subject) {
+    ObjectId id = subject.id();
+    return Optional.ofNullable(followed.get(id))
+        .or(() ->
+            target
+                .kube()
+                .discovery()
+                .find(subject.apiVersion(), id.kind())
+                .map(type -> {
+                  ObjectRef ref = type.ref(id.namespace(), id.name());
+                  WatchedObject object =
+                      subject.labelled() ? target.follow(ref) : target.followUnlabelled(ref);
+                  object.onAnyChange(target.run().waker()::nudge);
+                  followed.put(id, object);
+                  return object;
+                }));
+  }
+
+  private Health read(Subject subject) {
+    WatchedObject object = Objects.requireNonNull(followed.get(subject.id()));
+    try {
+      return judge(subject, object, target.kube().get(object.ref()));
+    } catch (KubeException e) {
+      mustPoll.set(true);
+      return new Health(Health.Status.IN_PROGRESS, WeirException.messageOf(e), null);
+    } catch (WeirException e) {
+      throw new WeirException(subject.id() + ": " + e.getMessage(), e);
+    }
+  }
+
+  private Health judge(Subject subject, WatchedObject object, Optional<ObjectNode> live) {
+    live.ifPresent(object::saw);
+    Health health =
+        live.map(json -> rules.apply(json, Instant.now()))
+            .orElseGet(() -> HealthRules.ofMissing(subject.manifest().get()));
+    judged.put(
+        subject.id(),
+        new Judged(
+            live.map(KubeJson::versionOf).orElse(0L),
+            target.run().metadata().generation(),
+            health));
+    return health;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.weir.services.deploy;
+
+import dev.weir.engines.plan.Cause;
+import dev.weir.engines.plan.ReleaseOwnership;
+import dev.weir.services.desired.DesiredObject;
+import dev.weir.values.manifest.InventoryEntry;
+import dev.weir.values.manifest.ObjectId;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * Asks for a plan for the objects that an owner gives up.
+ *
+ * @param candidates may include objects that are still wanted
+ * @param wanted their ids, as the server has them
+ * @param wantedUids since one object can be served under two API groups
+ * @param applied the manifests that were just applied, which may declare other owners
+ * @param propagation as the API server spells it
+ */
+public record Removal(
+    Cause cause,
+    List<InventoryEntry> candidates,
+    Set<ObjectId> wanted,
+    Set<String> wantedUids,
+    Supplier<List<DesiredObject>> applied,
+    Optional<ReleaseOwnership> release,
+    String propagation) {
+  public static Removal of(Cause cause, List<InventoryEntry> candidates) {
+    return new Removal(
+        cause, candidates, Set.of(), Set.of(), List::of, Optional.empty(), "Background");
+  }
+
+  /** With what the owner has just applied. */
+  public Removal keeping(ChangeSet changes, Supplier<List<DesiredObject>> manifests) {
+    return new Removal(
+        cause,
+        candidates,
+        changes.changes().stream().map(change -> change.ref().id()).collect(Collectors.toSet()),
+        changes.changes().stream().map(Change::uid).collect(Collectors.toSet()),
+        manifests,
+        release,
+        propagation);
+  }
+
+  public Removal keeping(Set<ObjectId> ids) {
+    return new Removal(cause, candidates, ids, wantedUids, applied, release, propagation);
+  }
+
+  public Removal by(ReleaseOwnership ownership, String propagation) {
+    return new Removal(
+        cause, candidates, wanted, wantedUids, applied, Optional.of(ownership), propagation);
+  }
+}

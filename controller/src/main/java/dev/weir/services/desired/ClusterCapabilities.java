@@ -1,0 +1,40 @@
+package dev.weir.services.desired;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.weir.clients.kube.Discovery;
+import dev.weir.clients.kube.KubeClient;
+import dev.weir.clients.kube.ResourceType;
+import dev.weir.engines.chart.Capabilities;
+import dev.weir.engines.chart.KubeVersion;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What charts see of a cluster as {@code .Capabilities}. One serves every thread. */
+public final class ClusterCapabilities {
+  /** By a cluster's discovery, of which there is one for each set of credentials. */
+  private final Cache<Discovery, KubeVersion> versions =
+      Caffeine.newBuilder().weakKeys().expireAfterWrite(Duration.ofMinutes(1)).build();
+
+  public Capabilities of(KubeClient kube) {
+    Set<String> served = new LinkedHashSet<>();
+    for (ResourceType type : kube.discovery().all()) {
+      served.add(type.apiVersion());
+      served.add(type.apiVersion() + "/" + type.kind());
+    }
+    KubeVersion version = versions.getIfPresent(kube.discovery());
+    if (version == null) {
+      JsonNode answer = kube.read("version");
+      version =
+          KubeVersion.ofCluster(
+              answer.path("gitVersion").asText(),
+              answer.path("major").asText(),
+              answer.path("minor").asText());
+      versions.put(kube.discovery(), version);
+    }
+    return new Capabilities(version, List.copyOf(served));
+  }
+}

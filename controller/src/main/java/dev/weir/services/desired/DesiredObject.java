@@ -1,0 +1,83 @@
+package dev.weir.services.desired;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.api.meta.CommonMetadata;
+import dev.weir.clients.kube.KubeJson;
+import dev.weir.engines.build.Ownership;
+import dev.weir.values.fault.Location;
+import dev.weir.values.manifest.Manifest;
+import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.tree.Digests;
+import dev.weir.values.yaml.JsonWriter;
+import dev.weir.values.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An object ready to be applied, but for its owner labels. It is kept as bytes, since builds stay
+ * in memory between runs.
+ *
+ * @param id as written: the server may drop the namespace
+ * @param digest of the content, equal for owners that want the same
+ * @param repeats list entries with one key, to explain the server's refusal of them
+ */
+public record DesiredObject(
+    ObjectId id,
+    String apiVersion,
+    Location origin,
+    byte[] json,
+    String digest,
+    List<String> repeats) {
+  /** Takes over the manifest's body. */
+  public static DesiredObject of(Manifest manifest) {
+    ObjectNode body = manifest.body();
+    Normalization.apply(body);
+    byte[] json = KubeJson.write(body);
+    return new DesiredObject(
+        manifest.id(),
+        manifest.apiVersion(),
+        manifest.origin(),
+        json,
+        Digests.sha256(JsonWriter.COMPACT.write(body)),
+        repeatsIn(body, manifest.origin()));
+  }
+
+  /** An object of a Kustomization's build, which the preview makes in the same way. */
+  public static DesiredObject ofKustomization(Manifest manifest, @Nullable CommonMetadata common) {
+    Ownership.addCommonMetadata(manifest.body(), common);
+    Normalization.giveJobItsTemplateMetadata(manifest.body());
+    return of(manifest);
+  }
+
+  /** A copy to change at will. */
+  public ObjectNode body() {
+    return KubeJson.read(json);
+  }
+
+  private static List<String> repeatsIn(JsonNode body, Location origin) {
+    List<String> repeats = new ArrayList<>();
+    for (JsonNode container : Normalization.containersOf(body)) {
+      Map.of("env", "name", "volumeMounts", "mountPath")
+          .forEach((list, key) -> {
+            Map<String, JsonNode> seen = new HashMap<>();
+            for (JsonNode entry : container.path(list)) {
+              JsonNode first = seen.putIfAbsent(entry.path(key).asText(), entry);
+              if (first != null) {
+                repeats.add(
+                    "%s %s is given at %s and again at %s; remove one"
+                        .formatted(
+                            list,
+                            entry.path(key),
+                            Yaml.origin(first, origin),
+                            Yaml.origin(entry, origin)));
+              }
+            }
+          });
+    }
+    return List.copyOf(repeats);
+  }
+}

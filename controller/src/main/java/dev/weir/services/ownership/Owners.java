@@ -1,0 +1,276 @@
+package dev.weir.services.ownership;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.weir.api.meta.ApiJson;
+import dev.weir.api.meta.Inventory;
+import dev.weir.api.meta.Resource;
+import dev.weir.api.stack.Stack;
+import dev.weir.clients.kube.ObjectRef;
+import dev.weir.engines.plan.DesiredState;
+import dev.weir.engines.plan.Owner;
+import dev.weir.engines.plan.OwnershipIndex;
+import dev.weir.services.cluster.Clusters;
+import dev.weir.services.cluster.Target;
+import dev.weir.services.desired.ConfigReader;
+import dev.weir.services.desired.DesiredObject;
+import dev.weir.services.desired.Renderers;
+import dev.weir.services.runtime.Controllers;
+import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.services.source.SourceArtifacts;
+import dev.weir.values.manifest.InventoryEntry;
+import dev.weir.values.manifest.Key;
+import dev.weir.values.manifest.ObjectId;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells a run what other owners want. It holds no lock and no index of its own: each answer is put
+ * together owner by owner from the caches of the objects and of their builds.
+ */
+public final class Owners {
+
+  private static final Duration POLL = Duration.ofMillis(50);
+
+  /** What a prune learnt, and how it hears when that no longer holds. */
+  public static final class Surveyed {
+    private final Survey survey;
+    private final OwnershipIndex index;
+    private final ReconcileContext run;
+
+    private Surveyed(Survey survey, OwnershipIndex index, ReconcileContext run) {
+      this.survey = survey;
+      this.index = index;
+      this.run = run;
+    }
+
+    public OwnershipIndex index() {
+      return index;
+    }
+
+    /** The owners whose objects are about to be known. */
+    public List<Owner> pending() {
+      return index.entries().stream()
+          .filter(entry -> entry.desired() instanceof DesiredState.Pending)
+          .map(OwnershipIndex.Entry::owner)
+          .toList();
+    }
+
+    /** Asks for a run when an owner that claims one of these objects changes. */
+    public void wakeOnClaims(Collection<ObjectId> objects) {
+      objects.stream()
+          .flatMap(id -> index.claimsOn(id).stream())
+          .map(OwnershipIndex.Claim::owner)
+          .distinct()
+          .forEach(owner -> {
+            observe(run, owner);
+            survey
+                .rootOf(owner)
+                .ifPresent(root -> {
+                  if (!observe(run, root.owner())
+                      .equals(Optional.of(root.object().metadata().resourceVersion()))) {
+                    run.waker().wake();
+                  }
+                });
+          });
+    }
+  }
+
+  private final Controllers controllers;
+  private final SourceArtifacts artifacts;
+  private final Renderers renderers;
+  private final Clusters clusters;
+  private final Patience patience = new Patience(InstantSource.system());
+  private final SourceGraph.Shared sources = new SourceGraph.Shared();
+  private final Cache<Inventory, Set<ObjectId>> inventories =
+      Caffeine.newBuilder().weakKeys().softValues().build();
+  private final Cache<DesiredObject, Optional<Subject>> decoded =
+      Caffeine.newBuilder().weakKeys().softValues().build();
+
+  public Owners(
+      Controllers controllers, SourceArtifacts artifacts, Renderers renderers, Clusters clusters) {
+    this.controllers = controllers;
+    this.artifacts = artifacts;
+    this.renderers = renderers;
+    this.clusters = clusters;
+  }
+
+  /**
+   * What all owners want, for a prune. While that is about to be known it waits some seconds,
+   * holding no worker, so call it on the run's own thread.
+   *
+   * @param applied what the run has just applied
+   * @param unwanted the live objects that are at stake
+   */
+  public Surveyed survey(
+      Target target, List<DesiredObject> applied, List<? extends JsonNode> unwanted) {
+    Instant deadline = Instant.now().plus(Patience.GRACE);
+    for (Duration pause = POLL; ; pause = pause.plus(POLL)) {
+      Survey survey = new Survey(this, target);
+      List<OwnershipIndex.Entry> entries = new ArrayList<>(survey.take(applied).entries());
+      if (!survey.isSettling() || target.run().isDryRun() || Instant.now().isAfter(deadline)) {
+        addAdopters(target, unwanted, entries);
+        return new Surveyed(survey, new OwnershipIndex(entries), target.run());
+      }
+      target.run().pause(pause);
+    }
+  }
+
+  /**
+   * If no other owner has adopted an object we delete it, so we ask the API server for those that
+   * its labels name, and not the cache, which may lag.
+   */
+  private void addAdopters(
+      Target target, List<? extends JsonNode> unwanted, List<OwnershipIndex.Entry> entries) {
+    OwnershipIndex surveyed = new OwnershipIndex(entries);
+    unwanted.stream()
+        .flatMap(live ->
+            Owner.namedBy(live).stream()
+                .filter(holder -> !holder.equals(target.owner()))
+                .filter(holder ->
+                    surveyed.claimsOn(ObjectId.of(live)).stream()
+                        .noneMatch(claim -> claim.owner().equals(holder))))
+        .distinct()
+        .flatMap(holder -> read(holder).stream())
+        .filter(holder -> !holder.isDeleted())
+        .forEach(holder ->
+            entries.add(
+                new OwnershipIndex.Entry(
+                    holder.owner(),
+                    new DesiredState.Applied(),
+                    idsOf(holder.inventory()),
+                    holder.release(),
+                    _ -> true)));
+  }
+
+  /** What the owners want whose labels an object has. A run follows when one of them changes. */
+  public OwnershipIndex holders(Target target, List<Owner> holders, ObjectId id) {
+    return holders.isEmpty()
+        ? OwnershipIndex.EMPTY
+        : new Holders(this, target).indexOf(holders, id, target.cluster());
+  }
+
+  /** Asks for a run when what an owner wants or has may have changed, and gives its version now. */
+  static Optional<String> observe(ReconcileContext run, Owner owner) {
+    return Subject.kindOf(owner.id())
+        .<Resource>flatMap(kind -> run.observe(kind, owner.key(), Owners::aspectOf))
+        .map(object -> object.metadata().resourceVersion());
+  }
+
+  private static List<@Nullable Object> aspectOf(Resource owner) {
+    ObjectNode json = ApiJson.encode((Record) owner);
+    // A variable can change what it wants, with no new revision.
+    return Arrays.asList(
+        owner.metadata().generation(),
+        json.at("/status/lastAttemptedRevision"),
+        json.at("/status/history/0/digest"),
+        json.at("/status/inventory"));
+  }
+
+  List<Subject> all() {
+    return Subject.KINDS.stream()
+        .<Resource>flatMap(kind -> controllers.store(kind).allShared().stream())
+        .flatMap(object -> Renderers.attempt(() -> Subject.of(object)).stream())
+        .toList();
+  }
+
+  Optional<Subject> find(Owner owner) {
+    return Subject.kindOf(owner.id())
+        .<Resource>flatMap(kind -> controllers.store(kind).shared(owner.key()))
+        .map(Subject::of);
+  }
+
+  Optional<Subject> read(Owner owner) {
+    return Subject.kindOf(owner.id())
+        .<Resource>flatMap(kind -> controllers.store(kind).read(owner.key()))
+        .map(Subject::of);
+  }
+
+  /** The owner whose run it is; for an instance, its Stack. */
+  Optional<Subject> subjectOf(ReconcileContext run) {
+    return run.kind().userDefined()
+        ? stackOf(run.status().get("stack").textValue())
+        : controllers.store(run.kind()).shared(run.key()).map(Subject::of);
+  }
+
+  Optional<Subject> stackOf(@Nullable String key) {
+    String[] parts = Objects.toString(key, "").split("/", -1);
+    return parts.length == 2
+        ? controllers.store(Stack.KIND).shared(new Key(parts[0], parts[1])).map(Subject::of)
+        : Optional.empty();
+  }
+
+  /** These owners, their parents and so on, nearest first. */
+  List<Subject> ancestorsOf(List<Owner> parents) {
+    Map<Owner, Subject> found = new LinkedHashMap<>();
+    for (Queue<Owner> due = new ArrayDeque<>(parents); !due.isEmpty(); ) {
+      find(due.remove())
+          .filter(parent -> found.putIfAbsent(parent.owner(), parent) == null)
+          .ifPresent(parent -> due.addAll(parent.parents()));
+    }
+    return List.copyOf(found.values());
+  }
+
+  /** The owner that a manifest declares, if it is a valid one. */
+  Optional<Subject> decode(DesiredObject object) {
+    return Subject.kindOf(object.id())
+        .flatMap(kind ->
+            decoded.get(
+                object,
+                _ ->
+                    Renderers.attempt(
+                        () -> Subject.of(ApiJson.decode(object.body(), kind.type())))));
+  }
+
+  /** An inventory that cannot be read is its owner's to report, and must not stop every prune. */
+  Set<ObjectId> idsOf(@Nullable Inventory inventory) {
+    return inventory == null
+        ? Set.of()
+        : inventories.get(
+            inventory,
+            _ ->
+                Renderers.attempt(() -> Set.copyOf(InventoryEntry.idsOf(inventory)))
+                    .orElse(Set.of()));
+  }
+
+  boolean mayWrite(Subject owner, ObjectId id) {
+    return clusters.mayWrite(owner.owner().key(), owner.serviceAccount(), id);
+  }
+
+  Patience patience() {
+    return patience;
+  }
+
+  SourceGraph newSourceGraph(Map<ObjectId, DesiredObject> declared) {
+    return new SourceGraph(controllers, sources, declared);
+  }
+
+  /** A ConfigMap or Secret that a parent is about to apply counts in place of the live one. */
+  Outlooks newOutlooks(SourceGraph graph, Map<ObjectId, DesiredObject> declared) {
+    Map<ObjectRef, Optional<JsonNode>> live = new HashMap<>();
+    ConfigReader configs =
+        ConfigReader.of(ref -> live.computeIfAbsent(ref, controllers::peekConfig));
+    ConfigReader coming =
+        ConfigReader.of(ref ->
+            Optional.ofNullable(declared.get(ref.id()))
+                .map(object -> object.body().path("data"))
+                .or(() -> live.computeIfAbsent(ref, controllers::peekConfig)));
+    return new Outlooks(controllers, artifacts, renderers, graph, configs, coming);
+  }
+}

@@ -1,0 +1,362 @@
+package dev.weir.services.ownership;
+
+import dev.weir.api.helm.HelmRelease;
+import dev.weir.api.kustomize.Kustomization;
+import dev.weir.api.source.GitRepository;
+import dev.weir.api.source.OCIRepository;
+import dev.weir.api.stack.Stack;
+import dev.weir.engines.plan.DesiredState;
+import dev.weir.engines.plan.Owner;
+import dev.weir.engines.plan.OwnershipIndex;
+import dev.weir.services.cluster.Target;
+import dev.weir.services.desired.DesiredObject;
+import dev.weir.services.runtime.Status;
+import dev.weir.services.source.SourceId;
+import dev.weir.values.manifest.ObjectId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * One look at what the other owners of a cluster want, for one owner's prune.
+ *
+ * <p>An object moves when one change drops it from an owner and adds it to another. So only the
+ * owners that the same change can reach are built: those whose source has the same repository as
+ * this owner's or one of its ancestors', and those whose spec or values such a repository declares.
+ * They are built from their sources and not learnt from their runs, so the order of the runs does
+ * not matter, and nothing need survive a restart. Every other owner wants what its inventory lists.
+ *
+ * <p>Kustomizations come first, since they declare the specs and values of the other kinds.
+ */
+final class Survey {
+  private static final int MOST_DECLARED = 10_000;
+
+  /**
+   * An owner to look at, and the existing one that it stands or falls with: itself or an ancestor.
+   */
+  private record Visit(Subject subject, Subject root) {
+    boolean exists() {
+      return !subject.object().metadata().uid().isEmpty() && subject.owner().equals(root.owner());
+    }
+  }
+
+  private final Owners owners;
+  private final Target target;
+  private final Map<ObjectId, DesiredObject> declared = new HashMap<>();
+  private final SourceGraph sources;
+  private final Outlooks outlooks;
+  private final Set<SourceId> ownSources = new HashSet<>();
+  private final Map<String, SourceId> locations = new HashMap<>();
+  private final Queue<Visit> due =
+      new PriorityQueue<>(
+          Comparator.comparingInt(visit ->
+              Subject.KINDS.indexOf(Subject.kindOf(visit.subject().owner().id()).orElseThrow())));
+  private final Set<List<Object>> seen = new HashSet<>();
+  private final List<Visit> stragglers = new ArrayList<>();
+  private final List<OwnershipIndex.Entry> entries = new ArrayList<>();
+  private final Map<Owner, Subject> roots = new HashMap<>();
+  private final Set<Owner> ancestors = new HashSet<>();
+  private boolean settling;
+
+  Survey(Owners owners, Target target) {
+    this.owners = owners;
+    this.target = target;
+    this.sources = owners.newSourceGraph(declared);
+    this.outlooks = owners.newOutlooks(sources, declared);
+  }
+
+  /** Takes the objects that the pruning owner has just applied, of which the cache may not know. */
+  OwnershipIndex take(List<DesiredObject> applied) {
+    Optional<Subject> self = owners.subjectOf(target.run());
+    self.ifPresent(subject -> ownSources.addAll(sources.upstreamOf(subject.source())));
+    Stream.concat(
+            self.stream(),
+            owners
+                .ancestorsOf(
+                    Owner.namedBy(
+                        label -> target.run().metadata().labels().getOrDefault(label, "")))
+                .stream())
+        .forEach(subject -> {
+          ancestors.add(subject.owner());
+          sources
+              .upstreamOf(subject.source())
+              .forEach(id -> locations.putIfAbsent(sources.locationOf(id), id));
+        });
+    owners.all().stream()
+        .filter(subject -> !subject.isDeleted())
+        .forEach(subject -> due.add(new Visit(subject, subject)));
+    self.filter(_ -> target.isLocal()).ifPresent(subject -> declare(applied, subject));
+    drain();
+    awaitOtherShards();
+    return new OwnershipIndex(entries);
+  }
+
+  /** Whether some wait has only just begun, and so will most likely end in a moment. */
+  boolean isSettling() {
+    return settling;
+  }
+
+  /** The existing owner whose change can end another's claim. */
+  Optional<Subject> rootOf(Owner owner) {
+    return Optional.ofNullable(roots.get(owner));
+  }
+
+  private void drain() {
+    for (Visit visit = due.poll(); visit != null; visit = due.poll()) {
+      Subject subject = visit.subject();
+      boolean isSelf = subject.owner().equals(target.owner());
+      // Only a Kustomization waits for its own next spec, and only a local owner declares others.
+      if ((isSelf
+              && (!(subject.object() instanceof Kustomization)
+                  || (visit.root().suspended() && !visit.exists())))
+          || !(subject.cluster().isEmpty() || subject.cluster().equals(target.cluster()))) {
+        continue;
+      }
+      if (!isReached(visit)) {
+        add(visit, new Outlook.AsInventory());
+      } else if (subject.object() instanceof Kustomization kustomization
+          && visit.exists()
+          && isOtherShards(subject)) {
+        askOtherShard(visit, kustomization);
+      } else {
+        look(visit);
+      }
+    }
+  }
+
+  private boolean isReached(Visit visit) {
+    Subject subject = visit.subject();
+    return !visit.exists()
+        || sharesRepository(subject)
+        || (subject.object() instanceof Stack stack
+            && declared.keySet().stream()
+                .anyMatch(
+                    id -> (id.kind() + "." + id.group()).equals(stack.status().instanceKind())))
+        || ((!subject.settled() || subject.owner().isRelease())
+            && owners.ancestorsOf(subject.parents()).stream().anyMatch(this::sharesRepository));
+  }
+
+  private boolean sharesRepository(Subject subject) {
+    return sources.upstreamOf(subject.source()).stream()
+        .anyMatch(id -> locations.containsKey(sources.locationOf(id)));
+  }
+
+  private void look(Visit visit) {
+    Subject subject = visit.subject();
+    Optional<Outlook.Waiting> lag = lagOf(subject);
+    if (lag.isPresent()) {
+      add(visit, lag.get());
+    }
+    switch (subject.object()) {
+      case Kustomization kustomization ->
+          add(visit, outlooks.of(subject, kustomization, visit.exists()));
+      case HelmRelease release -> add(visit, outlooks.of(release, !visit.exists()));
+      case Stack stack ->
+          outlooks.of(subject, stack, List.copyOf(declared.values())).stream()
+              .filter(child -> !child.owner().equals(target.owner()))
+              .forEach(child ->
+                  add(visit, child.owner(), child.outlook(), owners.idsOf(child.inventory())));
+      default -> throw new IllegalStateException();
+    }
+  }
+
+  /** Whether an owner's source may be behind the commit that is being pruned. */
+  private Optional<Outlook.Waiting> lagOf(Subject subject) {
+    if (ownSources.contains(subject.source())
+        || subject.owner().equals(target.owner())
+        || target.run().isDryRun()) {
+      return Optional.empty();
+    }
+    // Many releases take one chart from a registry, each at its own version.
+    Set<String> kinds =
+        subject.owner().isRelease()
+            ? Set.of("GitRepository", "Bucket")
+            : Set.of("GitRepository", "Bucket", "OCIRepository");
+    List<Outlook.Waiting> refreshing =
+        sources.upstreamOf(subject.source()).stream()
+            .filter(id -> kinds.contains(id.kind()) && !ownSources.contains(id))
+            .flatMap(id ->
+                Optional.ofNullable(locations.get(sources.locationOf(id)))
+                    .flatMap(ahead -> sources.refresh(id, ahead))
+                    .stream())
+            .toList();
+    return refreshing.stream()
+        .findFirst()
+        .or(() ->
+            subject.owner().isRelease()
+                    || (subject.settled() && sources.live(subject.source()).isMissingNode())
+                ? Optional.empty()
+                : sources.lagOf(subject.source()));
+  }
+
+  private boolean isOtherShards(Subject subject) {
+    return !target.run().settings().shard().test(subject.object().metadata().labels())
+        && !ancestors.contains(subject.owner());
+  }
+
+  /** Its own shard builds it, and its status then tells the result. */
+  private void askOtherShard(Visit visit, Kustomization kustomization) {
+    Subject subject = visit.subject();
+    lagOf(subject).ifPresent(lag -> add(visit, lag));
+    String revision = sources.live(subject.source()).at("/status/artifact/revision").asText();
+    if (subject.settled() && revision.equals(kustomization.status().lastAppliedRevision())) {
+      add(visit, new Outlook.AsInventory());
+    } else {
+      stragglers.add(visit);
+    }
+  }
+
+  /** Waits for as long as other shards make progress, and then builds only what they have left. */
+  private void awaitOtherShards() {
+    List<Object> occasion =
+        List.of(
+            stragglers.size(),
+            ownSources.stream()
+                .map(id -> sources.live(id).at("/status/artifact/revision"))
+                .collect(Collectors.toSet()));
+    Outlook.Waiting waiting =
+        new Outlook.Waiting(
+            "has yet to run in its shard", occasion, Outlook.Scope.EVERYWHERE, Optional.empty());
+    for (Visit visit : List.copyOf(stragglers)) {
+      if (!visit.subject().suspended()
+          && !target.run().isDryRun()
+          && owners.patience().isFresh(visit.subject().owner(), waiting)) {
+        add(visit, waiting);
+      } else {
+        look(visit);
+      }
+    }
+    drain();
+  }
+
+  private void add(Visit visit, Outlook outlook) {
+    Subject subject = visit.subject();
+    Subject live =
+        visit.exists()
+            ? subject
+            : owners.find(subject.owner()).filter(found -> !found.isDeleted()).orElse(subject);
+    // A release that nobody has changed is no party to a move, however long its download takes.
+    boolean isBystander =
+        outlook instanceof Outlook.Waiting
+            && subject.owner().isRelease()
+            && (subject.suspended()
+                || (visit.exists()
+                    && subject.settled()
+                    && !sharesRepository(subject)
+                    && !isDeclared(subject.source())));
+    add(
+        visit,
+        subject.owner(),
+        isBystander ? new Outlook.AsInventory() : outlook,
+        owners.idsOf(live.inventory()));
+  }
+
+  private boolean isDeclared(SourceId source) {
+    return declared.containsKey(
+            new ObjectId(
+                GitRepository.KIND.group(),
+                source.kind(),
+                source.key().namespace(),
+                source.key().name()))
+        && source.kind().equals(OCIRepository.KIND.kind());
+  }
+
+  private void add(Visit visit, Owner owner, Outlook outlook, Set<ObjectId> inventory) {
+    Subject subject = visit.subject();
+    Subject root = visit.root();
+    if (outlook instanceof Outlook.Known known && subject.cluster().isEmpty()) {
+      declare(known.objects().declarations(), root);
+    }
+    if (!subject.cluster().equals(target.cluster())) {
+      return;
+    }
+    Optional<DesiredState> state =
+        switch (outlook) {
+          case Outlook.AsInventory _ -> Optional.empty();
+          case Outlook.Known known -> Optional.of(known.objects().state());
+          case Outlook.Broken broken -> Optional.of(new DesiredState.Failed(broken.mayWant()));
+          case Outlook.Waiting waiting -> stateOf(subject, owner, waiting, inventory);
+        };
+    if (owner.equals(target.owner())) {
+      state = stateOfSelf(subject, state);
+    } else if (state.isEmpty()) {
+      state = Optional.of(new DesiredState.Applied());
+    }
+    boolean trusted =
+        !target.isLocal()
+            || root.owner().key().namespace().equals(target.owner().key().namespace());
+    roots.put(owner, root);
+    state.ifPresent(desired ->
+        entries.add(
+            new OwnershipIndex.Entry(
+                owner,
+                desired,
+                inventory,
+                subject.release(),
+                id -> trusted || owners.mayWrite(root, id))));
+  }
+
+  private Optional<DesiredState> stateOf(
+      Subject subject, Owner owner, Outlook.Waiting given, Set<ObjectId> inventory) {
+    // Just after a restart, a deleted owner may have been renamed in a source that is not back yet.
+    boolean isOwnSource =
+        given.why().equals(Outlooks.NO_ARTIFACT)
+            && ownSources.contains(subject.source())
+            && !sources.live(subject.source()).isMissingNode();
+    Outlook.Waiting waiting =
+        isOwnSource
+            ? new Outlook.Waiting(
+                given.why(), given.occasion(), Outlook.Scope.INDEFINITE, Optional.empty())
+            : given;
+    settling |= owners.patience().isFresh(owner, waiting);
+    Set<String> namespaces =
+        inventory.stream().map(ObjectId::namespace).collect(Collectors.toCollection(HashSet::new));
+    namespaces.add(subject.namespace());
+    return owners.patience().stateOf(owner, waiting, namespaces);
+  }
+
+  /**
+   * A Kustomization deletes nothing if its prune is about to be turned off, or if a parent is about
+   * to re-create it and it cannot tell what it will want then.
+   */
+  private Optional<DesiredState> stateOfSelf(Subject next, Optional<DesiredState> state) {
+    boolean keepsAll =
+        target.run().metadata().deletionTimestamp() == null
+            ? next.object() instanceof Kustomization kustomization && !kustomization.spec().prune()
+            : state.filter(DesiredState.Known.class::isInstance).isEmpty()
+                || target.run().status().condition(Status.PRUNE_HELD).isPresent();
+    return keepsAll ? Optional.of(new DesiredState.Failed(_ -> true)) : state;
+  }
+
+  /**
+   * Takes note of what an owner applies. Specs that the cluster has already need no second look.
+   */
+  private void declare(List<DesiredObject> objects, Subject root) {
+    for (DesiredObject object : objects) {
+      if (!root.suspended()) {
+        declared.putIfAbsent(object.id(), object);
+      }
+      owners
+          .decode(object)
+          .filter(child ->
+              owners
+                  .find(child.owner())
+                  .filter(live -> !live.isDeleted() && live.spec().equals(child.spec()))
+                  .isEmpty())
+          // Children that rename themselves for ever end at the bound.
+          .filter(child ->
+              seen.size() < MOST_DECLARED
+                  && seen.add(List.of(child.owner(), child.spec(), root.owner())))
+          .ifPresent(child -> due.add(new Visit(child, root)));
+    }
+  }
+}

@@ -1,0 +1,304 @@
+package dev.weir.services.release;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.clients.kube.KubeClient;
+import dev.weir.clients.kube.KubeJson;
+import dev.weir.clients.kube.ObjectRef;
+import dev.weir.engines.plan.Cause;
+import dev.weir.engines.plan.ReleaseOwnership;
+import dev.weir.services.cluster.ClusterReader;
+import dev.weir.services.cluster.Parallel;
+import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.Change;
+import dev.weir.services.deploy.ChangeSet;
+import dev.weir.services.deploy.OwnerInventory;
+import dev.weir.services.deploy.Pruner;
+import dev.weir.services.deploy.Removal;
+import dev.weir.services.desired.DesiredObject;
+import dev.weir.values.fault.Limits;
+import dev.weir.values.manifest.InventoryEntry;
+import dev.weir.values.manifest.Manifest;
+import dev.weir.values.manifest.ObjectId;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Says what each Helm action gives up and why, and leaves the rest to the {@link Pruner}.
+ *
+ * <p>Helm knows only the manifests of its revisions. An object that a chart has dropped and that is
+ * held, or waits for another owner, is in none of them: it is a <i>leftover</i>, which only the
+ * HelmRelease's inventory remembers. Only a prune or the owner's deletion judges leftovers, so a
+ * rollback or a reinstall cannot end a hold.
+ *
+ * <p>Make one before an action stores its revision, since it reads the revisions in effect.
+ */
+public final class ReleasePruner {
+  private static final String BACKGROUND = "Background";
+
+  /** What the revisions since the last good one did. After a restart, more is kept than need be. */
+  private static final class Attempted {
+    private final Set<String> createdUids = ConcurrentHashMap.newKeySet();
+    private final Set<ObjectId> formerLeftovers = ConcurrentHashMap.newKeySet();
+  }
+
+  private final Target target;
+  private final Pruner pruner;
+  private final Storage storage;
+  private final List<Release> revisions;
+  private final PreviousManifests previous;
+  private final OwnerInventory inventory;
+  private final Attempted attempted;
+
+  public ReleasePruner(Target target, Pruner pruner, Storage storage, Limits limits) {
+    this.target = target;
+    this.pruner = pruner;
+    this.storage = storage;
+    this.revisions = storage.inEffect();
+    this.previous = new PreviousManifests(target, revisions, limits);
+    this.inventory = new OwnerInventory(target.run());
+    this.attempted = target.run().memory(Attempted.class, Attempted::new);
+  }
+
+  PreviousManifests previous() {
+    return previous;
+  }
+
+  /** Puts a new revision's objects into the inventory, beside those that it has yet to give up. */
+  void begin(Action action, List<InventoryEntry> objects, List<InventoryEntry> crds) {
+    List<InventoryEntry> before = inventory.entries();
+    if (action != Action.ROLLBACK
+        && revisions.stream().noneMatch(revision -> revision.status().equals(Release.FAILED))) {
+      attempted.createdUids.clear();
+      attempted.formerLeftovers.clear();
+    }
+    before.stream()
+        .map(InventoryEntry::id)
+        .filter(id -> previous.of(id).isEmpty() && !id.isCrd())
+        .forEach(attempted.formerLeftovers::add);
+    // A CRD that no manifest has is from crds/, which Helm never deletes, unless it is a leftover.
+    boolean keepsCrds = action == Action.ROLLBACK || Pruner.isUnfinished(target.run());
+    Stream<InventoryEntry> carried =
+        before.stream()
+            .filter(entry -> !previous.isKept(entry.id()))
+            .filter(
+                entry -> !entry.id().isCrd() || keepsCrds || !previous.of(entry.id()).isEmpty());
+    inventory.set(Stream.concat(Stream.concat(objects.stream(), crds.stream()), carried));
+  }
+
+  void wrote(ChangeSet changes) {
+    changes.changes().stream()
+        .filter(change -> change.action() == Change.Action.CREATED)
+        .forEach(change -> attempted.createdUids.add(change.uid()));
+  }
+
+  /** After an install or upgrade has written its objects: prunes what the chart has dropped. */
+  void prune(ChangeSet written, Supplier<List<DesiredObject>> declared, List<InventoryEntry> crds) {
+    Set<ObjectId> seeded = crds.stream().map(InventoryEntry::id).collect(Collectors.toSet());
+    List<InventoryEntry> candidates =
+        everything().filter(entry -> !seeded.contains(entry.id().inNamespace(""))).toList();
+    Set<ObjectId> wanted = written.entries().map(InventoryEntry::id).collect(Collectors.toSet());
+    // What this revision, or a failed one, has added must not dilute the share that is dropped.
+    long size =
+        candidates.stream()
+            .filter(entry -> !wanted.contains(entry.id()) || previous.wasDeployed(entry.id()))
+            .count();
+    execute(
+        Removal.of(Pruner.causeOf(target.run(), (int) size), candidates).keeping(written, declared),
+        BACKGROUND);
+  }
+
+  /** Tells what an upgrade to these objects would prune. Only for a dry run. */
+  public void dryRun(Draft draft) {
+    List<InventoryEntry> crds = draft.crds().stream().map(ObjectRef::entry).toList();
+    List<Change> changes =
+        draft.objects.stream()
+            .flatMap(object ->
+                target.kube().discovery().find(object.apiVersion(), object.id().kind()).stream()
+                    .map(type ->
+                        type.ref(
+                            object.id().namespace().isEmpty()
+                                ? draft.release.namespace()
+                                : object.id().namespace(),
+                            object.id().name())))
+            .map(ref -> new Change(ref, Change.Action.UNCHANGED, "", "", Optional.empty()))
+            .toList();
+    begin(Action.UPGRADE, new ChangeSet(changes).entries().toList(), crds);
+    prune(new ChangeSet(changes), List::of, crds);
+  }
+
+  /**
+   * Between actions: judges the leftovers again, as after an approval.
+   *
+   * @param crds those of the chart's {@code crds/}
+   */
+  public void pruneLeftovers(Set<ObjectId> crds) {
+    List<InventoryEntry> entries =
+        inventory.entries().stream().filter(entry -> !crds.contains(entry.id())).toList();
+    Set<ObjectId> wanted =
+        entries.stream()
+            .map(InventoryEntry::id)
+            .filter(id -> !previous.of(id).isEmpty())
+            .collect(Collectors.toSet());
+    // Without a release, as between a remediation and the next install, nothing is known to be
+    // wanted.
+    if (!revisions.isEmpty()) {
+      execute(
+          Removal.of(Pruner.causeOf(target.run(), entries.size()), entries).keeping(wanted),
+          BACKGROUND);
+    }
+  }
+
+  /** After a rollback has written its objects. The storage does not tell which CRDs it wants. */
+  void undoUpgrade(ChangeSet written, Supplier<List<DesiredObject>> declared) {
+    List<InventoryEntry> candidates = undone().filter(entry -> !entry.id().isCrd()).toList();
+    execute(
+        Removal.of(new Cause.Remediation(live -> existedBefore(live, true), false), candidates)
+            .keeping(written, declared),
+        BACKGROUND);
+    if (!attempted.formerLeftovers.isEmpty()) {
+      Pruner.markUnfinished(target.run());
+    }
+  }
+
+  /** {@code cleanupOnFail}: deletes what the failed action itself has created. */
+  void cleanUp(ChangeSet written) {
+    ChangeSet created =
+        new ChangeSet(
+            written.changes().stream()
+                .filter(change -> change.action() == Change.Action.CREATED)
+                .toList());
+    Set<String> uids = created.changes().stream().map(Change::uid).collect(Collectors.toSet());
+    execute(
+        Removal.of(
+            new Cause.Remediation(live -> !uids.contains(KubeJson.uidOf(live)), true),
+            created.entries().toList()),
+        BACKGROUND);
+  }
+
+  /** The uninstall that follows a failed install or upgrade. */
+  public Map<ObjectRef, String> uninstallAsRemedy(String propagation) {
+    boolean neverWorked =
+        revisions.size() == 1
+            && revisions
+                .getFirst()
+                .time("first_deployed")
+                .equals(revisions.getFirst().time("last_deployed"));
+    return execute(
+        Removal.of(
+            new Cause.Remediation(live -> existedBefore(live, false), neverWorked),
+            undone().toList()),
+        propagation);
+  }
+
+  /** The uninstall of a HelmRelease that is being deleted. */
+  public Map<ObjectRef, String> uninstallForGood(String propagation) {
+    List<InventoryEntry> candidates =
+        everything()
+            .filter(entry -> !entry.id().isCrd() || !previous.of(entry.id()).isEmpty())
+            .toList();
+    return execute(Removal.of(Cause.OwnerDeletion.LEAVE_DATA, candidates), propagation);
+  }
+
+  /** The uninstall of a release that another, of these objects, is to replace. */
+  public Map<ObjectRef, String> uninstallFor(Draft successor, String propagation) {
+    Set<ObjectId> rendered =
+        Stream.concat(
+                successor.objects.stream().map(Manifest::id),
+                successor.crds().stream().map(ObjectRef::id))
+            .flatMap(id ->
+                Stream.of(
+                    id,
+                    id.inNamespace(id.namespace().isEmpty() ? successor.release.namespace() : "")))
+            .collect(Collectors.toSet());
+    return execute(Removal.of(new Cause.Reinstall(rendered), manifests().toList()), propagation);
+  }
+
+  /** Gives what the uninstalled release has left to its successor, which adopts or prunes it. */
+  public void bequeath(Draft successor) {
+    ReleaseOwnership former = previous.ownershipOf(storage.marks());
+    ClusterReader cluster = new ClusterReader(target.kube());
+    Parallel.map(
+            inventory.entries(),
+            entry ->
+                cluster
+                    .get(entry.id())
+                    .filter(former::holds)
+                    .map(live -> {
+                      ObjectNode patch = successor.release.marks().putOn(KubeJson.object());
+                      patch.withObjectProperty("metadata").put("uid", KubeJson.uidOf(live));
+                      return target
+                          .kube()
+                          .patch(
+                              cluster.refOf(entry.id()).orElseThrow(),
+                              KubeClient.Patch.MERGE,
+                              patch,
+                              target.owner().kind().fieldManager());
+                    }))
+        .orThrow();
+  }
+
+  /** Whether a revision is the last to name an object that exists and that no successor has. */
+  boolean isOnlyRecord(int version, Set<ObjectId> successors) {
+    ClusterReader cluster = new ClusterReader(target.kube());
+    return previous
+        .lastNamedBy(version)
+        .filter(id -> !successors.contains(id) && !successors.contains(id.inNamespace("")))
+        .flatMap(id -> cluster.get(id).stream())
+        .anyMatch(previous.ownershipOf(storage.marks())::holds);
+  }
+
+  /**
+   * Compares an object's age with that of the revision that first wrote it. Both are on the API
+   * server's clock, in whole seconds, so a tie is ours only if we saw ourselves create it.
+   */
+  private boolean existedBefore(JsonNode live, boolean isRollback) {
+    Release first = previous.firstWith(ObjectId.of(live)).orElseThrow();
+    Instant created = Instant.parse(live.at("/metadata/creationTimestamp").asText());
+    if (!isRollback && first.status().equals(Release.DEPLOYED)) {
+      return first
+          .time("first_deployed")
+          .filter(time -> created.isBefore(time.truncatedTo(ChronoUnit.SECONDS)))
+          .isPresent();
+    }
+    return !attempted.createdUids.contains(KubeJson.uidOf(live))
+        && !created.isAfter(storage.createdAt(first.version()));
+  }
+
+  private Stream<InventoryEntry> manifests() {
+    return previous.entries().stream().filter(entry -> !previous.isKept(entry.id()));
+  }
+
+  /** A leftover that a failed revision wanted again is a leftover once more. */
+  private Stream<InventoryEntry> undone() {
+    return manifests()
+        .filter(entry ->
+            !attempted.formerLeftovers.contains(entry.id())
+                && !attempted.formerLeftovers.contains(entry.id().inNamespace("")));
+  }
+
+  /** The inventory, and what it lacks of the manifests, as when the helm command made them. */
+  private Stream<InventoryEntry> everything() {
+    List<InventoryEntry> listed = inventory.entries();
+    Set<ObjectId> ids = listed.stream().map(InventoryEntry::id).collect(Collectors.toSet());
+    return Stream.concat(
+        listed.stream().filter(entry -> !previous.isKept(entry.id())),
+        manifests()
+            .filter(
+                entry -> !ids.contains(entry.id()) && !ids.contains(entry.id().inNamespace(""))));
+  }
+
+  private Map<ObjectRef, String> execute(Removal removal, String propagation) {
+    return pruner
+        .plan(target, removal.by(previous.ownershipOf(storage.marks()), propagation))
+        .execute();
+  }
+}
