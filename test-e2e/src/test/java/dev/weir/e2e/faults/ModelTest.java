@@ -1,134 +1,219 @@
 package dev.weir.e2e.faults;
 
-import static dev.weir.e2e.kustomization.Apps.child;
+import static dev.weir.e2e.faults.Repository.ROOT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.e2e.faults.RandomChanges.Feature;
+import dev.weir.e2e.faults.Repository.OwnerType;
 import dev.weir.e2e.harness.Sandbox;
-import dev.weir.e2e.harness.WeirProcess;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Random histories over Kustomizations, HelmReleases and Stack instances. Set -Dweir.seed and
+ * -Dweir.rounds to search further.
+ */
 class ModelTest {
+  private static final int ROUNDS = Integer.getInteger("weir.rounds", 40);
+
   @AutoClose private final Sandbox sandbox = new Sandbox();
+  private final Random pace = new Random(Long.getLong("weir.seed", 1));
+  private Simulation simulation;
+  private Repository repository;
 
-  /**
-   * What Git says: each Kustomization's ConfigMaps. A parent, "root", declares the Kustomizations.
-   */
-  private final Map<String, Map<String, String>> wanted = new TreeMap<>();
+  /** All that each owner has had in any commit. */
+  private final Map<String, Set<String>> everOwned = new HashMap<>();
 
-  private final Set<String> broken = new TreeSet<>();
-  private final Set<String> removed = new HashSet<>();
-  private Set<String> committed = Set.of();
-  private Random random;
-  private int names;
+  private final Map<String, String> claimUids = new HashMap<>();
+  private final Set<String> approved = new TreeSet<>();
 
-  /** Set -Dweir.seed and -Dweir.rounds to search further. */
   @Test
   void randomCommitsDriftAndRestartsLoseAndOrphanNothing() {
-    random = new Random(Long.getLong("weir.seed", 1));
     // The guard is off so that it cannot hide a wrong delete.
-    WeirProcess weir = sandbox.startOwnWeir("--prune-guard=false", "--max-retry-delay=2s");
-    IntStream.range(0, 3)
-        .forEach(_ ->
-            wanted.put(
-                newName("owner"),
-                new TreeMap<>(Map.of(newName("object"), "0", newName("thing"), "0"))));
-    commit();
-    sandbox.kustomization("root", "path: root");
-
-    for (int round = 0; round < Integer.getInteger("weir.rounds", 12); round++) {
-      // Commits follow each other without waiting, so that runs overlap with them.
-      for (int burst = random.nextInt(1, 5); burst > 0; burst--) {
-        IntStream.range(0, random.nextInt(1, 4)).forEach(_ -> change());
-        commit();
-        drift();
-        if (random.nextInt(10) == 0) {
-          weir.restart();
-        }
+    sandbox.startOwnWeir("--prune-guard=false", "--max-retry-delay=2s");
+    prepare(Feature.BROKEN_OWNERS);
+    simulation.run(() -> {
+      for (int round = 0; round < ROUNDS; round++) {
+        commitInABurst();
+        assertThat(simulation.settle().holds()).isEmpty();
+        assertThat(simulation.deleteRequestsSince(0))
+            .filteredOn(repository::wants)
+            .as("deleted although Git wants them")
+            .isEmpty();
       }
-      broken.clear();
-      Invariants.awaitConverged(sandbox.kube(), sandbox.namespace(), wanted, commit());
-      Invariants.assertDeletedOnly(sandbox.requests(), sandbox.namespace(), removed);
-    }
-    assertThat(removed).isNotEmpty();
+      assertThat(simulation.deleteRequestsSince(0)).isNotEmpty();
+    });
   }
 
-  private void change() {
-    String owner = pick(wanted.keySet());
-    Map<String, String> objects = wanted.get(owner);
-    String object = objects.isEmpty() ? "" : pick(objects.keySet());
-    switch (object.isEmpty() ? 0 : random.nextInt(10)) {
-      case 0, 1 -> objects.put(newName("object"), "0");
-      case 2 -> objects.put(object, newName("value"));
-      case 3, 4 -> {
-        String value = objects.remove(object);
-        wanted.get(pick(wanted.keySet())).put(object, value);
-      }
-      case 5 -> wanted.put(newName("owner"), new TreeMap<>(Map.of(object, objects.remove(object))));
-      case 6 -> wanted.put(newName("owner"), wanted.remove(owner));
-      case 7 -> {
-        objects.remove(object);
-        removed.add(object);
-      }
-      case 8 -> {
-        if (wanted.size() > 2) {
-          removed.addAll(wanted.remove(owner).keySet());
+  @Test
+  void noRandomHistoryLosesAClaimThatWasNotApproved() {
+    sandbox.startOwnWeir("--max-retry-delay=2s");
+    prepare(Feature.BROKEN_OWNERS, Feature.CLAIMS);
+    simulation.run(() -> {
+      ClusterState cluster = checked(simulation.settle());
+      for (int round = 0; round < ROUNDS; round++) {
+        commitInABurst();
+        cluster = checked(simulation.settle());
+        // The other Holds have to last through the next commits and restarts.
+        while (!holders(cluster).isEmpty() && simulation.chance.nextBoolean()) {
+          cluster = approve(pick(holders(cluster)), cluster);
+        }
+        if (pace.nextInt(3) == 0) {
+          cluster = deleteAnOwnerByHand(cluster);
         }
       }
-      default -> broken.add(owner);
+      while (!holders(cluster).isEmpty()) {
+        cluster = approve(holders(cluster).getFirst(), cluster);
+      }
+      deleteTheRootByHand();
+    });
+  }
+
+  private void prepare(Feature... features) {
+    simulation = new Simulation(sandbox, List.of(OwnerType.values()), features);
+    repository = simulation.repository;
+  }
+
+  /** Commits follow each other without waiting, so that runs overlap with them. */
+  private void commitInABurst() {
+    Repository settled = repository.copy();
+    Set<String> underWay = new TreeSet<>();
+    for (int left = pace.nextInt(1, 5); left > 0; left--) {
+      simulation.changes.change();
+      push();
+      repository.objects().keySet().stream()
+          .filter(id -> Repository.isClaim(id) && !repository.pathTo(id).equals(settled.pathTo(id)))
+          .forEach(underWay::add);
+      drift();
+      if (pace.nextInt(10) == 0) {
+        simulation.note("kill and restart Weir");
+        sandbox.weir().restart();
+      }
     }
+    if (!repository.broken().isEmpty()) {
+      simulation.note("mend " + repository.broken());
+      repository.broken().clear();
+      push();
+    }
+    // A claim may reach an owner just after the guard has let that owner go, for having no data.
+    // Nobody was asked then, so the claim must stay, and no owner is left to hold it.
+    underWay.stream().filter(id -> !repository.wants(id)).forEach(simulation.mayStay::add);
+  }
+
+  private void push() {
+    simulation.commit();
+    simulation.fetch();
+    repository
+        .ownerById()
+        .forEach((id, owner) -> everOwned.computeIfAbsent(owner, _ -> new TreeSet<>()).add(id));
   }
 
   private void drift() {
-    List<JsonNode> live = sandbox.list("ConfigMap");
-    if (!live.isEmpty()) {
-      String path = sandbox.object("ConfigMap", pick(live).at("/metadata/name").asText()).path();
-      // It may be pruned at this very moment, so the answer does not matter.
-      if (random.nextInt(3) == 0) {
-        sandbox.kube().send("DELETE", path, "application/json", "");
-      } else {
-        sandbox
-            .kube()
-            .send("PATCH", path, "application/merge-patch+json", "{\"data\":{\"key\":\"drift\"}}");
-      }
+    List<String> live =
+        sandbox.list("ConfigMap").stream()
+            .map(map -> "ConfigMap/" + map.at("/metadata/name").asText())
+            .filter(repository::wants)
+            .toList();
+    if (live.isEmpty()) {
+      return;
+    }
+    String id = pick(live);
+    if (simulation.chance.nextInt(3) == 0) {
+      simulation.note("drift: delete " + id);
+      sandbox.kube().send("DELETE", simulation.object(id).path(), "application/json", "");
+    } else {
+      simulation.note("drift: edit " + id);
+      simulation.mergePatch(simulation.object(id).path(), "{\"data\":{\"key\":\"drift\"}}");
     }
   }
 
-  private String commit() {
-    Map<String, String> files = Invariants.filesOf(wanted);
-    for (String owner : wanted.keySet()) {
-      files.put(
-          "root/" + owner + ".yaml",
-          child(sandbox, owner, owner)
-              .replace(
-                  "{name: " + owner,
-                  "{labels: {%s: %s}, name: %s"
-                      .formatted(Sandbox.SHARD_LABEL, sandbox.namespace(), owner)));
-      if (broken.contains(owner)) {
-        files.put(owner + "/broken.yaml", "{not yaml");
-      }
+  /** The owners with a Hold, but for those that Git has removed: their parent's Hold covers it. */
+  private List<String> holders(ClusterState cluster) {
+    return cluster.holds().keySet().stream().filter(repository::wants).toList();
+  }
+
+  /** Approves an owner's Hold, and waits until all that it covers has gone. */
+  private ClusterState approve(String owner, ClusterState before) {
+    Set<String> mustGo = before.withAllBehind(before.heldBy(owner), repository);
+    simulation.mayStay.removeAll(before.heldBy(owner));
+    mustGo.removeAll(simulation.mayStay);
+    return checked(
+        simulation.await(
+            "the approved " + mustGo + " to go",
+            cluster -> {
+              // A held owner may still be applying an earlier commit, which can change the token.
+              if (cluster.holds().containsKey(owner)) {
+                recordApproval(cluster.withAllBehind(cluster.heldBy(owner), repository));
+                simulation.approve(cluster, owner);
+                return List.of(owner + " still has a Hold");
+              }
+              List<String> complaints = new ArrayList<>(simulation.differences(cluster));
+              mustGo.stream().filter(cluster::has).forEach(id -> complaints.add(id + " is there"));
+              return complaints;
+            }));
+  }
+
+  private void recordApproval(Set<String> covered) {
+    approved.addAll(covered);
+    // An owner's approval also covers a claim that was still on its way to that owner.
+    covered.stream()
+        .flatMap(owner -> everOwned.getOrDefault(owner, Set.of()).stream())
+        .filter(simulation.mayStay::contains)
+        .forEach(approved::add);
+  }
+
+  /** Its parent creates it again, and it takes its claims back. What it held is let go of. */
+  private ClusterState deleteAnOwnerByHand(ClusterState before) {
+    String owner = pick(repository.owners().keySet());
+    List<String> held =
+        repository.subtreeOf(owner).stream().flatMap(id -> before.heldBy(id).stream()).toList();
+    if (held.stream()
+        .anyMatch(id -> !Repository.nameOf(id).startsWith(Repository.INSTANCE + "-"))) {
+      // A held owner would be left running with no parent, and Git could never remove it.
+      return before;
     }
-    String[] gone =
-        committed.stream().filter(path -> !files.containsKey(path)).toArray(String[]::new);
-    committed = Set.copyOf(files.keySet());
-    return sandbox.push(files, gone);
+    simulation.mayStay.addAll(held);
+    simulation.note("delete " + owner + " by hand");
+    simulation.object(owner).delete();
+    return checked(simulation.settle());
   }
 
-  private String newName(String prefix) {
-    return prefix + ++names;
+  private void deleteTheRootByHand() {
+    simulation.note("delete " + ROOT + " by hand");
+    simulation.object(ROOT).delete();
+    checked(
+        simulation.await(
+            "the deletion to end",
+            cluster ->
+                cluster.objects().keySet().stream().filter(cluster::isTerminating).toList()));
   }
 
-  private <T> T pick(Collection<T> items) {
-    return List.copyOf(items).get(random.nextInt(items.size()));
+  /** Asserts that every claim ever seen is still the same, unless it was removed and approved. */
+  private ClusterState checked(ClusterState cluster) {
+    cluster.objects().keySet().stream()
+        .filter(Repository::isClaim)
+        .forEach(id -> claimUids.putIfAbsent(id, cluster.uidOf(id)));
+    Set<String> lost = simulation.deleteRequestsSince(0);
+    lost.removeIf(id -> !Repository.isClaim(id));
+    claimUids.forEach((id, uid) -> {
+      if (!cluster.uidOf(id).equals(uid) || cluster.isTerminating(id)) {
+        lost.add(id);
+      }
+    });
+    lost.removeAll(approved);
+    assertThat(lost).as("claims that were deleted without approval").isEmpty();
+    return cluster;
+  }
+
+  private String pick(Collection<String> ids) {
+    return List.copyOf(ids).get(simulation.chance.nextInt(ids.size()));
   }
 }
