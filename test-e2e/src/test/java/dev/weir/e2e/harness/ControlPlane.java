@@ -39,13 +39,18 @@ public final class ControlPlane implements Cluster, AutoCloseable {
 
   /** Starts one, with further flags for kube-apiserver. Most tests share {@link Sandbox}'s. */
   public ControlPlane(String... flags) {
+    this(Host.ROOT, flags);
+  }
+
+  /** The same with the CRDs of another checkout of Weir, such as an earlier release. */
+  public ControlPlane(Path checkout, String... flags) {
     apiServer = startApiServer(startEtcd(), flags);
     apiServer.awaitReady(() -> Files.exists(folder.resolve("certs/apiserver.key")));
     kube =
         new Kube(url(), certificate, token("admin"), namespace -> Daemon.tails(clients, namespace));
     kubeconfig = kubeconfigFor(token("admin"));
     apiServer.awaitReady(this::isReady);
-    kube.installCrds();
+    kube.installCrds(checkout);
     kube.createNamespace("flux-system");
   }
 

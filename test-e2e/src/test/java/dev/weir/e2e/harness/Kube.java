@@ -135,8 +135,9 @@ public final class Kube {
     return endpoint.prefix() + scope + "/" + endpoint.plural();
   }
 
-  void installCrds() {
-    Path crds = Host.ROOT.resolve("config/crd");
+  /** Applies the CRDs of a checkout of Weir, and waits until they are served. */
+  public void installCrds(Path checkout) {
+    Path crds = checkout.resolve("config/crd");
     Stream<String> files =
         Json.yaml(io(() -> Files.readString(crds.resolve("kustomization.yaml"))))
             .path("resources")

@@ -42,8 +42,14 @@ public final class WeirProcess implements AutoCloseable {
 
   /** Starts it without waiting, as for a standby that will not become ready. */
   public WeirProcess(ControlPlane plane, Map<String, String> environment, List<String> flags) {
+    this(Host.ROOT, plane, environment, flags);
+  }
+
+  /** The same with the {@code bin/weir} of another checkout, such as an earlier release. */
+  public WeirProcess(
+      Path checkout, ControlPlane plane, Map<String, String> environment, List<String> flags) {
     user = plane.newUser();
-    List<String> line = new ArrayList<>(List.of(Host.ROOT.resolve("bin/weir").toString(), "run"));
+    List<String> line = new ArrayList<>(List.of(checkout.resolve("bin/weir").toString(), "run"));
     for (Listener listener : Listener.values()) {
       addresses.put(listener, "127.0.0.1:" + Host.freePort());
       line.add(
