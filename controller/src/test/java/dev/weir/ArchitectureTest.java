@@ -1,12 +1,21 @@
 package dev.weir;
 
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameStartingWith;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.weir.clients.kube.KubeClient;
+import dev.weir.engines.plan.Step;
 import dev.weir.entry.cli.Weir;
+import dev.weir.services.deploy.Deleter;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -85,6 +94,38 @@ class ArchitectureTest {
         .callMethod(System.class, "getenv", String.class)
         .orShould()
         .callMethod(System.class, "getenv")
+        .check(WEIR);
+  }
+
+  @Test
+  void onlyTheDeleterDeletes() {
+    noClasses()
+        .that()
+        .doNotBelongToAnyOf(Deleter.class, KubeClient.class)
+        .should()
+        .accessTargetWhere(
+            target(owner(type(KubeClient.class))).and(target(nameStartingWith("delete"))))
+        .check(WEIR);
+    // No other class of the client can offer a second way.
+    noClasses()
+        .that()
+        .resideInAPackage("dev.weir.clients.kube..")
+        .and()
+        .doNotBelongToAnyOf(KubeClient.class)
+        .should()
+        .accessTargetWhere(
+            target(nameMatching("delete|method"))
+                .and(target(owner(name("okhttp3.Request$Builder")))))
+        .check(WEIR);
+  }
+
+  @Test
+  void onlyThePlannersDecideOnADelete() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.weir.engines.plan")
+        .should()
+        .callConstructorWhere(target(owner(type(Step.Delete.class).or(type(Step.Recreate.class)))))
         .check(WEIR);
   }
 

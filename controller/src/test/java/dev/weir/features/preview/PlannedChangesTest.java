@@ -41,7 +41,7 @@ class PlannedChangesTest {
   }
 
   @Test
-  void anObjectThatPassesToOrFromAReleaseStaysUnlessItsPruneDoesNotWait() {
+  void anObjectThatPassesToOrFromAReleaseStays() {
     String kept =
         configMap("kept", "")
             .replace("ops}", "ops, labels: {kustomize.toolkit.fluxcd.io/prune: disabled}}");
@@ -56,33 +56,34 @@ class PlannedChangesTest {
 
     assertThat(repo.diff().out())
         .contains(
-            "- pruned Service/ops/port (though HelmRelease/ops/web wants it)",
-            "+ created Service/ops/port (anew)",
+            "~ moved Service/ops/port",
             "~ moved ConfigMap/ops/in",
             "~ moved ConfigMap/ops/out",
             "~ moved PersistentVolumeClaim/ops/data",
-            "~ moved ConfigMap/ops/kept")
-        .doesNotContain("orphaned");
+            "~ moved ConfigMap/ops/kept").doesNotContain("orphaned", "pruned");
   }
 
   @Test
-  void anUninstallDeletesEverythingTemplatedThoughItComesBack() {
+void aReinstallReCreatesWorkloadsKeepsTheRestAndHoldsDataOfTheOldName() {
+    String named = object("PersistentVolumeClaim", "'{{ .Release.Name }}'", "");
     repo.write("cluster/all.yaml", release("db", ""), release("types", ""))
-        .chart("db", "", VOLUME)
+        .chart("db", "", VOLUME + named + object("Pod", "web", ""))
         .chart("types", "", crd("as", "v1"))
         .commit()
         .write("cluster/all.yaml", release("db", "releaseName: other"));
 
     assertThat(repo.diff().out())
         .contains(
-            "- pruned PersistentVolumeClaim/ops/data (with the old release)",
-            "+ created PersistentVolumeClaim/ops/data (anew)",
+            "- pruned Pod/ops/web (with the old release)",
+            "+ created Pod/ops/web (anew)",
+            "~ changed PersistentVolumeClaim/ops/data",
+            "! held PersistentVolumeClaim/ops/db (data would be lost",
             "CustomResourceDefinition/as.example.com (with its owner)")
-        .doesNotContain("orphaned");
+        .doesNotContain("orphaned", "pruned PersistentVolumeClaim");
   }
 
   @Test
-  void anUpgradeWritesWhatDriftDetectionSkipsAndLeavesExistingCrds() {
+  void anUpgradeWritesWhatDriftDetectionSkipsAndOnlyItsOwnCrds() {
     String template =
         configMap("a", "size: '{{ .Values.size }}'")
             .replace(
@@ -93,9 +94,9 @@ class PlannedChangesTest {
         .commit()
         .write("charts/web/crds/all.yaml", crd("as", "v2"), crd("bs", "v1"));
 
-    assertThat(repo.write("cluster/all.yaml", release("web", "values: {size: 2}")).diff().out())
-        .contains(
-            "changed ConfigMap/ops/a",
+    assertThat(repo.write("cluster/all.yaml", release("web", "values: {size: 2}")).diff().out()).contains("changed CustomResourceDefinition/as");
+    assertThat(repo.write("cluster/all.yaml", release("web", "values: {size: 2}\nupgrade: {serverSideApply: disabled}")).diff().out())
+        .contains("changed ConfigMap/ops/a",
             "created CustomResourceDefinition/bs",
             "It leaves CustomResourceDefinition/as.example.com unchanged")
         .doesNotContain("changed CustomResourceDefinition");
