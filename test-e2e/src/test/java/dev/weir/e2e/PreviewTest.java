@@ -108,8 +108,8 @@ class PreviewTest {
     assertThat((live.out() + live.err()).replace("/" + sandbox.namespace(), ""))
         .contains(
             "- pruned ConfigMap/new (by force",
-            "- pruned ConfigMap/page",
-            "+ created ConfigMap/page (anew)")
+            "It is uninstalled and installed anew",
+            "~ changed ConfigMap/page")
         .doesNotContain("fault");
   }
 

@@ -34,6 +34,21 @@ final class ClaimRule {
         });
   }
 
+  /**
+   * Another owner holds the object and has dropped it too. It may be handing the object to us at
+   * this very moment, and if we forgot it now, nobody would prune it.
+   */
+  static Optional<Step> checkHolders(
+      Owner owner, Cause cause, JsonNode live, OwnershipIndex index) {
+    ObjectId id = ObjectId.of(live);
+    List<Owner> holders =
+        Owner.namedBy(live).stream().filter(holder -> !holder.equals(owner)).toList();
+    return !(cause instanceof Cause.OwnerDeletion) && index.isGivenUp(holders, id)
+        ? Optional.of(
+            new Step.Keep(id, Step.Why.WAITING, "waits for " + holders.getFirst() + " to prune it"))
+        : Optional.empty();
+  }
+
   /** Judges by the claims that are in doubt. An unknown claim keeps the object. */
   static Optional<Step> checkDoubts(
       Owner owner, Cause cause, ObjectId id, List<OwnershipIndex.Claim> claims) {

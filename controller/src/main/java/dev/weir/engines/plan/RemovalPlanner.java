@@ -83,7 +83,10 @@ public record RemovalPlanner(
           : keep(id, Step.Why.GONE, "it does not exist");
     }
     if (!(cause instanceof Cause.HookCleanUp) && !owner.holds(live) && !isOurs(live)) {
-      return foreign(live);
+      // Where the labels name another owner, it depends on what that one is about to do.
+      return Owner.namedBy(live).isEmpty() || cause instanceof Cause.OwnerDeletion
+          ? foreign(live)
+          : Optional.empty();
     }
     return ProtectionRule.check(owner, live, isLocal)
         .filter(_ -> !(cause instanceof Cause.HookCleanUp) || FluxParts.mustStay(live))
@@ -102,8 +105,11 @@ public record RemovalPlanner(
     ObjectId id = ObjectId.of(live);
     Optional<Step> claimed = ClaimRule.check(owner, cause, live, others.claimsOn(id));
     if (!(cause instanceof Cause.HookCleanUp) && !isOurs(live)) {
-      // It has our labels beside another's. Taking ours off completes the move.
-      return claimed.filter(Step.Transfer.class::isInstance).or(() -> foreign(live));
+      // If it has our labels beside another's, taking ours off completes the move.
+      return claimed
+          .filter(step -> step instanceof Step.Transfer && owner.holds(live))
+          .or(() -> ClaimRule.checkHolders(owner, cause, live, others))
+          .or(() -> foreign(live));
     }
     return cause instanceof Cause.Reinstall reinstall && ReinstallRule.survives(reinstall, live)
         ? keep(id, Step.Why.WAITING, "waits for the new release to take it over")

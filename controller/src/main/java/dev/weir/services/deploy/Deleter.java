@@ -94,8 +94,9 @@ public final class Deleter {
     try {
       for (int attempt = 1; live.isPresent(); attempt++) {
         try {
-          take(step, ref, live.get(), attempt == ATTEMPTS);
-          return;
+          if (take(step, ref, live.get(), attempt == ATTEMPTS) || attempt > 1) {
+            return;
+          }
         } catch (KubeException refusal) {
           if (!(refusal.isConflict() || refusal.isNotFound()) || attempt == ATTEMPTS) {
             throw refusal;
@@ -114,7 +115,8 @@ public final class Deleter {
     }
   }
 
-  private void take(Step step, ObjectRef ref, ObjectNode live, boolean lastTry) {
+  /** False if the step wrote nothing although it relies on the object's labels. */
+  private boolean take(Step step, ObjectRef ref, ObjectNode live, boolean lastTry) {
     switch (step) {
       case Step.Delete delete -> delete(delete, ref, live, lastTry);
       case Step.Transfer transfer -> {
@@ -124,8 +126,12 @@ public final class Deleter {
       // The garbage collector would delete what an instance lets go of.
       case Step.Keep _ when !step.keepsTracking() && disown(live).has("ownerReferences") ->
           patch(ref, live, disown(live), target.owner());
+      case Step.Keep keep when keep.why() == Step.Why.FOREIGN -> {
+        return false;
+      }
       default -> {}
     }
+    return true;
   }
 
   private void delete(Step.Delete step, ObjectRef ref, ObjectNode live, boolean lastTry) {

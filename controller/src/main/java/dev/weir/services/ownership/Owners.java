@@ -124,7 +124,7 @@ public final class Owners {
     for (Duration pause = POLL; ; pause = pause.plus(POLL)) {
       Survey survey = new Survey(this, target);
       List<OwnershipIndex.Entry> entries = new ArrayList<>(survey.take(applied).entries());
-      if (!survey.isSettling() || target.run().isDryRun() || Instant.now().isAfter(deadline)) {
+      if (!survey.isSettling() || Instant.now().isAfter(deadline)) {
         addAdopters(target, unwanted, entries);
         return new Surveyed(survey, new OwnershipIndex(entries), target.run());
       }
@@ -144,8 +144,10 @@ public final class Owners {
             Owner.namedBy(live).stream()
                 .filter(holder -> !holder.equals(target.owner()))
                 .filter(holder ->
-                    surveyed.claimsOn(ObjectId.of(live)).stream()
-                        .noneMatch(claim -> claim.owner().equals(holder))))
+                    surveyed.entries().stream()
+                        .noneMatch(entry ->
+                            entry.owner().equals(holder)
+                                && entry.inventory().contains(ObjectId.of(live)))))
         .distinct()
         .flatMap(holder -> read(holder).stream())
         .filter(holder -> !holder.isDeleted())

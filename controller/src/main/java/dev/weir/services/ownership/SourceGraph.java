@@ -64,6 +64,7 @@ final class SourceGraph {
   private final Controllers controllers;
   private final Shared shared;
   private final Map<ObjectId, DesiredObject> declared;
+  private final Map<SourceId, JsonNode> seen = new HashMap<>();
   private final Map<SourceId, Set<SourceId>> upstream = new HashMap<>();
 
   /** Takes what parents are about to apply, which the survey goes on adding to. */
@@ -73,12 +74,18 @@ final class SourceGraph {
     this.declared = declared;
   }
 
-  /** The source as the cluster has it; a missing node if it does not exist. */
+  /**
+   * The source as the cluster has it; a missing node if it does not exist. It is read once, so that
+   * all its consumers are built at the same revision.
+   */
   JsonNode live(SourceId id) {
-    return kindOf(id)
-        .<Resource>flatMap(kind -> controllers.store(kind).shared(id.key()))
-        .map(source -> shared.asJson.get(source, ApiJson::encode))
-        .orElse(MissingNode.getInstance());
+    return seen.computeIfAbsent(
+        id,
+        _ ->
+            kindOf(id)
+                .<Resource>flatMap(kind -> controllers.store(kind).shared(id.key()))
+                .map(source -> shared.asJson.get(source, ApiJson::encode))
+                .orElse(MissingNode.getInstance()));
   }
 
   /** A source, and those that it takes files from. */

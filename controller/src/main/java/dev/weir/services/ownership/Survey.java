@@ -11,6 +11,7 @@ import dev.weir.engines.plan.OwnershipIndex;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.runtime.Status;
+import dev.weir.services.source.GeneratedSources;
 import dev.weir.services.source.SourceId;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
@@ -64,6 +65,10 @@ final class Survey {
   private final List<Visit> stragglers = new ArrayList<>();
   private final List<OwnershipIndex.Entry> entries = new ArrayList<>();
   private final Map<Owner, Subject> roots = new HashMap<>();
+
+  /** The owners at one moment. One that appears later is met as its parent declares it. */
+  private final Map<Owner, Subject> existing = new HashMap<>();
+
   private final Set<Owner> ancestors = new HashSet<>();
   private boolean settling;
 
@@ -77,6 +82,7 @@ final class Survey {
   /** Takes the objects that the pruning owner has just applied, of which the cache may not know. */
   OwnershipIndex take(List<DesiredObject> applied) {
     Optional<Subject> self = owners.subjectOf(target.run());
+    self.ifPresent(subject -> GeneratedSources.awaitSiblings(target.run(), subject.source()));
     self.ifPresent(subject -> ownSources.addAll(sources.upstreamOf(subject.source())));
     Stream.concat(
             self.stream(),
@@ -93,7 +99,8 @@ final class Survey {
         });
     owners.all().stream()
         .filter(subject -> !subject.isDeleted())
-        .forEach(subject -> due.add(new Visit(subject, subject)));
+        .forEach(subject -> existing.put(subject.owner(), subject));
+    existing.values().forEach(subject -> due.add(new Visit(subject, subject)));
     self.filter(_ -> target.isLocal()).ifPresent(subject -> declare(applied, subject));
     drain();
     awaitOtherShards();
@@ -240,10 +247,7 @@ final class Survey {
 
   private void add(Visit visit, Outlook outlook) {
     Subject subject = visit.subject();
-    Subject live =
-        visit.exists()
-            ? subject
-            : owners.find(subject.owner()).filter(found -> !found.isDeleted()).orElse(subject);
+    Subject live = existing.getOrDefault(subject.owner(), subject);
     // A release that nobody has changed is no party to a move, however long its download takes.
     boolean isBystander =
         outlook instanceof Outlook.Waiting
@@ -284,6 +288,8 @@ final class Survey {
           case Outlook.AsInventory _ -> Optional.empty();
           case Outlook.Known known -> Optional.of(known.objects().state());
           case Outlook.Broken broken -> Optional.of(new DesiredState.Failed(broken.mayWant()));
+          // A dry run does not wait, and shows a prune rather than hide one.
+          case Outlook.Waiting _ when target.run().isDryRun() -> Optional.empty();
           case Outlook.Waiting waiting -> stateOf(subject, owner, waiting, inventory);
         };
     if (owner.equals(target.owner())) {
@@ -348,9 +354,8 @@ final class Survey {
       owners
           .decode(object)
           .filter(child ->
-              owners
-                  .find(child.owner())
-                  .filter(live -> !live.isDeleted() && live.spec().equals(child.spec()))
+              Optional.ofNullable(existing.get(child.owner()))
+                  .filter(live -> live.spec().equals(child.spec()))
                   .isEmpty())
           // Children that rename themselves for ever end at the bound.
           .filter(child ->

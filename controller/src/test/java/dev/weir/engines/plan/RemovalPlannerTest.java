@@ -123,6 +123,14 @@ class RemovalPlannerTest {
     assertThat(step(APPS, PRUNE, claim, entry(SHOP, other, claim))).isEqualTo(ofClaim);
   }
 
+  @ParameterizedTest
+  @CsvSource({"wants lists, FOREIGN", "applied, FOREIGN", "lists, WAITING"})
+  void forgetsAnothersObjectOnlyIfThatOwnerWillNotHandItOver(String holder, String expected) {
+    cluster.add(MAP, "", OTHER);
+
+    assertThat(step(APPS, PRUNE, MAP, entry(OTHER, holder, MAP))).isEqualTo(expected);
+  }
+
   @Test
   void handsAnObjectToTheOwnerThatHasTakenItAlready() {
     cluster.add(MAP, "", SHOP, OTHER);

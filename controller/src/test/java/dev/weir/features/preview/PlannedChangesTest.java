@@ -60,11 +60,12 @@ class PlannedChangesTest {
             "~ moved ConfigMap/ops/in",
             "~ moved ConfigMap/ops/out",
             "~ moved PersistentVolumeClaim/ops/data",
-            "~ moved ConfigMap/ops/kept").doesNotContain("orphaned", "pruned");
+            "~ moved ConfigMap/ops/kept")
+        .doesNotContain("orphaned", "pruned");
   }
 
   @Test
-void aReinstallReCreatesWorkloadsKeepsTheRestAndHoldsDataOfTheOldName() {
+  void aReinstallReCreatesWorkloadsKeepsTheRestAndHoldsDataOfTheOldName() {
     String named = object("PersistentVolumeClaim", "'{{ .Release.Name }}'", "");
     repo.write("cluster/all.yaml", release("db", ""), release("types", ""))
         .chart("db", "", VOLUME + named + object("Pod", "web", ""))
@@ -94,9 +95,16 @@ void aReinstallReCreatesWorkloadsKeepsTheRestAndHoldsDataOfTheOldName() {
         .commit()
         .write("charts/web/crds/all.yaml", crd("as", "v2"), crd("bs", "v1"));
 
-    assertThat(repo.write("cluster/all.yaml", release("web", "values: {size: 2}")).diff().out()).contains("changed CustomResourceDefinition/as");
-    assertThat(repo.write("cluster/all.yaml", release("web", "values: {size: 2}\nupgrade: {serverSideApply: disabled}")).diff().out())
-        .contains("changed ConfigMap/ops/a",
+    assertThat(repo.write("cluster/all.yaml", release("web", "values: {size: 2}")).diff().out())
+        .contains("changed CustomResourceDefinition/as");
+    assertThat(
+            repo.write(
+                    "cluster/all.yaml",
+                    release("web", "values: {size: 2}\nupgrade: {serverSideApply: disabled}"))
+                .diff()
+                .out())
+        .contains(
+            "changed ConfigMap/ops/a",
             "created CustomResourceDefinition/bs",
             "It leaves CustomResourceDefinition/as.example.com unchanged")
         .doesNotContain("changed CustomResourceDefinition");
