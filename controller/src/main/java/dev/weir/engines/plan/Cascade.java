@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.Set;
@@ -29,12 +30,16 @@ final class Cascade {
    * What deleting one object does.
    *
    * @param risks by the object itself or one that goes with it, what would be lost
+   * @param awaited an object in it that another owner is about to prune, and that must go first
    */
-  record Impact(List<ObjectId> along, SequencedMap<ObjectId, String> risks) {}
+  record Impact(
+      List<ObjectId> along, SequencedMap<ObjectId, String> risks, Optional<ObjectId> awaited) {}
 
   private final ObjectReader cluster;
   private final OwnershipIndex index;
   private final Set<ObjectId> staying;
+  private final Set<ObjectId> held;
+  private final Map<ObjectId, ObjectId> awaited = new HashMap<>();
   private final OwnerReferences references;
   private final Map<ObjectId, List<ObjectId>> along = new LinkedHashMap<>();
   private final Set<ObjectId> doomed = new HashSet<>();
@@ -45,14 +50,17 @@ final class Cascade {
   /** What is known of the objects that cannot be looked at, such as those of another cluster. */
   private final Map<ObjectId, String> assumed = new HashMap<>();
 
+  /** The held objects are among those that stay. */
   Cascade(
       Collection<ObjectId> deleted,
       Set<ObjectId> staying,
+      Set<ObjectId> held,
       ObjectReader cluster,
       OwnershipIndex index) {
     this.cluster = cluster;
     this.index = index;
     this.staying = staying;
+    this.held = held;
     this.references = new OwnerReferences(cluster);
     doomed.addAll(deleted);
     for (ObjectId id : deleted) {
@@ -74,6 +82,10 @@ final class Cascade {
     return staying;
   }
 
+  Set<ObjectId> held() {
+    return held;
+  }
+
   boolean deletes(Owner owner) {
     return doomed.contains(owner.id());
   }
@@ -91,11 +103,25 @@ final class Cascade {
 
   /**
    * Whether an object is lost only because its Namespace or CRD is deleted. That includes one that
-   * would wait for an owner who may want it, unless the container waits too.
+   * would wait for an owner who may want it, unless the container waits too. For one that another
+   * owner is about to prune, the container waits instead.
    */
   boolean isLostWith(ObjectId container, JsonNode live) {
-    return !live.path("metadata").has("deletionTimestamp")
-        && (!deletes(live) || (isInDoubt(ObjectId.of(live)) && !isInDoubt(container)));
+    ObjectId id = ObjectId.of(live);
+    if (live.path("metadata").has("deletionTimestamp") || deletes(live)) {
+      return deletes(live) && isInDoubt(id) && !isInDoubt(container);
+    }
+    List<Owner> holders = Owner.namedBy(live);
+    boolean isGoing =
+        index.isGivenUp(live)
+            || (!holders.isEmpty()
+                && holders.stream()
+                    .allMatch(holder -> !deletes(holder) && index.isDropped(holder)));
+    if (isGoing && !staying.contains(id)) {
+      awaited.putIfAbsent(container, id);
+      return false;
+    }
+    return true;
   }
 
   private boolean isInDoubt(ObjectId id) {
@@ -108,7 +134,13 @@ final class Cascade {
     SequencedMap<ObjectId, String> risks = new LinkedHashMap<>();
     Stream.concat(Stream.of(deleted), others.stream())
         .forEach(id -> riskOf(id).ifPresent(risk -> risks.put(id, risk)));
-    return new Impact(others, risks);
+    return new Impact(
+        others,
+        risks,
+        Stream.concat(Stream.of(deleted), others.stream())
+            .map(awaited::get)
+            .filter(Objects::nonNull)
+            .findFirst());
   }
 
   private Optional<String> riskOf(ObjectId id) {

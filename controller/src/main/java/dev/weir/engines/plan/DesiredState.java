@@ -9,6 +9,9 @@ import java.util.stream.Collectors;
 
 /** What an owner wants at its source's current revision, whether or not it has run yet. */
 public sealed interface DesiredState {
+  /** For an owner that is going. */
+  DesiredState NOTHING = new Known(Map.of());
+
   /**
    * The owner's objects are known.
    *

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Decides whether an object may be deleted and created again to change an immutable field. */
@@ -23,11 +24,7 @@ final class ForceRule {
       if (!specForce) {
         throw refusal;
       }
-      if (DataKinds.mayHoldData(id)
-          || !new Cascade(List.of(id), Set.of(), cluster, OwnershipIndex.EMPTY)
-              .impactOf(id)
-              .risks()
-              .isEmpty()) {
+      if (holdsData(id, cluster)) {
         throw new WeirException(
             refusal.getMessage()
                 + "; re-creating it could destroy data, so spec.force is not enough: annotate it with "
@@ -37,5 +34,29 @@ final class ForceRule {
       }
     }
     return new Step.Recreate(id, "by force, to change an immutable field");
+  }
+
+  /**
+   * An object that moves with a change of an immutable field cannot keep its UID. Its former owner
+   * would have pruned it, so it is re-created without force, if it is of a kind that Weir can
+   * judge.
+   */
+  static Optional<Step.Recreate> checkInherited(JsonNode live, ObjectReader cluster) {
+    ObjectId id = ObjectId.of(live);
+    boolean mayGo =
+        id.isBuiltIn()
+            && Owner.namedBy(live).stream()
+                .allMatch(holder -> ProtectionRule.check(holder, live, true).isEmpty())
+            && !holdsData(id, cluster);
+    return Optional.of(new Step.Recreate(id, "to change an immutable field as it moves"))
+        .filter(_ -> mayGo);
+  }
+
+  private static boolean holdsData(ObjectId id, ObjectReader cluster) {
+    return DataKinds.mayHoldData(id)
+        || !new Cascade(List.of(id), Set.of(), Set.of(), cluster, OwnershipIndex.EMPTY)
+            .impactOf(id)
+            .risks()
+            .isEmpty();
   }
 }

@@ -44,32 +44,46 @@ final class GuardVerdict {
     this.cluster = cluster;
     Set<ObjectId> staying = new HashSet<>(wanted);
     staying.addAll(spared);
+    Set<ObjectId> stopped = new HashSet<>();
     Set<ObjectId> going = new LinkedHashSet<>(unwanted);
     for (boolean first = true; going.stream().anyMatch(this::isGuarded); first = false) {
-      Cascade cascade = new Cascade(going, staying, cluster, index);
+      Cascade cascade = new Cascade(going, staying, stopped, cluster, index);
       List<ObjectId> guarded = going.stream().filter(this::isGuarded).toList();
       guarded.forEach(id -> impacts.put(id, cascade.impactOf(id)));
       if (first && cause instanceof Cause.Prune prune) {
         mass =
-            MassRemovalRule.check(guard, prune, guarded, wanted, id -> impactOf(id).along().size());
+            MassRemovalRule.check(
+                guard,
+                prune,
+                guarded,
+                wanted,
+                id -> impactOf(id).along().size(),
+                index.sizeOf(wanted));
         mass.ifPresent(verdict -> verdict.objects().forEach(id -> held.put(id, sizeOf(id))));
       }
       guarded.forEach(id -> riskOf(id).ifPresent(risk -> held.put(id, risk)));
-      List<ObjectId> stopped = guarded.stream().filter(held::containsKey).toList();
-      if (stopped.isEmpty()) {
+      List<ObjectId> newly =
+          guarded.stream().filter(id -> held.containsKey(id) || awaitedBy(id).isPresent()).toList();
+      if (newly.isEmpty()) {
         break;
       }
-      for (ObjectId id : stopped) {
+      for (ObjectId id : newly) {
         going.remove(id);
-        staying.add(id);
-        staying.addAll(impactOf(id).along());
+        stopped.add(id);
+        stopped.addAll(impactOf(id).along());
       }
+      staying.addAll(stopped);
     }
   }
 
   /** What would be lost with an object that is held; it may be an empty text. */
   Optional<String> objectionTo(ObjectId id) {
     return Optional.ofNullable(held.get(id));
+  }
+
+  /** An object that another owner must prune before this one can go. */
+  Optional<ObjectId> awaitedBy(ObjectId id) {
+    return impactOf(id).awaited();
   }
 
   /** Empty if nothing is held. The token is made of UIDs, so it fits no later object. */
@@ -133,6 +147,7 @@ final class GuardVerdict {
   }
 
   private Cascade.Impact impactOf(ObjectId id) {
-    return impacts.getOrDefault(id, new Cascade.Impact(List.of(), new LinkedHashMap<>()));
+    return impacts.getOrDefault(
+        id, new Cascade.Impact(List.of(), new LinkedHashMap<>(), Optional.empty()));
   }
 }

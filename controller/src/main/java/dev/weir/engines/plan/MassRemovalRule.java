@@ -20,13 +20,19 @@ public final class MassRemovalRule {
 
   private MassRemovalRule() {}
 
-  /** Takes a function that counts what else goes with an object. */
+  /**
+   * Judges the share of the owner's own objects, and then that of all objects below it.
+   *
+   * @param takenAlong counts what else goes with an object
+   * @param stayingBelow counts the objects of the child owners that stay
+   */
   public static Optional<Verdict> check(
       PruneGuard guard,
       Cause.Prune prune,
       Collection<ObjectId> unwanted,
       Set<ObjectId> wanted,
-      ToIntFunction<ObjectId> takenAlong) {
+      ToIntFunction<ObjectId> takenAlong,
+      int stayingBelow) {
     Set<ObjectId> regenerated =
         wanted.stream().flatMap(id -> stemOf(id).stream()).collect(Collectors.toSet());
     List<ObjectId> counted =
@@ -44,12 +50,16 @@ public final class MassRemovalRule {
     int along = counted.stream().mapToInt(takenAlong).sum();
     int removed = counted.size() + along;
     boolean isMost =
-        prune.wasMass()
-            || removed * 100L > (long) guard.percent() * (prune.inventorySize() + along);
+        isMost(guard, counted.size(), prune.inventorySize())
+            || isMost(
+                guard, removed, prune.wasMass() ? 0 : prune.inventorySize() + along + stayingBelow);
     String summary =
         "%d objects would go, more than %d%% of the inventory".formatted(removed, guard.percent());
-    return Optional.of(new Verdict(HoldReason.MASS_REMOVAL, summary, counted))
-        .filter(_ -> isMost && removed >= guard.minObjects());
+    return Optional.of(new Verdict(HoldReason.MASS_REMOVAL, summary, counted)).filter(_ -> isMost);
+  }
+
+  private static boolean isMost(PruneGuard guard, int removed, int total) {
+    return removed >= guard.minObjects() && removed * 100L > (long) guard.percent() * total;
   }
 
   /**

@@ -47,7 +47,9 @@ final class NamespaceRule implements DataRule {
                 cascade
                     .index()
                     .wantedIn(namespace)
-                    .filter(wanted -> !cascade.deletes(wanted.getKey()))
+                    .filter(wanted ->
+                        !cascade.deletes(wanted.getKey())
+                            && !cascade.index().isDropped(wanted.getKey()))
                     .map(wanted ->
                         "holds " + wanted.getValue() + ", which " + wanted.getKey() + " wants")))
         .or(() ->
@@ -68,7 +70,10 @@ final class NamespaceRule implements DataRule {
         || metadata.path("annotations").has("helm.sh/hook")
         || (id.is("", "Secret") && id.name().startsWith("sh.helm.release.v1."))
         || (id.is("source.toolkit.fluxcd.io", "HelmChart")
-            && OwnerKind.HELM_RELEASE.holderOf(object).filter(cascade::deletes).isPresent());
+            && OwnerKind.HELM_RELEASE
+                .holderOf(object)
+                .filter(release -> cascade.deletes(release) || cascade.index().isDropped(release))
+                .isPresent());
   }
 
   private static Optional<String> first(Stream<String> risks) {

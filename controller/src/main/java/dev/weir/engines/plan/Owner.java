@@ -2,6 +2,7 @@ package dev.weir.engines.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.api.meta.ObjectMeta;
 import dev.weir.engines.stack.Parentage;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
@@ -40,8 +41,11 @@ public record Owner(OwnerKind kind, Key key) {
     return namedBy(name -> labels.path(name).asText(""));
   }
 
-  /** The same for a function that gives a label's value, or an empty text. */
-  public static List<Owner> namedBy(UnaryOperator<String> label) {
+  public static List<Owner> namedBy(ObjectMeta metadata) {
+    return namedBy(name -> metadata.labels().getOrDefault(name, ""));
+  }
+
+  private static List<Owner> namedBy(UnaryOperator<String> label) {
     OwnerKind stack =
         OwnerKind.ofStack(
             label.apply(Parentage.MARKS + "/group"), label.apply(Parentage.MARKS + "/kind"));

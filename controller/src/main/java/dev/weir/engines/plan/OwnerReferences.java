@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds what the garbage collector would delete with an object. Kubernetes has no query for that,
@@ -31,19 +32,28 @@ final class OwnerReferences {
   private final ObjectReader cluster;
   private final Map<String, Map<ObjectId, List<ObjectId>>> byKindAndNamespace = new HashMap<>();
 
+  /** An owner that could not be read, and so may belong to any object. */
+  private ObjectReader.@Nullable UnreadableException gap;
+
   OwnerReferences(ObjectReader cluster) {
     this.cluster = cluster;
   }
 
   /** The dependents of an object, at any depth, that hold data or contain other objects. */
   List<ObjectId> dependentsOf(ObjectId id) {
-    return Stream.concat(VOLUMES.stream(), id.isBuiltIn() ? Stream.empty() : CONTAINERS.stream())
-        .flatMap(kind ->
-            byKindAndNamespace
-                .computeIfAbsent(kind + "/" + id.namespace(), _ -> byAncestor(kind, id.namespace()))
-                .getOrDefault(id, List.of())
-                .stream())
-        .toList();
+    List<ObjectId> dependents =
+        Stream.concat(VOLUMES.stream(), id.isBuiltIn() ? Stream.empty() : CONTAINERS.stream())
+            .flatMap(kind ->
+                byKindAndNamespace
+                    .computeIfAbsent(
+                        kind + "/" + id.namespace(), _ -> byAncestor(kind, id.namespace()))
+                    .getOrDefault(id, List.of())
+                    .stream())
+            .toList();
+    if (dependents.isEmpty() && gap != null) {
+      throw gap;
+    }
+    return dependents;
   }
 
   private Map<ObjectId, List<ObjectId>> byAncestor(String groupAndKind, String namespace) {
@@ -71,10 +81,16 @@ final class OwnerReferences {
               reference.path("name").asText());
       // A claim that a Pod owns is an ephemeral volume, which goes at every restart.
       if (!id.is("", "Pod")) {
-        cluster
-            .get(id)
-            .filter(owner -> ancestors.add(ObjectId.of(owner)))
-            .ifPresent(owner -> addAncestors(owner, ancestors));
+        // Whether the owner has a namespace is not known yet, so it answers to both ids.
+        boolean isNew = ancestors.add(id);
+        ancestors.add(id.inNamespace(""));
+        try {
+          if (isNew) {
+            cluster.get(id).ifPresent(owner -> addAncestors(owner, ancestors));
+          }
+        } catch (ObjectReader.UnreadableException e) {
+          gap = e;
+        }
       }
     }
   }

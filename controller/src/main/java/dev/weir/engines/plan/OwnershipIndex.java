@@ -4,10 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.values.manifest.ClusterScoped;
 import dev.weir.values.manifest.ObjectId;
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -86,6 +91,31 @@ public record OwnershipIndex(List<Entry> entries) {
     return entries.stream()
             .anyMatch(entry -> holders.contains(entry.owner()) && entry.inventory().contains(id))
         && claimsOn(id).stream().noneMatch(claim -> holders.contains(claim.owner()));
+  }
+
+  /** Whether an owner's parent has dropped it, or is itself dropped. */
+  boolean isDropped(Owner owner) {
+    return isDropped(owner, new HashSet<>());
+  }
+
+  private boolean isDropped(Owner owner, Set<Owner> seen) {
+    return seen.add(owner)
+        && entries.stream().anyMatch(entry -> entry.inventory().contains(owner.id()))
+        && claimsOn(owner.id()).stream().allMatch(claim -> isDropped(claim.owner(), seen));
+  }
+
+  /** How many objects some owners have, with those of their children. */
+  int sizeOf(Set<ObjectId> owners) {
+    Map<ObjectId, Set<ObjectId>> inventories = new HashMap<>();
+    entries.forEach(entry -> inventories.put(entry.owner().id(), entry.inventory()));
+    int size = 0;
+    for (Queue<ObjectId> due = new ArrayDeque<>(owners); !due.isEmpty(); ) {
+      Set<ObjectId> inventory =
+          Objects.requireNonNullElse(inventories.remove(due.remove()), Set.of());
+      size += inventory.size();
+      due.addAll(inventory);
+    }
+    return size;
   }
 
   /** For each owner that wants something in a namespace, one such object. */

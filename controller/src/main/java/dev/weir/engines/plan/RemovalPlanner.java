@@ -64,7 +64,21 @@ public record RemovalPlanner(
     for (ObjectId id : going) {
       Optional<Step> doubt = ClaimRule.checkDoubts(owner, cause, id, others.claimsOn(id));
       Optional<Step> objection =
-          verdict.objectionTo(id).filter(_ -> !approved).map(risk -> stop(cause, id, risk));
+          verdict
+              .objectionTo(id)
+              .filter(_ -> !approved)
+              .map(risk -> stop(cause, id, risk))
+              .or(() ->
+                  verdict
+                      .awaitedBy(id)
+                      .map(other ->
+                          cause instanceof Cause.Prune
+                              ? new Step.Keep(
+                                  id, Step.Why.WAITING, "waits for another owner to prune " + other)
+                              : stop(
+                                  cause,
+                                  id,
+                                  "holds " + other + ", which another owner has yet to prune")));
       steps.put(
           id,
           (cause instanceof Cause.Prune ? objection.or(() -> doubt) : doubt.or(() -> objection))

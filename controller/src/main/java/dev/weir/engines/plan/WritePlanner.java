@@ -56,7 +56,17 @@ public record WritePlanner(Owner owner, boolean force, ObjectReader cluster) {
                   new Step.Keep(write.id(), Step.Why.UNCHANGED, "it is as wanted");
               case Trial.Accepted(String fields) -> new Step.Update(write.id(), fields);
               case Trial.Immutable(WeirException refusal) ->
-                  ForceRule.check(owner.kind(), force, write.manifest(), live, cluster, refusal);
+                  Optional.of(live)
+                      .filter(index::isGivenUp)
+                      .<Step>flatMap(this::planInherited)
+                      .orElseGet(() ->
+                          ForceRule.check(
+                              owner.kind(), force, write.manifest(), live, cluster, refusal));
             });
+  }
+
+  /** For an object that passes to this owner and cannot be updated. Empty if it must stay. */
+  public Optional<Step.Recreate> planInherited(JsonNode live) {
+    return ForceRule.checkInherited(live, cluster);
   }
 }

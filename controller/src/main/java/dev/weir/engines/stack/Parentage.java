@@ -37,7 +37,14 @@ public final class Parentage {
 
   /** Only Weir's guard may delete these, and never a foreground deletion of their instance. */
   private static final Set<String> DATA =
-      Set.of("PersistentVolumeClaim", "PersistentVolume", "Namespace", "CustomResourceDefinition");
+      Set.of(
+          "PersistentVolumeClaim",
+          "PersistentVolume",
+          "StatefulSet",
+          "Namespace",
+          "CustomResourceDefinition",
+          "Kustomization",
+          "HelmRelease");
 
   private final String apiVersion;
   private final String kind;

@@ -100,7 +100,7 @@ final class Convergence {
     conditions.remediating("uninstall", state.policies().uninstall().timeout());
     if (!new Uninstaller(
             target, state.storage(), pruner, state.history(), conditions, state.goal().limits())
-        .remediate()) {
+        .remediate(releasing.remedy())) {
       state.attempts().failed();
       return later();
     }

@@ -13,11 +13,13 @@ import dev.weir.services.cluster.Clusters;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Applier;
 import dev.weir.services.deploy.Holds;
+import dev.weir.services.deploy.Prune;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.desired.LoadedCharts;
 import dev.weir.services.release.Action;
 import dev.weir.services.release.Draft;
 import dev.weir.services.release.Drafts;
+import dev.weir.services.release.Release;
 import dev.weir.services.release.ReleasePruner;
 import dev.weir.services.release.Storage;
 import dev.weir.services.runtime.Dependencies;
@@ -28,6 +30,7 @@ import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Reconciler;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.InventoryEntry;
 import java.util.Optional;
 
 /** From a chart and values to a Helm release, and back to nothing. */
@@ -132,8 +135,8 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
     }
     History history = new History(object, run);
     Optional<ReleaseId> recorded = Uninstaller.recordedId(object, history);
-    if (recorded.isPresent()) {
-      uninstall(object, run, recorded.get(), history);
+    if (recorded.isPresent() || !InventoryEntry.listOf(object.status().inventory()).isEmpty()) {
+      uninstall(object, run, recorded.orElseGet(() -> ReleaseId.of(object)), history);
     }
     Holds.clear(run);
     charts.deleteSource(object, run);
@@ -149,16 +152,28 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
     try {
       Policies policies = new Policies(spec, run.settings(), HealthRules.BUILT_IN);
       Target target = targetOf(object, run);
-      pruner
-          .otherOwnerOf(target, id)
-          .ifPresentOrElse(
-              heir ->
-                  run.warning(
-                      "OwnershipConflict",
-                      "release " + id + " is not uninstalled, since " + heir + " names it too"),
-              () ->
-                  uninstallerOf(storageOf(id, target, history), target, history, policies)
-                      .uninstall(ReleasePruner::uninstallForGood));
+      Optional<Owner> heir = pruner.otherOwnerOf(target, id);
+      if (heir.isPresent()) {
+        run.warning(
+            "OwnershipConflict",
+            "release " + id + " is not uninstalled, since " + heir.get() + " names it too");
+        return;
+      }
+      Storage storage = storageOf(id, target, history);
+      // An uninstall of ours, as a remedy or for a new name, has left objects for the next install.
+      if (history.newest().stream().allMatch(entry -> entry.status().equals(Release.UNINSTALLED))
+          && storage.latest().stream()
+              .allMatch(latest -> latest.status().equals(Release.UNINSTALLED))) {
+        Failure.during(
+            Prune.FAILED,
+            () ->
+                new ReleasePruner(target, pruner, storage, limits)
+                    .uninstallForGood(policies.uninstall().propagation()));
+      }
+      if (history.newest().isPresent()) {
+        uninstallerOf(storage, target, history, policies)
+            .uninstall(ReleasePruner::uninstallForGood);
+      }
     } catch (Clusters.MissingKubeconfig e) {
       run.warning("UninstallFailed", "release " + id + " stays installed: " + e.getMessage());
     }

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code status.history}: the revisions that this HelmRelease made, newest first. */
 final class History {
+  static final String UNINSTALL = "uninstall";
   static final String REMEDIATION = "uninstall-remediation";
   private static final String VERIFIABLE = "v2";
   private static final int WITHOUT_TARGET = 5;

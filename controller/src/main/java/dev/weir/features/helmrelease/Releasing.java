@@ -18,6 +18,7 @@ import dev.weir.services.release.ReleaseListener;
 import dev.weir.services.release.ReleasePruner;
 import dev.weir.services.release.Storage;
 import dev.weir.services.release.StoredHook;
+import dev.weir.services.release.Uninstalling;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
@@ -193,6 +194,16 @@ final class Releasing implements ReleaseListener {
             + Conditions.describe(newest())
             + ": "
             + failure.get().getMessage());
+  }
+
+  /** How a due uninstall deletes. One that a new name began, since reverted, ends as it began. */
+  Uninstalling.Deletion remedy() {
+    return History.UNINSTALL.equals(newest().action())
+        ? (objects, propagation) ->
+            objects.uninstallFor(
+                drafts.dryRun(target, storage, goal.orderFor(Action.INSTALL, policies)),
+                propagation)
+        : ReleasePruner::uninstallAsRemedy;
   }
 
   /** Judges again what earlier actions have dropped and not deleted. Without any, it is free. */

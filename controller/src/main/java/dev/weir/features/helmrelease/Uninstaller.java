@@ -7,7 +7,6 @@ import dev.weir.engines.release.ReleaseId;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.release.Release;
-import dev.weir.services.release.ReleasePruner;
 import dev.weir.services.release.Storage;
 import dev.weir.services.release.Uninstalling;
 import dev.weir.services.runtime.Failure;
@@ -39,7 +38,7 @@ record Uninstaller(
     ReconcileContext run = target.run();
     ReleaseSnapshot entry = history.newest().orElseThrow();
     try {
-      if (remove("uninstall", deletion)) {
+      if (remove(History.UNINSTALL, deletion)) {
         String message = Conditions.success("uninstall", entry);
         run.status().markFalse(Conditions.RELEASED, "UninstallSucceeded", message);
         run.event("UninstallSucceeded", message);
@@ -56,11 +55,15 @@ record Uninstaller(
   }
 
   /** After a failed install or upgrade. False if this failed too. */
-  boolean remediate() {
+  boolean remediate(Uninstalling.Deletion deletion) {
     String subject =
         "Helm uninstall remediation for " + Conditions.describe(history.newest().orElseThrow());
     try {
-      remove(History.REMEDIATION, ReleasePruner::uninstallAsRemedy);
+      remove(
+          History.UNINSTALL.equals(history.newest().orElseThrow().action())
+              ? History.UNINSTALL
+              : History.REMEDIATION,
+          deletion);
       conditions.succeeded(Conditions.REMEDIATED, "UninstallSucceeded", subject + " succeeded");
       return true;
     } catch (WeirException e) {

@@ -56,7 +56,7 @@ public final class ClusterReader implements ObjectReader {
     try {
       return refOf(id).flatMap(ref -> getAs(kube, ref));
     } catch (KubeException refusal) {
-      throw refusal.code() == 403 ? new UnreadableException(id.toString(), refusal) : refusal;
+      throw isUnreadable(id, refusal) ? new UnreadableException(id.toString(), refusal) : refusal;
     }
   }
 
@@ -127,13 +127,22 @@ public final class ClusterReader implements ObjectReader {
     try {
       return Optional.of(List.copyOf(kube.list(query)));
     } catch (KubeException refusal) {
-      return switch (refusal.code()) {
-        // Some kinds can only be created, such as reviews.
-        case 404, 405 -> Optional.of(List.of());
-        case 403 -> Optional.empty();
-        default -> throw refusal;
-      };
+      // Some kinds can only be created, such as reviews.
+      if (refusal.isNotFound() || refusal.code() == 405) {
+        return Optional.of(List.of());
+      }
+      if (isUnreadable(new ObjectId(query.type().group(), query.type().kind(), "", ""), refusal)) {
+        return Optional.empty();
+      }
+      throw refusal;
     }
+  }
+
+  /**
+   * A custom kind may depend on a webhook or a server that is down, which must not stop all prunes.
+   */
+  private static boolean isUnreadable(ObjectId id, KubeException refusal) {
+    return refusal.code() == 403 || (refusal.code() >= 500 && !id.isBuiltIn());
   }
 
   private Optional<ResourceType> typeOf(String group, String kind) {

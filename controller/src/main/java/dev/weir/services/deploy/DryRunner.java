@@ -152,7 +152,7 @@ final class DryRunner {
                 index,
                 trial);
     if (step instanceof Step.Recreate) {
-      requireCreatable(ref, body);
+      requireCreatable(target, ref, body);
     }
     return new Planned(
         step,
@@ -171,9 +171,12 @@ final class DryRunner {
   }
 
   /** The server validates and admits a new object before it notices that the name is taken. */
-  private void requireCreatable(ObjectRef ref, ObjectNode body) {
+  static void requireCreatable(Target target, ObjectRef ref, ObjectNode body) {
     try {
-      dryRun.create(ref.type(), ref.namespace(), body, kind.fieldManager());
+      target
+          .kube()
+          .dryRun()
+          .create(ref.type(), ref.namespace(), body, target.owner().kind().fieldManager());
     } catch (KubeException refusal) {
       if (!refusal.reason().equals("AlreadyExists")) {
         throw refusal;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.plan.Cause;
+import dev.weir.engines.plan.DataKinds;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnershipIndex;
 import dev.weir.engines.plan.Plan;
@@ -195,15 +196,32 @@ public final class Prune {
     List<Owner> pending = surveyed == null || staying.isEmpty() ? List.of() : surveyed.pending();
     if (surveyed != null) {
       surveyed.wakeOnClaims(staying);
+      if (staying.stream().anyMatch(this::dependsOnOthersPrunes)) {
+        surveyed.wakeOnPrunes();
+      }
       boolean blocks =
           waiting.keySet().stream()
               .flatMap(id -> cluster.get(id).stream())
               .anyMatch(BlockedReleases::blocksSuccessor);
       blocked.set(target, blocks ? pending : List.of());
     }
-    if (!pending.isEmpty() || !waiting.isEmpty()) {
+    // Looking into a Namespace is dear, and the owners that it waits for are observed.
+    if (!pending.isEmpty() || !waiting.keySet().stream().allMatch(DataKinds::isNamespace)) {
       run.waker().wakeWithin(pending.isEmpty() ? LATER : SOON);
     }
+  }
+
+  /**
+   * Whether it is a Namespace, a CRD or an owner, whose contents another may prune, or is
+   * another's.
+   */
+  private boolean dependsOnOthersPrunes(ObjectId id) {
+    return DataKinds.isNamespace(id)
+        || id.isCrd()
+        || cluster
+            .get(id)
+            .filter(live -> Owner.of(live).isPresent() || !target.owner().holds(live))
+            .isPresent();
   }
 
   private void report(Deleter deleter) {

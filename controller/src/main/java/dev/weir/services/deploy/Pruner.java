@@ -9,6 +9,8 @@ import dev.weir.engines.plan.MassRemovalRule;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnershipIndex;
 import dev.weir.engines.plan.PruneGuard;
+import dev.weir.engines.plan.Step;
+import dev.weir.engines.plan.WritePlanner;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.services.cluster.ClusterReader;
 import dev.weir.services.cluster.Target;
@@ -17,6 +19,7 @@ import dev.weir.services.ownership.Owners;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
+import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.ObjectId;
 import java.util.List;
@@ -88,7 +91,7 @@ public final class Pruner {
     PruneGuard guard = Failure.during(Applier.FAILED, () -> guardOf(run));
     if (!Holds.wasMass(run)
         && MassRemovalRule.check(
-                guard, new Cause.Prune(before.size(), false), dropped, wanted, _ -> 0)
+                guard, new Cause.Prune(before.size(), false), dropped, wanted, _ -> 0, 0)
             .isPresent()) {
       Holds.expect(run, HoldReason.MASS_REMOVAL);
     }
@@ -151,5 +154,22 @@ public final class Pruner {
   /** Call before a release writes. See {@link BlockedReleases}. */
   public void awaitPredecessors(Target target) {
     blocked.await(target);
+  }
+
+  /**
+   * Deletes an inherited object that cannot be updated, if it may go. Otherwise it throws the
+   * refusal.
+   */
+  public void deleteInherited(
+      Target target, ObjectRef ref, ObjectNode manifest, ObjectNode live, WeirException refusal) {
+    ClusterReader cluster = target.newReader();
+    cluster.saw(ref, Optional.of(live));
+    Step.Recreate step =
+        new WritePlanner(target.owner(), false, cluster)
+            .planInherited(live)
+            .orElseThrow(() -> refusal);
+    DryRunner.requireCreatable(target, ref, manifest);
+    Deleter.deleteFor(step, target, ref, live);
+    target.run().event("Progressing", ref + " deleted, " + step.reason());
   }
 }

@@ -35,7 +35,7 @@ public final class Refusals {
     return new WritePlanner.Trial.Immutable(refusal);
   }
 
-  private static boolean isImmutableField(KubeException refusal) {
+  public static boolean isImmutableField(KubeException refusal) {
     return (refusal.code() == 422 || refusal.code() == 400 || refusal.code() == 403)
         && IMMUTABLE.matcher(WeirException.messageOf(refusal)).find();
   }

@@ -100,6 +100,11 @@ public final class Builds {
         });
   }
 
+  /** Rises whenever a build's remote resources have changed. */
+  public long remoteChanges() {
+    return remoteChanges.get();
+  }
+
   /** The build for a run, which ends if it fails. */
   public Build forRun(
       Kustomization kustomization, ReconcileContext run, Artifact artifact, Tree tree) {

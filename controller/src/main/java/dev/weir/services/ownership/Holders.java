@@ -76,7 +76,7 @@ final class Holders {
                           new Outlook.Known(
                               new Rendered(DesiredState.Known.of(List.of(id)), List.of()));
                       case Kustomization kustomization -> outlooks.of(subject, kustomization, true);
-                      case HelmRelease release -> outlooks.of(release, true);
+                      case HelmRelease release -> outlooks.of(subject, release, true);
                       default -> new Outlook.AsInventory();
                     }));
   }
@@ -95,12 +95,11 @@ final class Holders {
    */
   private OwnershipIndex.Entry entryOf(
       Owner owner, Resource object, @Nullable Inventory inventory, Supplier<Outlook> outlook) {
-    List<Owner> parents =
-        Owner.namedBy(label -> object.metadata().labels().getOrDefault(label, ""));
+    List<Owner> parents = Owner.namedBy(object.metadata());
     DesiredState state =
         object.metadata().deletionTimestamp() != null
                 || indexOf(parents, owner.id(), "").isGivenUp(parents, owner.id())
-            ? DesiredState.Known.of(List.of())
+            ? DesiredState.NOTHING
             : outlook.get() instanceof Outlook.Known known
                 ? known.objects().state()
                 : new DesiredState.Applied();

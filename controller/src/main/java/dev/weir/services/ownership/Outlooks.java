@@ -13,6 +13,7 @@ import dev.weir.api.source.Artifact;
 import dev.weir.api.stack.Instance;
 import dev.weir.api.stack.Stack;
 import dev.weir.clients.kube.KubeClient;
+import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.Query;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
@@ -35,9 +36,11 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,8 +57,9 @@ record Outlooks(
     SourceArtifacts artifacts,
     Renderers renderers,
     SourceGraph sources,
-    ConfigReader configs,
-    ConfigReader comingConfigs) {
+    OutlookCache cache,
+    Function<ObjectRef, Optional<JsonNode>> configs,
+    Function<ObjectRef, Optional<JsonNode>> comingConfigs) {
   static final String NO_ARTIFACT = "has no artifact of its source";
 
   /** One instance of a Stack, or the Stack itself where its package cannot be had. */
@@ -63,6 +67,14 @@ record Outlooks(
 
   /** Takes whether this is the spec that the cluster has. */
   Outlook of(Subject subject, Kustomization kustomization, boolean exists) {
+    List<Object> inputs =
+        List.of(sources.live(subject.source()), renderers.kustomizations().remoteChanges());
+    return cache.get(
+        kustomization, inputs, configs, reader -> build(subject, kustomization, exists, reader));
+  }
+
+  private Outlook build(
+      Subject subject, Kustomization kustomization, boolean exists, ConfigReader reader) {
     return withFiles(
         subject,
         (artifact, tree) -> {
@@ -70,7 +82,7 @@ record Outlooks(
               Renderers.attempt(() ->
                       renderers
                           .kustomizations()
-                          .peek(kustomization, configs, artifact, tree, exists))
+                          .peek(kustomization, reader, artifact, tree, exists))
                   .orElse(new Builds.Look.Broken(List.of()));
           return switch (look) {
             case Builds.Look.Built built -> new Outlook.Known(built.objects());
@@ -84,6 +96,28 @@ record Outlooks(
                 new Outlook.Broken(mentionsOf(kustomization, tree, broken.files()));
           };
         });
+  }
+
+  /** Whether a parent has yet to apply a change of a Kustomization's variables. */
+  Optional<Outlook.Waiting> lagOfVariables(Kustomization kustomization) {
+    String namespace = kustomization.metadata().namespace();
+    return Stream.ofNullable(kustomization.spec().postBuild())
+        .flatMap(postBuild -> postBuild.substituteFrom().stream())
+        .flatMap(reference -> {
+          Function<ConfigReader, Map<String, String>> read =
+              reader ->
+                  Renderers.attempt(
+                          () -> reader.valuesIn(namespace).data(reference.kind(), reference.name()))
+                      .flatMap(data -> data)
+                      .orElse(Map.of());
+          Map<String, String> coming = read.apply(ConfigReader.of(comingConfigs));
+          return read.apply(ConfigReader.of(configs)).entrySet().containsAll(coming.entrySet())
+              ? Stream.empty()
+              : Stream.of(
+                  new Outlook.Waiting(
+                      "waits for its variables", coming, Outlook.Scope.NEARBY, Optional.empty()));
+        })
+        .findFirst();
   }
 
   /**
@@ -106,8 +140,16 @@ record Outlooks(
   }
 
   /** A release that has deployed these very inputs is rendered only if {@code always} says so. */
-  Outlook of(HelmRelease release, boolean always) {
+  Outlook of(Subject subject, HelmRelease release, boolean always) {
     SourceId chart = SourceId.chartOf(release);
+    List<Object> inputs =
+        List.of(
+            always, sources.live(chart), sources.live(subject.source()), sources.manifestOf(chart));
+    return cache.get(
+        release, inputs, comingConfigs, reader -> render(release, chart, always, reader));
+  }
+
+  private Outlook render(HelmRelease release, SourceId chart, boolean always, ConfigReader reader) {
     if (!controllers.settings().mayRefer(release.metadata().namespace(), chart.key().namespace())) {
       return new Outlook.AsInventory();
     }
@@ -121,7 +163,7 @@ record Outlooks(
       return lag.get();
     }
     Artifact artifact = ApiJson.decode(sources.live(chart).at("/status/artifact"), Artifact.class);
-    Optional<ObjectNode> values = renderers.valuesOf(release, comingConfigs);
+    Optional<ObjectNode> values = renderers.valuesOf(release, reader);
     if (!always && values.filter(merged -> isDeployed(release, artifact, merged)).isPresent()) {
       return new Outlook.AsInventory();
     }

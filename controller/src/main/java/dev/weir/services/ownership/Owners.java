@@ -14,7 +14,6 @@ import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnershipIndex;
 import dev.weir.services.cluster.Clusters;
 import dev.weir.services.cluster.Target;
-import dev.weir.services.desired.ConfigReader;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.desired.Renderers;
 import dev.weir.services.runtime.Controllers;
@@ -30,7 +29,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,12 +56,12 @@ public final class Owners {
   public static final class Surveyed {
     private final Survey survey;
     private final OwnershipIndex index;
-    private final ReconcileContext run;
+    private final Target target;
 
-    private Surveyed(Survey survey, OwnershipIndex index, ReconcileContext run) {
+    private Surveyed(Survey survey, OwnershipIndex index, Target target) {
       this.survey = survey;
       this.index = index;
-      this.run = run;
+      this.target = target;
     }
 
     public OwnershipIndex index() {
@@ -72,22 +76,43 @@ public final class Owners {
           .toList();
     }
 
-    /** Asks for a run when an owner that claims one of these objects changes. */
+    /**
+     * Asks for a run when an owner changes that surely claims one of these objects, or fails to
+     * build.
+     */
     public void wakeOnClaims(Collection<ObjectId> objects) {
-      objects.stream()
-          .flatMap(id -> index.claimsOn(id).stream())
-          .map(OwnershipIndex.Claim::owner)
+      OwnershipIndex lasting =
+          index.without(entry -> entry.desired() instanceof DesiredState.Pending);
+      wakeOn(
+          objects.stream()
+              .flatMap(id -> lasting.claimsOn(id).stream())
+              .map(OwnershipIndex.Claim::owner));
+    }
+
+    /** Asks for a run when an owner changes that has yet to prune something. */
+    public void wakeOnPrunes() {
+      wakeOn(
+          index.entries().stream()
+              .filter(entry ->
+                  entry.desired() instanceof DesiredState.Known known
+                      && !known.digests().keySet().containsAll(entry.inventory()))
+              .map(OwnershipIndex.Entry::owner)
+              .filter(owner -> !owner.equals(target.owner())));
+    }
+
+    /** One that has changed since the survey asks for a run at once. */
+    private void wakeOn(Stream<Owner> others) {
+      ReconcileContext run = target.run();
+      others
           .distinct()
           .forEach(owner -> {
             observe(run, owner);
             survey
                 .rootOf(owner)
-                .ifPresent(root -> {
-                  if (!observe(run, root.owner())
-                      .equals(Optional.of(root.object().metadata().resourceVersion()))) {
-                    run.waker().wake();
-                  }
-                });
+                .filter(root ->
+                    !observe(run, root.owner())
+                        .equals(Optional.of(root.object().metadata().resourceVersion())))
+                .ifPresent(_ -> run.waker().wake());
           });
     }
   }
@@ -97,6 +122,8 @@ public final class Owners {
   private final Renderers renderers;
   private final Clusters clusters;
   private final Patience patience = new Patience(InstantSource.system());
+  private final AtomicInteger waiting = new AtomicInteger();
+  private final OutlookCache outlooks = new OutlookCache();
   private final SourceGraph.Shared sources = new SourceGraph.Shared();
   private final Cache<Inventory, Set<ObjectId>> inventories =
       Caffeine.newBuilder().weakKeys().softValues().build();
@@ -126,9 +153,19 @@ public final class Owners {
       List<OwnershipIndex.Entry> entries = new ArrayList<>(survey.take(applied).entries());
       if (!survey.isSettling() || Instant.now().isAfter(deadline)) {
         addAdopters(target, unwanted, entries);
-        return new Surveyed(survey, new OwnershipIndex(entries), target.run());
+        return new Surveyed(survey, new OwnershipIndex(entries), target);
       }
-      target.run().pause(pause);
+      // Each look costs as much as there are owners, so the more prunes wait, the less often they
+      // look.
+      Duration longest = Duration.between(Instant.now(), deadline).plusMillis(1);
+      try {
+        target
+            .run()
+            .pause(
+                Collections.min(List.of(pause.multipliedBy(waiting.incrementAndGet()), longest)));
+      } finally {
+        waiting.decrementAndGet();
+      }
     }
   }
 
@@ -224,7 +261,7 @@ public final class Owners {
     for (Queue<Owner> due = new ArrayDeque<>(parents); !due.isEmpty(); ) {
       find(due.remove())
           .filter(parent -> found.putIfAbsent(parent.owner(), parent) == null)
-          .ifPresent(parent -> due.addAll(parent.parents()));
+          .ifPresent(parent -> due.addAll(Owner.namedBy(parent.object().metadata())));
     }
     return List.copyOf(found.values());
   }
@@ -266,13 +303,19 @@ public final class Owners {
   /** A ConfigMap or Secret that a parent is about to apply counts in place of the live one. */
   Outlooks newOutlooks(SourceGraph graph, Map<ObjectId, DesiredObject> declared) {
     Map<ObjectRef, Optional<JsonNode>> live = new HashMap<>();
-    ConfigReader configs =
-        ConfigReader.of(ref -> live.computeIfAbsent(ref, controllers::peekConfig));
-    ConfigReader coming =
-        ConfigReader.of(ref ->
+    Map<DesiredObject, JsonNode> coming = new IdentityHashMap<>();
+    Function<ObjectRef, Optional<JsonNode>> now =
+        ref -> live.computeIfAbsent(ref, controllers::peekConfig);
+    return new Outlooks(
+        controllers,
+        artifacts,
+        renderers,
+        graph,
+        outlooks,
+        now,
+        ref ->
             Optional.ofNullable(declared.get(ref.id()))
-                .map(object -> object.body().path("data"))
-                .or(() -> live.computeIfAbsent(ref, controllers::peekConfig)));
-    return new Outlooks(controllers, artifacts, renderers, graph, configs, coming);
+                .map(object -> coming.computeIfAbsent(object, _ -> object.body().path("data")))
+                .or(() -> now.apply(ref)));
   }
 }

@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -41,15 +42,16 @@ import java.util.stream.Stream;
  * the commit that is being pruned.
  */
 final class SourceGraph {
-  private static final List<ApiKind<?>> KINDS =
-      List.of(
-          GitRepository.KIND,
-          OCIRepository.KIND,
-          Bucket.KIND,
-          HelmRepository.KIND,
-          HelmChart.KIND,
-          ExternalArtifact.KIND,
-          ArtifactGenerator.KIND);
+  private static final Map<String, ApiKind<?>> KINDS =
+      Stream.<ApiKind<?>>of(
+              GitRepository.KIND,
+              OCIRepository.KIND,
+              Bucket.KIND,
+              HelmRepository.KIND,
+              HelmChart.KIND,
+              ExternalArtifact.KIND,
+              ArtifactGenerator.KIND)
+          .collect(Collectors.toMap(ApiKind::kind, kind -> kind));
 
   /** What outlasts a survey. */
   static final class Shared {
@@ -64,6 +66,8 @@ final class SourceGraph {
   private final Controllers controllers;
   private final Shared shared;
   private final Map<ObjectId, DesiredObject> declared;
+  private final Map<SourceId, String> locations = new HashMap<>();
+  private final Map<SourceId, Optional<Outlook.Waiting>> lags = new HashMap<>();
   private final Map<SourceId, JsonNode> seen = new HashMap<>();
   private final Map<SourceId, Set<SourceId>> upstream = new HashMap<>();
 
@@ -126,6 +130,15 @@ final class SourceGraph {
    * The repository or bucket behind a source, the same over SSH and HTTPS; else the source's id.
    */
   String locationOf(SourceId id) {
+    return locations.computeIfAbsent(id, this::locate);
+  }
+
+  /** Whether it is an OCIRepository, such as a chart's, that the change may point elsewhere. */
+  boolean isChanging(SourceId id) {
+    return id.kind().equals(OCIRepository.KIND.kind()) && manifestOf(id).isPresent();
+  }
+
+  private String locate(SourceId id) {
     JsonNode live = live(id);
     JsonNode spec = (live.isMissingNode() ? declared(id).orElse(live) : live).path("spec");
     String url =
@@ -139,6 +152,10 @@ final class SourceGraph {
    * Why a source's artifact is not the one that its spec, or a parent's change of that, asks for.
    */
   Optional<Outlook.Waiting> lagOf(SourceId id) {
+    return lags.computeIfAbsent(id, this::findLag);
+  }
+
+  private Optional<Outlook.Waiting> findLag(SourceId id) {
     JsonNode live = live(id);
     Optional<JsonNode> wanted = declared(id).map(source -> source.path("spec"));
     if (wanted
@@ -232,15 +249,19 @@ final class SourceGraph {
         new Outlook.Waiting("waits for " + id, occasion, scope, failingSince(failing)));
   }
 
-  private Optional<JsonNode> declared(SourceId id) {
+  /** The manifest that a parent is about to apply for a source. */
+  Optional<DesiredObject> manifestOf(SourceId id) {
     return kindOf(id)
         .map(kind ->
             declared.get(
-                new ObjectId(kind.group(), kind.kind(), id.key().namespace(), id.key().name())))
-        .map(DesiredObject::body);
+                new ObjectId(kind.group(), kind.kind(), id.key().namespace(), id.key().name())));
+  }
+
+  private Optional<JsonNode> declared(SourceId id) {
+    return manifestOf(id).map(DesiredObject::body);
   }
 
   private static Optional<ApiKind<?>> kindOf(SourceId id) {
-    return KINDS.stream().filter(kind -> kind.kind().equals(id.kind())).findFirst();
+    return Optional.ofNullable(KINDS.get(id.kind()));
   }
 }

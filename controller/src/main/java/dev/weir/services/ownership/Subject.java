@@ -93,10 +93,6 @@ record Subject(
     return object.metadata().deletionTimestamp() != null;
   }
 
-  List<Owner> parents() {
-    return Owner.namedBy(label -> object.metadata().labels().getOrDefault(label, ""));
-  }
-
   Optional<ReleaseId> release() {
     return object instanceof HelmRelease release
         ? Optional.of(ReleaseId.of(release))

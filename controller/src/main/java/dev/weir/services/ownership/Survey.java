@@ -2,8 +2,6 @@ package dev.weir.services.ownership;
 
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.kustomize.Kustomization;
-import dev.weir.api.source.GitRepository;
-import dev.weir.api.source.OCIRepository;
 import dev.weir.api.stack.Stack;
 import dev.weir.engines.plan.DesiredState;
 import dev.weir.engines.plan.Owner;
@@ -12,7 +10,6 @@ import dev.weir.services.cluster.Target;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.runtime.Status;
 import dev.weir.services.source.GeneratedSources;
-import dev.weir.services.source.SourceId;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,7 +22,6 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * One look at what the other owners of a cluster want, for one owner's prune.
@@ -45,6 +41,10 @@ final class Survey {
    * An owner to look at, and the existing one that it stands or falls with: itself or an ancestor.
    */
   private record Visit(Subject subject, Subject root) {
+    int rank() {
+      return subject.object() instanceof Kustomization ? 0 : subject.owner().isRelease() ? 1 : 2;
+    }
+
     boolean exists() {
       return !subject.object().metadata().uid().isEmpty() && subject.owner().equals(root.owner());
     }
@@ -55,13 +55,12 @@ final class Survey {
   private final Map<ObjectId, DesiredObject> declared = new HashMap<>();
   private final SourceGraph sources;
   private final Outlooks outlooks;
-  private final Set<SourceId> ownSources = new HashSet<>();
-  private final Map<String, SourceId> locations = new HashMap<>();
-  private final Queue<Visit> due =
-      new PriorityQueue<>(
-          Comparator.comparingInt(visit ->
-              Subject.KINDS.indexOf(Subject.kindOf(visit.subject().owner().id()).orElseThrow())));
+  private final Optional<Subject> self;
+  private final List<Subject> ancestors;
+  private final Reach reach;
+  private final Queue<Visit> due = new PriorityQueue<>(Comparator.comparingInt(Visit::rank));
   private final Set<List<Object>> seen = new HashSet<>();
+  private final List<Visit> built = new ArrayList<>();
   private final List<Visit> stragglers = new ArrayList<>();
   private final List<OwnershipIndex.Entry> entries = new ArrayList<>();
   private final Map<Owner, Subject> roots = new HashMap<>();
@@ -69,41 +68,38 @@ final class Survey {
   /** The owners at one moment. One that appears later is met as its parent declares it. */
   private final Map<Owner, Subject> existing = new HashMap<>();
 
-  private final Set<Owner> ancestors = new HashSet<>();
   private boolean settling;
 
   Survey(Owners owners, Target target) {
     this.owners = owners;
     this.target = target;
+    this.self = owners.subjectOf(target.run());
+    self.ifPresent(subject -> GeneratedSources.awaitSiblings(target.run(), subject.source()));
+    this.ancestors = owners.ancestorsOf(Owner.namedBy(target.run().metadata()));
     this.sources = owners.newSourceGraph(declared);
     this.outlooks = owners.newOutlooks(sources, declared);
+    this.reach = new Reach(sources, self, ancestors);
   }
 
   /** Takes the objects that the pruning owner has just applied, of which the cache may not know. */
   OwnershipIndex take(List<DesiredObject> applied) {
-    Optional<Subject> self = owners.subjectOf(target.run());
-    self.ifPresent(subject -> GeneratedSources.awaitSiblings(target.run(), subject.source()));
-    self.ifPresent(subject -> ownSources.addAll(sources.upstreamOf(subject.source())));
-    Stream.concat(
-            self.stream(),
-            owners
-                .ancestorsOf(
-                    Owner.namedBy(
-                        label -> target.run().metadata().labels().getOrDefault(label, "")))
-                .stream())
-        .forEach(subject -> {
-          ancestors.add(subject.owner());
-          sources
-              .upstreamOf(subject.source())
-              .forEach(id -> locations.putIfAbsent(sources.locationOf(id), id));
-        });
-    owners.all().stream()
-        .filter(subject -> !subject.isDeleted())
-        .forEach(subject -> existing.put(subject.owner(), subject));
+
+    for (Subject subject : owners.all()) {
+      if (!subject.isDeleted()) {
+        existing.put(subject.owner(), subject);
+      } else if (!subject.owner().equals(target.owner())
+          && subject.cluster().equals(target.cluster())) {
+        roots.put(subject.owner(), subject);
+        entries.add(
+            new OwnershipIndex.Entry(
+                subject.owner(), DesiredState.NOTHING, owners.idsOf(subject.inventory())));
+      }
+    }
     existing.values().forEach(subject -> due.add(new Visit(subject, subject)));
     self.filter(_ -> target.isLocal()).ifPresent(subject -> declare(applied, subject));
     drain();
     awaitOtherShards();
+    awaitVariables();
     return new OwnershipIndex(entries);
   }
 
@@ -143,30 +139,25 @@ final class Survey {
   private boolean isReached(Visit visit) {
     Subject subject = visit.subject();
     return !visit.exists()
-        || sharesRepository(subject)
+        || reach.feeds(subject)
         || (subject.object() instanceof Stack stack
             && declared.keySet().stream()
                 .anyMatch(
                     id -> (id.kind() + "." + id.group()).equals(stack.status().instanceKind())))
         || ((!subject.settled() || subject.owner().isRelease())
-            && owners.ancestorsOf(subject.parents()).stream().anyMatch(this::sharesRepository));
-  }
-
-  private boolean sharesRepository(Subject subject) {
-    return sources.upstreamOf(subject.source()).stream()
-        .anyMatch(id -> locations.containsKey(sources.locationOf(id)));
+            && owners.ancestorsOf(Owner.namedBy(subject.object().metadata())).stream()
+                .anyMatch(reach::feeds));
   }
 
   private void look(Visit visit) {
     Subject subject = visit.subject();
-    Optional<Outlook.Waiting> lag = lagOf(subject);
-    if (lag.isPresent()) {
-      add(visit, lag.get());
-    }
+    addLag(visit);
     switch (subject.object()) {
-      case Kustomization kustomization ->
-          add(visit, outlooks.of(subject, kustomization, visit.exists()));
-      case HelmRelease release -> add(visit, outlooks.of(release, !visit.exists()));
+      case Kustomization kustomization -> {
+        built.add(visit);
+        add(visit, outlooks.of(subject, kustomization, visit.exists()));
+      }
+      case HelmRelease release -> add(visit, outlooks.of(subject, release, !visit.exists()));
       case Stack stack ->
           outlooks.of(subject, stack, List.copyOf(declared.values())).stream()
               .filter(child -> !child.owner().equals(target.owner()))
@@ -176,44 +167,24 @@ final class Survey {
     }
   }
 
-  /** Whether an owner's source may be behind the commit that is being pruned. */
-  private Optional<Outlook.Waiting> lagOf(Subject subject) {
-    if (ownSources.contains(subject.source())
-        || subject.owner().equals(target.owner())
-        || target.run().isDryRun()) {
-      return Optional.empty();
+  /**
+   * An owner whose source may be behind has two entries: one for now, and one for what may come.
+   */
+  private void addLag(Visit visit) {
+    if (!visit.subject().owner().equals(target.owner()) && !target.run().isDryRun()) {
+      reach.lagOf(visit.subject()).ifPresent(lag -> add(visit, lag));
     }
-    // Many releases take one chart from a registry, each at its own version.
-    Set<String> kinds =
-        subject.owner().isRelease()
-            ? Set.of("GitRepository", "Bucket")
-            : Set.of("GitRepository", "Bucket", "OCIRepository");
-    List<Outlook.Waiting> refreshing =
-        sources.upstreamOf(subject.source()).stream()
-            .filter(id -> kinds.contains(id.kind()) && !ownSources.contains(id))
-            .flatMap(id ->
-                Optional.ofNullable(locations.get(sources.locationOf(id)))
-                    .flatMap(ahead -> sources.refresh(id, ahead))
-                    .stream())
-            .toList();
-    return refreshing.stream()
-        .findFirst()
-        .or(() ->
-            subject.owner().isRelease()
-                    || (subject.settled() && sources.live(subject.source()).isMissingNode())
-                ? Optional.empty()
-                : sources.lagOf(subject.source()));
   }
 
   private boolean isOtherShards(Subject subject) {
     return !target.run().settings().shard().test(subject.object().metadata().labels())
-        && !ancestors.contains(subject.owner());
+        && ancestors.stream().noneMatch(ancestor -> ancestor.owner().equals(subject.owner()));
   }
 
   /** Its own shard builds it, and its status then tells the result. */
   private void askOtherShard(Visit visit, Kustomization kustomization) {
     Subject subject = visit.subject();
-    lagOf(subject).ifPresent(lag -> add(visit, lag));
+    addLag(visit);
     String revision = sources.live(subject.source()).at("/status/artifact/revision").asText();
     if (subject.settled() && revision.equals(kustomization.status().lastAppliedRevision())) {
       add(visit, new Outlook.AsInventory());
@@ -224,12 +195,7 @@ final class Survey {
 
   /** Waits for as long as other shards make progress, and then builds only what they have left. */
   private void awaitOtherShards() {
-    List<Object> occasion =
-        List.of(
-            stragglers.size(),
-            ownSources.stream()
-                .map(id -> sources.live(id).at("/status/artifact/revision"))
-                .collect(Collectors.toSet()));
+    List<Object> occasion = List.of(stragglers.size(), reach.revisions());
     Outlook.Waiting waiting =
         new Outlook.Waiting(
             "has yet to run in its shard", occasion, Outlook.Scope.EVERYWHERE, Optional.empty());
@@ -245,6 +211,16 @@ final class Survey {
     drain();
   }
 
+  /** Only now is it known which variables parents are about to change. */
+  private void awaitVariables() {
+    for (Visit visit : built) {
+      if (visit.subject().object() instanceof Kustomization kustomization
+          && !visit.subject().owner().equals(target.owner())) {
+        outlooks.lagOfVariables(kustomization).ifPresent(lag -> add(visit, lag));
+      }
+    }
+  }
+
   private void add(Visit visit, Outlook outlook) {
     Subject subject = visit.subject();
     Subject live = existing.getOrDefault(subject.owner(), subject);
@@ -255,23 +231,13 @@ final class Survey {
             && (subject.suspended()
                 || (visit.exists()
                     && subject.settled()
-                    && !sharesRepository(subject)
-                    && !isDeclared(subject.source())));
+                    && !reach.feeds(subject)
+                    && !sources.isChanging(subject.source())));
     add(
         visit,
         subject.owner(),
         isBystander ? new Outlook.AsInventory() : outlook,
         owners.idsOf(live.inventory()));
-  }
-
-  private boolean isDeclared(SourceId source) {
-    return declared.containsKey(
-            new ObjectId(
-                GitRepository.KIND.group(),
-                source.kind(),
-                source.key().namespace(),
-                source.key().name()))
-        && source.kind().equals(OCIRepository.KIND.kind());
   }
 
   private void add(Visit visit, Owner owner, Outlook outlook, Set<ObjectId> inventory) {
@@ -316,7 +282,7 @@ final class Survey {
     // Just after a restart, a deleted owner may have been renamed in a source that is not back yet.
     boolean isOwnSource =
         given.why().equals(Outlooks.NO_ARTIFACT)
-            && ownSources.contains(subject.source())
+            && reach.isOwnSource(subject.source())
             && !sources.live(subject.source()).isMissingNode();
     Outlook.Waiting waiting =
         isOwnSource

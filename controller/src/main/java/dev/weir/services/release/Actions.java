@@ -150,14 +150,13 @@ public final class Actions {
     listener.began(release);
 
     Writing writing =
-        new Writing(
-            target, release.marks(), serverSide, options, live -> pruner.isGivenUp(target, live));
+        new Writing(target, release.marks(), serverSide, options, Inheritance.of(target, pruner));
     try {
       change(action, release, members, crds, prunes, writing, options);
     } catch (WeirException e) {
       Set<ObjectId> successors =
           members.stream().map(ReleaseObject::id).collect(Collectors.toSet());
-      prunes.wrote(writing.changes());
+      prunes.failed(action, writing);
       throw fail(
           action,
           release,
@@ -187,7 +186,7 @@ public final class Actions {
     }
     writing.writeAll(members, prunes.previous());
     ChangeSet all = writing.changes();
-    prunes.wrote(all);
+    prunes.wrote(writing);
     FluxSkips.report(target.run(), all);
     ChangeSet written = new ChangeSet(all.changes().stream().filter(Change::wasWritten).toList());
     target

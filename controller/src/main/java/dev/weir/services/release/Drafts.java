@@ -160,7 +160,7 @@ public final class Drafts {
                     : ActionOptions.Flag.SEED));
     Writing writing =
         new Writing(
-            target, new Marks(id.name(), id.namespace()), serverSide, replacing, _ -> false);
+            target, new Marks(id.name(), id.namespace()), serverSide, replacing, Inheritance.NONE);
     writing.writeAll(members, new PreviousManifests(target, List.of(), limits));
     Definitions.await(target, writing.changes().changes());
   }

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -48,6 +49,12 @@ public final class ReleasePruner {
   private static final class Attempted {
     private final Set<String> createdUids = ConcurrentHashMap.newKeySet();
     private final Set<ObjectId> formerLeftovers = ConcurrentHashMap.newKeySet();
+
+    /** Taken from another owner, so nothing else tracks them. They stay until the next upgrade. */
+    private final Set<ObjectId> inherited = ConcurrentHashMap.newKeySet();
+
+    /** The latest action was a first install, and it failed. */
+    private volatile boolean neverWorked;
   }
 
   private final Target target;
@@ -79,7 +86,9 @@ public final class ReleasePruner {
         && revisions.stream().noneMatch(revision -> revision.status().equals(Release.FAILED))) {
       attempted.createdUids.clear();
       attempted.formerLeftovers.clear();
+      attempted.inherited.clear();
     }
+    attempted.neverWorked = false;
     before.stream()
         .map(InventoryEntry::id)
         .filter(id -> previous.of(id).isEmpty() && !id.isCrd())
@@ -94,8 +103,16 @@ public final class ReleasePruner {
     inventory.set(Stream.concat(Stream.concat(objects.stream(), crds.stream()), carried));
   }
 
-  void wrote(ChangeSet changes) {
-    changes.changes().stream()
+  void failed(Action action, Writing writing) {
+    wrote(writing);
+    attempted.neverWorked = action == Action.INSTALL && revisions.isEmpty();
+  }
+
+  void wrote(Writing writing) {
+    writing.inherited().stream()
+        .filter(id -> !attempted.formerLeftovers.contains(id))
+        .forEach(attempted.inherited::add);
+    writing.changes().changes().stream()
         .filter(change -> change.action() == Change.Action.CREATED)
         .forEach(change -> attempted.createdUids.add(change.uid()));
   }
@@ -111,6 +128,7 @@ public final class ReleasePruner {
         candidates.stream()
             .filter(entry -> !wanted.contains(entry.id()) || previous.wasDeployed(entry.id()))
             .count();
+    attempted.inherited.retainAll(wanted);
     execute(
         Removal.of(Pruner.causeOf(target.run(), (int) size), candidates).keeping(written, declared),
         BACKGROUND);
@@ -146,7 +164,7 @@ public final class ReleasePruner {
     Set<ObjectId> wanted =
         entries.stream()
             .map(InventoryEntry::id)
-            .filter(id -> !previous.of(id).isEmpty())
+            .filter(id -> !previous.of(id).isEmpty() || attempted.inherited.contains(id))
             .collect(Collectors.toSet());
     // Without a release, as between a remediation and the next install, nothing is known to be
     // wanted.
@@ -186,15 +204,10 @@ public final class ReleasePruner {
 
   /** The uninstall that follows a failed install or upgrade. */
   public Map<ObjectRef, String> uninstallAsRemedy(String propagation) {
-    boolean neverWorked =
-        revisions.size() == 1
-            && revisions
-                .getFirst()
-                .time("first_deployed")
-                .equals(revisions.getFirst().time("last_deployed"));
+
     return execute(
         Removal.of(
-            new Cause.Remediation(live -> existedBefore(live, false), neverWorked),
+            new Cause.Remediation(live -> existedBefore(live, false), attempted.neverWorked),
             undone().toList()),
         propagation);
   }
@@ -210,6 +223,7 @@ public final class ReleasePruner {
 
   /** The uninstall of a release that another, of these objects, is to replace. */
   public Map<ObjectRef, String> uninstallFor(Draft successor, String propagation) {
+    attempted.neverWorked = false;
     Set<ObjectId> rendered =
         Stream.concat(
                 successor.objects.stream().map(Manifest::id),
@@ -277,12 +291,15 @@ public final class ReleasePruner {
     return previous.entries().stream().filter(entry -> !previous.isKept(entry.id()));
   }
 
-  /** A leftover that a failed revision wanted again is a leftover once more. */
+  /**
+   * A leftover that a failed revision wanted again is a leftover once more, as is what it
+   * inherited.
+   */
   private Stream<InventoryEntry> undone() {
+    Predicate<ObjectId> stays =
+        id -> attempted.formerLeftovers.contains(id) || attempted.inherited.contains(id);
     return manifests()
-        .filter(entry ->
-            !attempted.formerLeftovers.contains(entry.id())
-                && !attempted.formerLeftovers.contains(entry.id().inNamespace("")));
+        .filter(entry -> !stays.test(entry.id()) && !stays.test(entry.id().inNamespace("")));
   }
 
   /** The inventory, and what it lacks of the manifests, as when the helm command made them. */

@@ -8,6 +8,7 @@ import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.plan.ChartCrdRule;
+import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.engines.plan.ReleaseOwnership;
 import dev.weir.engines.release.Marks;
@@ -21,11 +22,17 @@ import dev.weir.services.deploy.ManagedFields;
 import dev.weir.services.deploy.Refusals;
 import dev.weir.services.desired.Normalization;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.ObjectId;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Predicate;
 
 /** Writes the objects of one action, by server-side or client-side apply. */
 final class Writing {
@@ -37,17 +44,17 @@ final class Writing {
   private final Marks marks;
   private final boolean serverSide;
   private final ActionOptions options;
-  private final Predicate<JsonNode> isGivenUp;
+  private final Inheritance inheritance;
+  private final Map<ObjectId, ObjectNode> inherited = new ConcurrentHashMap<>();
   private final List<Change> changes = new CopyOnWriteArrayList<>();
 
-  /** Takes a test for whether the owner that holds an object has dropped it. */
   Writing(
       Target target,
       Marks marks,
       boolean serverSide,
       ActionOptions options,
-      Predicate<JsonNode> isGivenUp) {
-    this.isGivenUp = isGivenUp;
+      Inheritance inheritance) {
+    this.inheritance = inheritance;
     this.target = target;
     this.kube = target.kube();
     this.manager = target.owner().kind().fieldManager();
@@ -63,8 +70,36 @@ final class Writing {
             .sorted(Comparator.comparing(ReleaseObject::id, ApplyOrder.BY_KIND))
             .toList();
     for (List<ReleaseObject> wave : ApplyOrder.waves(sorted, ReleaseObject::id)) {
-      Parallel.map(wave, member -> changes.add(write(member, before))).orThrow();
+      Map<ReleaseObject, WeirException> rigid =
+          Collections.synchronizedMap(new IdentityHashMap<>());
+      Parallel.map(
+              wave,
+              member -> {
+                try {
+                  return changes.add(write(member, before));
+                } catch (WeirException e) {
+                  if (!inherited.containsKey(member.id())
+                      || !(e.getCause() instanceof KubeException refusal
+                          && Refusals.isImmutableField(refusal))) {
+                    throw e;
+                  }
+                  rigid.put(member, e);
+                  return false;
+                }
+              })
+          .orThrow();
+      // A delete is waited for, which only the run's own thread may do.
+      rigid.forEach((member, refusal) -> {
+        member.body().withObjectProperty("metadata").remove("resourceVersion");
+        inheritance.makeWay(member, Objects.requireNonNull(inherited.get(member.id())), refusal);
+        changes.add(write(member, before));
+      });
     }
+  }
+
+  /** The objects that came from another owner, or from a release of another name. */
+  Set<ObjectId> inherited() {
+    return inherited.keySet();
   }
 
   /** What was written, even if more then failed. A note names whom an object was taken from. */
@@ -82,6 +117,12 @@ final class Writing {
         boolean known = serverSide && before.wasAppliedByUs(member.id());
         Optional<ObjectNode> live = known ? Optional.empty() : kube.get(member.ref());
         live.ifPresent(target.run().scrubber()::hideValuesOf);
+        live.filter(
+                found -> !options.has(ActionOptions.Flag.SEED) && before.of(member.id()).isEmpty())
+            .filter(found ->
+                Owner.namedBy(found).equals(List.of(target.owner()))
+                    || inheritance.isGivenUp(found))
+            .ifPresent(found -> inherited.put(member.id(), found));
         if (options.has(ActionOptions.Flag.SEED) && !maySeed(member, live)) {
           return new Change(member.ref(), Change.Action.SKIPPED, "", "", live);
         }
@@ -186,7 +227,7 @@ final class Writing {
     JsonNode manifest = before.of(member.id()).stream().findFirst().orElse(member.body());
     return new ReleaseOwnership(target.owner(), marks, _ -> manifest)
         .otherHolderOf(live)
-        .filter(_ -> !isGivenUp.test(live))
+        .filter(_ -> !inherited.containsKey(member.id()))
         .map(rival ->
             "%s is held by %s, and %s has taken it over; remove it from one"
                 .formatted(member.ref(), rival, target.owner()))

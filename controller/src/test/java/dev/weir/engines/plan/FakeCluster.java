@@ -36,6 +36,7 @@ final class FakeCluster implements ObjectReader {
           Map.entry("HelmRelease", "helm.toolkit.fluxcd.io"),
           Map.entry("HelmChart", "source.toolkit.fluxcd.io"),
           Map.entry("Database", "example.com"),
+          Map.entry("Stack", "weir.dev"),
           Map.entry("Lab", "example.com"));
 
   final Set<String> unserved = new HashSet<>();
@@ -161,6 +162,9 @@ final class FakeCluster implements ObjectReader {
 
   @Override
   public Optional<ObjectNode> get(ObjectId id) {
+    if (forbidden.contains(id.kind())) {
+      throw new UnreadableException(id.toString(), null);
+    }
     return Optional.ofNullable(objects.getOrDefault(id, objects.get(id.inNamespace(""))))
         .filter(_ -> !unserved.contains(id.kind()));
   }

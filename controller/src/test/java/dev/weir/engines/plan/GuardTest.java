@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -65,7 +66,8 @@ class GuardTest {
                 new Cause.Prune(1, false),
                 ids("ConfigMap/ns/a"),
                 Set.of(),
-                _ -> 0))
+                _ -> 0,
+                0))
         .map(MassRemovalRule.Verdict::reason)
         .contains(HoldReason.EMPTY_INVENTORY);
   }
@@ -79,7 +81,8 @@ class GuardTest {
                     new Cause.Prune(12, false),
                     ids(configMaps("c%d-" + before, 12)),
                     Set.copyOf(ids(configMaps("c%d-" + after, 12))),
-                    _ -> 0)
+                    _ -> 0,
+                    0)
                 .isPresent())
         .isEqualTo(held);
   }
@@ -255,6 +258,71 @@ class GuardTest {
 
     cluster.add(CLAIM, "metadata: {labels: {kustomize.toolkit.fluxcd.io/prune: disabled}}", child);
     assertThat(wordsOf(cluster.prune(CHILD))).containsExactly("Delete");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"8, Hold", "50, Delete"})
+  void weighsAChildAgainstTheChildrenThatStay(int siblings, String expected) {
+    cluster.addOwner(CHILD, "spec: {prune: true}", APPS, configMaps("c%d", 11));
+    Owner sibling = kustomization("sibling");
+    OwnershipIndex index =
+        new OwnershipIndex(
+            List.of(
+                new OwnershipIndex.Entry(
+                    sibling,
+                    new DesiredState.Applied(),
+                    Set.copyOf(ids(configMaps("s%d", siblings))))));
+
+    Plan plan =
+        new RemovalPlanner(APPS, Optional.empty(), true, PruneGuard.DEFAULT, cluster, () -> index)
+            .plan(new Cause.Prune(2, false), ids(CHILD), Set.of(sibling.id()));
+
+    assertThat(wordsOf(plan)).containsExactly(expected);
+  }
+
+  @Test
+  void aNamespaceWaitsForContentsThatAnotherOwnerIsAboutToPrune() {
+    cluster.add("Namespace/old", "", APPS);
+    cluster.add("Secret/old/a", "", SHOP);
+    OwnershipIndex.Entry parent = entry(kustomization("parent"), "lists", "HelmRelease/ns/shop");
+
+    for (List<OwnershipIndex.Entry> others :
+        List.of(
+            List.of(entry(SHOP, "lists", "Secret/old/a")),
+            List.of(entry(SHOP, "wants lists", "Secret/old/a"), parent))) {
+      Plan plan = cluster.plan(APPS, PRUNE, PruneGuard.DEFAULT, others, "Namespace/old");
+      assertThat(wordsOf(plan)).containsExactly("WAITING");
+      assertThat(plan.held()).isEmpty();
+      assertThat(
+              wordsOf(
+                  cluster.plan(
+                      APPS,
+                      Cause.OwnerDeletion.LEAVE_DATA,
+                      PruneGuard.DEFAULT,
+                      others,
+                      "Namespace/old")))
+          .containsExactly("ABANDONED");
+    }
+  }
+
+  @Test
+  void holdsAStackWithItsHeldInstance() {
+    cluster.add("Stack/ns/lab", "status: {instanceKind: Lab.example.com}", APPS);
+    cluster.addOwner("Lab/ns/a", "status: {stack: ns/lab, reclaimPolicy: Delete}", APPS, CLAIM);
+
+    assertThat(wordsOf(cluster.prune("Stack/ns/lab", "Lab/ns/a"))).containsOnly("Hold");
+    assertThat(wordsOf(cluster.prune("Stack/ns/lab"))).containsExactly("Delete");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ConfigMap/ns/a, Delete", "Lab/ns/a, Hold"})
+  void anOwnerThatCannotBeReadHoldsOnlyCustomResources(String object, String expected) {
+    cluster.add(object, "", APPS);
+    cluster.add("Database/ns/theirs", "");
+    cluster.addDependent(CLAIM, "Database/ns/theirs");
+    cluster.forbidden.add("Database");
+
+    assertThat(wordsOf(cluster.prune(object))).containsExactly(expected);
   }
 
   @Test

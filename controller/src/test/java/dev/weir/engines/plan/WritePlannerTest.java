@@ -122,6 +122,24 @@ class WritePlannerTest {
         .startsWith(expected);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          Deployment/ns/a            |                                                          | Recreate
+          Deployment/ns/a            | metadata: {annotations: {helm.sh/resource-policy: keep}} | field is immutable
+          PersistentVolumeClaim/ns/a |                                                          | field is immutable
+          Database/ns/a              |                                                          | field is immutable
+          """)
+  void aMoveReCreatesWhatCannotBeUpdatedUnlessItMayHoldData(
+      String object, String yaml, String expected) {
+    cluster.add(object, yaml, SHOP);
+
+    assertThat(step(APPS, false, object, "", "ours", IMMUTABLE, entry(SHOP, "lists", object)))
+        .isEqualTo(expected);
+  }
+
   @Test
   void anInstanceTakesNothingThatNoOwnerHasGivenUp() {
     cluster.add(MAP, "");

@@ -195,6 +195,16 @@ final class Prunes {
           when Set.of(Step.Why.PROTECTED, Step.Why.ABANDONED).contains(keep.why())
               && !claims.containsKey(address) ->
           Optional.of(ObjectChange.of(Action.ORPHANED, label, step.reason()));
+      // It goes once another owner has pruned its contents.
+      case Step.Keep keep
+          when keep.why() == Step.Why.WAITING
+              && !claims.containsKey(address)
+              && before
+                  .objects(address.cluster())
+                  .get(step.id())
+                  .filter(plan.owner()::holds)
+                  .isPresent() ->
+          Optional.of(ObjectChange.of(fate, label, "it " + step.reason()));
       default -> Optional.empty();
     };
   }

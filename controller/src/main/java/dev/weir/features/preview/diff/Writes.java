@@ -95,12 +95,10 @@ final class Writes {
                 Optional.of(live),
                 index,
                 trial);
-    return step instanceof Step.Recreate
-        ? List.of(ObjectChange.of(Action.PRUNED, item.label(), step.reason()), anew(item))
-        : changed(item, fields);
+    return step instanceof Step.Recreate ? recreated(item, step) : changed(item, fields);
   }
 
-  /** A release writes every object of its templates, whoever has it, and never re-creates one. */
+  /** A release writes every object of its templates, whoever has it, and knows no force. */
   private List<ObjectChange> ofRelease(RenderedObject item, ObjectNode live) {
     if (item.role() == RenderedObject.Role.CRD
         && !crdPolicy().equals("CreateReplace")
@@ -113,7 +111,13 @@ final class Writes {
     }
     Baseline.Trial tried = before.tryUpdate(unit, item);
     if (tried.outcome() instanceof WritePlanner.Trial.Immutable(WeirException refusal)) {
-      throw refusal;
+      boolean isInherited =
+          had.contains(item.id())
+              ? Notes.isReinstalled(before, unit)
+              : prunes.indexOf(unit.target()).isGivenUp(live);
+      WritePlanner planner = new WritePlanner(unit.owner(), false, before.objects(unit.target()));
+      return recreated(
+          item, planner.planInherited(live).filter(_ -> isInherited).orElseThrow(() -> refusal));
     }
     return changed(item, tried.fields());
   }
@@ -162,6 +166,10 @@ final class Writes {
             && !Notes.isReinstalled(before, unit);
     JsonNode action = unit.spec().path(upgraded ? "upgrade" : "install");
     return action.path("crds").asText(action.path("skipCRDs").asBoolean() ? "Skip" : "Create");
+  }
+
+  private static List<ObjectChange> recreated(RenderedObject item, Step step) {
+    return List.of(ObjectChange.of(Action.PRUNED, item.label(), step.reason()), anew(item));
   }
 
   private static ObjectChange anew(RenderedObject item) {
