@@ -7,12 +7,14 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.plan.Cause;
 import dev.weir.engines.plan.ReleaseOwnership;
+import dev.weir.engines.plan.Step;
 import dev.weir.services.cluster.ClusterReader;
 import dev.weir.services.cluster.Parallel;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Change;
 import dev.weir.services.deploy.ChangeSet;
 import dev.weir.services.deploy.OwnerInventory;
+import dev.weir.services.deploy.Prune;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.deploy.Removal;
 import dev.weir.services.desired.DesiredObject;
@@ -52,6 +54,9 @@ public final class ReleasePruner {
 
     /** Taken from another owner, so nothing else tracks them. They stay until the next upgrade. */
     private final Set<ObjectId> inherited = ConcurrentHashMap.newKeySet();
+
+    /** What a remediation has left since it existed before. Its labels do not make it inherited. */
+    private final Set<ObjectId> released = ConcurrentHashMap.newKeySet();
 
     /** The latest action was a first install, and it failed. */
     private volatile boolean neverWorked;
@@ -110,7 +115,7 @@ public final class ReleasePruner {
 
   void wrote(Writing writing) {
     writing.inherited().stream()
-        .filter(id -> !attempted.formerLeftovers.contains(id))
+        .filter(id -> !attempted.formerLeftovers.contains(id) && !attempted.released.contains(id))
         .forEach(attempted.inherited::add);
     writing.changes().changes().stream()
         .filter(change -> change.action() == Change.Action.CREATED)
@@ -314,8 +319,11 @@ public final class ReleasePruner {
   }
 
   private Map<ObjectRef, String> execute(Removal removal, String propagation) {
-    return pruner
-        .plan(target, removal.by(previous.ownershipOf(storage.marks()), propagation))
-        .execute();
+    Prune prune =
+        pruner.plan(target, removal.by(previous.ownershipOf(storage.marks()), propagation));
+    if (removal.cause() instanceof Cause.Remediation) {
+      prune.plan().kept(Step.Why.PROTECTED).forEach(step -> attempted.released.add(step.id()));
+    }
+    return prune.execute();
   }
 }

@@ -12,6 +12,7 @@ import static dev.weir.e2e.deleting.Manifests.teamNamespace;
 import static dev.weir.e2e.deleting.Manifests.workload;
 import static dev.weir.e2e.deleting.Owner.Kind.HELM_RELEASE;
 import static dev.weir.e2e.deleting.Owner.Kind.KUSTOMIZATION;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.e2e.deleting.Fixture.Tracked;
@@ -119,5 +120,25 @@ class DependentsTest {
 
     namespace.awaitDeleted();
     app.awaitNothingHeld();
+  }
+
+  @Test
+  void aNamespaceWaitsWithNoHoldForAnotherOwnerToPruneItsContents() {
+    Owner infra = fixture.deploy(KUSTOMIZATION, "infra", Manifests.teamNamespace());
+    Owner app =
+        fixture.deploy(KUSTOMIZATION, "app", Manifests.inTeam(Manifests.configMap("settings")));
+    Tracked namespace = fixture.trackTeamNamespace();
+    app.live().patch("spec: {suspend: true}");
+    app.live().reconcile();
+
+    app.stage("");
+    infra.change("");
+
+    infra.live().awaitCondition("PrunePending", "True");
+    namespace.assertKept();
+    app.live().patch("spec: {suspend: false}");
+    namespace.awaitDeleted();
+    assertThat(infra.live().events())
+        .noneMatch(event -> event.path("type").asText().equals("Warning"));
   }
 }

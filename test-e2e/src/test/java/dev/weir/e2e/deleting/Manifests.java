@@ -8,9 +8,8 @@ import java.util.Locale;
  * test's namespace.
  */
 final class Manifests {
-  /** The API server refuses its port. Helm applies Services after ConfigMaps and claims. */
-  static final String REFUSED =
-      object("v1", "Service", "refused", "spec: {ports: [{port: 70000}]}");
+  /** The API server refuses a Pod without containers. It is written together with the claims. */
+  static final String REFUSED = object("v1", "Pod", "refused", "spec: {containers: []}");
 
   private Manifests() {}
 

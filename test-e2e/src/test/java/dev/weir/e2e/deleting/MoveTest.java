@@ -145,4 +145,29 @@ class MoveTest {
       fixture.track("ConfigMap", "shop-settings"), fixture.trackClaim("shop-data")
     };
   }
+
+  @Test
+  void anObjectMovesToANameThatAVariableOfTheSameCommitCompletes() {
+    String variables = Manifests.object("v1", "ConfigMap", "vars", "data: {%s}");
+    Owner giver = fixture.deploy(KUSTOMIZATION, "giver", Manifests.configMap("shop-settings"));
+    // The variables come last, so the giver meets the taker's build while it still fails.
+    Owner root =
+        fixture
+            .owner(KUSTOMIZATION, "root", "dependsOn: [{name: giver}]")
+            .deploy(variables.formatted("other: x"));
+    Owner taker =
+        fixture
+            .owner(
+                KUSTOMIZATION,
+                "taker",
+                "{retryInterval: 1s, postBuild: {substituteFrom: [{kind: ConfigMap, name: vars}]}}")
+            .deploy("");
+    Tracked settings = fixture.track("ConfigMap", "shop-settings");
+
+    root.stage(variables.formatted("app: shop"));
+    taker.stage(Manifests.configMap("'${app}-settings'"));
+    giver.change("");
+
+    giver.awaitHandedTo(taker, settings);
+  }
 }

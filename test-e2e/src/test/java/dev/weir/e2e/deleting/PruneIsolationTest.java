@@ -129,4 +129,37 @@ class PruneIsolationTest {
     return Integer.parseInt(
         BUILDS.matcher(weir.metrics()).results().findFirst().orElseThrow().group(1));
   }
+
+  @Test
+  void aClaimWhoseOwnerCannotBeReadStopsNoPruneBesideIt() {
+    Owner app = fixture.deploy(KUSTOMIZATION, "app", Manifests.configMap("old"));
+    Tracked old = fixture.track("ConfigMap", "old");
+    LiveObject definition = fixture.install(Manifests.crd("Database", ""));
+    fixture.apply(
+        Manifests.ownedBy(
+            fixture.apply(Manifests.custom("Database", "theirs")), Manifests.claim("data")));
+    // The preferred version now needs a conversion, whose Service does not exist.
+    definition.patch(
+        """
+        spec:
+          conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {namespace: default, name: absent}}}}
+          versions:
+            - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
+            - {name: v2, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}
+        """);
+    String path =
+        fixture.fill("/apis/NAMESPACE.example.com/v2/namespaces/NAMESPACE/databases/theirs");
+    try {
+      Wait.until(
+          "the conversion to fail",
+          () ->
+              fixture.sandbox.kube().send("GET", path, "application/json", "").statusCode() == 500);
+
+      app.change("");
+
+      old.awaitDeleted();
+    } finally {
+      definition.patch("spec: {conversion: {strategy: None, webhook: null}}");
+    }
+  }
 }

@@ -37,6 +37,111 @@ class RecreationTest {
     settings.assertKept();
     data.assertKept();
     awaitCreatedAndDeleted("fresh");
+    app.deleteByHand();
+    settings.assertKept();
+  }
+
+  @Test
+  void uninstallingAFailedFirstInstallDeletesTheClaimThatItMade() {
+    Owner app =
+        fixture
+            .owner(HELM_RELEASE, "app", "install: {remediation: {remediateLastFailure: true}}")
+            .stage(claim("data") + REFUSED);
+    fixture.push();
+
+    app.start();
+
+    app.live().awaitCondition("Stalled", "True");
+    fixture.trackClaim("data").awaitDeleted();
+  }
+
+  @Test
+  void aTestThatFailsLaterDoesNotCostTheClaimOfAReleaseThatHasWorked() {
+    String test = withMetadata(REFUSED, "annotations: {helm.sh/hook: test}");
+    Owner app =
+        fixture
+            .owner(HELM_RELEASE, "app", "install: {remediation: {remediateLastFailure: true}}")
+            .deploy(claim("data") + test);
+    Tracked data = fixture.trackClaim("data");
+
+    fixture.apply(app.manifest("test: {enable: true}"));
+
+    app.live().awaitEvent("Helm uninstall remediation");
+    app.live().awaitCondition("Stalled", "True");
+    data.assertKept();
+
+    app.deleteByHand();
+    app.awaitWarningAbout(data);
+    data.assertKept();
+  }
+
+  @Test
+  void revertingANewReleaseNameWhoseUninstallFailedKeepsDataAndSecrets() {
+    String hook =
+        withMetadata(configMap("farewell"), "annotations: {helm.sh/hook: post-delete}")
+            .replace("namespace: NAMESPACE", "namespace: NAMESPACE-later");
+    Owner app =
+        fixture.deploy(HELM_RELEASE, "app", claim("data") + Manifests.secret("login") + hook);
+    Tracked data = fixture.trackClaim("data");
+    Tracked login = fixture.track("Secret", "login");
+    fixture.apply(app.manifest("releaseName: other"));
+    app.live().awaitFailure("UninstallFailed");
+
+    fixture.apply(app.manifest());
+    app.live().awaitEvent("Helm uninstall remediation");
+    fixture.sandbox.kube().createNamespace(fixture.fill("NAMESPACE-later"));
+
+    app.awaitReleased("name", "app");
+    data.assertKept();
+    login.assertKept();
+  }
+
+  @Test
+  void aDeploymentThatMovesIntoAChartWithAnotherSelectorIsReCreated() {
+    String web = workload("Deployment", "web", "");
+    Owner parent = fixture.deploy(KUSTOMIZATION, "parent", web + claim("data"));
+    Tracked old = fixture.track("Deployment", "web");
+    Tracked data = fixture.trackClaim("data");
+    Owner app =
+        fixture
+            .owner(HELM_RELEASE, "app", "{}")
+            .stage(web.replace("app: shop", "app: chart") + claim("data"));
+
+    parent.change(app.manifest());
+
+    app.awaitApplied();
+    old.awaitDeleted();
+    assertThat(old.live().text("/spec/selector/matchLabels/app")).isEqualTo("chart");
+    parent.awaitHandedTo(app, data);
+  }
+
+  @Test
+  void aServiceThatANewChartMakesHeadlessIsReCreated() {
+    String service = Manifests.object("v1", "Service", "db", "spec: {%sports: [{port: 80}]}");
+    Owner app = fixture.deploy(HELM_RELEASE, "app", service.formatted(""));
+
+    app.renameChart("other");
+    app.change(service.formatted("clusterIP: None, "));
+
+    assertThat(fixture.sandbox.object("Service", "db").text("/spec/clusterIP")).isEqualTo("None");
+  }
+
+  @Test
+  void anObjectThatMovedIntoAnUpgradeThatIsRolledBackStaysTracked() {
+    Owner giver = fixture.deploy(KUSTOMIZATION, "giver", configMap("moving"));
+    Owner app =
+        fixture
+            .owner(HELM_RELEASE, "app", "upgrade: {remediation: {remediateLastFailure: true}}")
+            .deploy("");
+    Tracked moving = fixture.track("ConfigMap", "moving");
+
+    app.stage(configMap("moving") + REFUSED);
+    giver.change("");
+
+    app.live().awaitFailure("RollbackSucceeded");
+    giver.awaitHandedTo(app, moving);
+    app.deleteByHand();
+    moving.awaitDeleted();
   }
 
   @Test
