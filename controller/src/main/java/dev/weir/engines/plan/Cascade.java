@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that would go if some objects were deleted together: the inventories of the owners among
@@ -49,6 +50,8 @@ final class Cascade {
 
   /** What is known of the objects that cannot be looked at, such as those of another cluster. */
   private final Map<ObjectId, String> assumed = new HashMap<>();
+
+  private @Nullable Set<Owner> dropped;
 
   /** The held objects are among those that stay. */
   Cascade(
@@ -86,6 +89,14 @@ final class Cascade {
     return held;
   }
 
+  /** Whether an owner's parent is about to prune it. */
+  boolean isDropped(Owner owner) {
+    if (dropped == null) {
+      dropped = index.droppedOwners(List.of());
+    }
+    return dropped.contains(owner) && !staying.contains(owner.id());
+  }
+
   boolean deletes(Owner owner) {
     return doomed.contains(owner.id());
   }
@@ -115,8 +126,7 @@ final class Cascade {
     boolean isGoing =
         index.isGivenUp(live)
             || (!holders.isEmpty()
-                && holders.stream()
-                    .allMatch(holder -> !deletes(holder) && index.isDropped(holder)));
+                && holders.stream().allMatch(holder -> !deletes(holder) && isDropped(holder)));
     if (isGoing && !staying.contains(id)) {
       awaited.putIfAbsent(container, id);
       return false;

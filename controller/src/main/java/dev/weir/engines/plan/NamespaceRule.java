@@ -48,8 +48,7 @@ final class NamespaceRule implements DataRule {
                     .index()
                     .wantedIn(namespace)
                     .filter(wanted ->
-                        !cascade.deletes(wanted.getKey())
-                            && !cascade.index().isDropped(wanted.getKey()))
+                        !cascade.deletes(wanted.getKey()) && !cascade.isDropped(wanted.getKey()))
                     .map(wanted ->
                         "holds " + wanted.getValue() + ", which " + wanted.getKey() + " wants")))
         .or(() ->
@@ -72,7 +71,7 @@ final class NamespaceRule implements DataRule {
         || (id.is("source.toolkit.fluxcd.io", "HelmChart")
             && OwnerKind.HELM_RELEASE
                 .holderOf(object)
-                .filter(release -> cascade.deletes(release) || cascade.index().isDropped(release))
+                .filter(release -> cascade.deletes(release) || cascade.isDropped(release))
                 .isPresent());
   }
 

@@ -5,6 +5,7 @@ import dev.weir.engines.release.ReleaseId;
 import dev.weir.values.manifest.ClusterScoped;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -93,15 +94,52 @@ public record OwnershipIndex(List<Entry> entries) {
         && claimsOn(id).stream().noneMatch(claim -> holders.contains(claim.owner()));
   }
 
-  /** Whether an owner's parent has dropped it, or is itself dropped. */
-  boolean isDropped(Owner owner) {
-    return isDropped(owner, new HashSet<>());
+  /**
+   * The owners that their parents no longer want, and those below them.
+   *
+   * @param unwanted what an owner that has no entry here has dropped
+   */
+  public Set<Owner> droppedOwners(Collection<ObjectId> unwanted) {
+    Map<ObjectId, Entry> byId = new HashMap<>();
+    Queue<ObjectId> due = new ArrayDeque<>(unwanted);
+    for (Entry entry : entries) {
+      byId.put(entry.owner().id(), entry);
+      if (entry.desired() instanceof DesiredState.Known known) {
+        entry.inventory().stream()
+            .filter(id -> !id.isBuiltIn() && !known.digests().containsKey(id))
+            .forEach(due::add);
+      }
+    }
+    Set<Owner> dropped = new HashSet<>();
+    while (!due.isEmpty()) {
+      Entry entry = byId.get(due.remove());
+      if (entry != null
+          && claimsOn(entry.owner().id()).stream()
+              .allMatch(claim -> !claim.isCertain() || dropped.contains(claim.owner()))
+          && dropped.add(entry.owner())) {
+        due.addAll(entry.inventory());
+      }
+    }
+    return dropped;
   }
 
-  private boolean isDropped(Owner owner, Set<Owner> seen) {
-    return seen.add(owner)
-        && entries.stream().anyMatch(entry -> entry.inventory().contains(owner.id()))
-        && claimsOn(owner.id()).stream().allMatch(claim -> isDropped(claim.owner(), seen));
+  /**
+   * A dropped owner often fails because its folder or its values went with it. It is about to want
+   * nothing new, so nothing waits to learn what that is.
+   */
+  public OwnershipIndex withoutDoubtsOf(Set<Owner> dropped) {
+    return new OwnershipIndex(
+        entries.stream()
+            .map(entry ->
+                entry.desired() instanceof DesiredState.Known || !dropped.contains(entry.owner())
+                    ? entry
+                    : new Entry(
+                        entry.owner(),
+                        new DesiredState.Applied(),
+                        entry.inventory(),
+                        entry.release(),
+                        entry.mayWrite()))
+            .toList());
   }
 
   /** How many objects some owners have, with those of their children. */

@@ -18,6 +18,7 @@ final class ReinstallRule {
             && (Set.of("apps", "batch").contains(id.group())
                 || id.kind().matches("Pod|.*RoleBinding|.*Class")
                 || (id.is("", "ConfigMap") && live.path("immutable").asBoolean()));
-    return reinstall.rendered().contains(id) && !isRigid;
+    // If the new release is empty, its prune holds everything, as that of an upgrade would.
+    return reinstall.rendered().isEmpty() || (reinstall.rendered().contains(id) && !isRigid);
   }
 }

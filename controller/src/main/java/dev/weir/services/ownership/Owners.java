@@ -150,7 +150,9 @@ public final class Owners {
     Instant deadline = Instant.now().plus(Patience.GRACE);
     for (Duration pause = POLL; ; pause = pause.plus(POLL)) {
       Survey survey = new Survey(this, target);
-      List<OwnershipIndex.Entry> entries = new ArrayList<>(survey.take(applied).entries());
+      List<OwnershipIndex.Entry> entries =
+          new ArrayList<>(
+              survey.take(applied, unwanted.stream().map(ObjectId::of).toList()).entries());
       if (!survey.isSettling() || Instant.now().isAfter(deadline)) {
         addAdopters(target, unwanted, entries);
         return new Surveyed(survey, new OwnershipIndex(entries), target);

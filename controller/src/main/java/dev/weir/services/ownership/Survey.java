@@ -68,7 +68,7 @@ final class Survey {
   /** The owners at one moment. One that appears later is met as its parent declares it. */
   private final Map<Owner, Subject> existing = new HashMap<>();
 
-  private boolean settling;
+  private final Set<Owner> settling = new HashSet<>();
 
   Survey(Owners owners, Target target) {
     this.owners = owners;
@@ -81,8 +81,13 @@ final class Survey {
     this.reach = new Reach(sources, self, ancestors);
   }
 
-  /** Takes the objects that the pruning owner has just applied, of which the cache may not know. */
-  OwnershipIndex take(List<DesiredObject> applied) {
+  /**
+   * Looks at every owner.
+   *
+   * @param applied what the pruning owner has just applied, of which the cache may not know
+   * @param unwanted what it has dropped
+   */
+  OwnershipIndex take(List<DesiredObject> applied, List<ObjectId> unwanted) {
 
     for (Subject subject : owners.all()) {
       if (!subject.isDeleted()) {
@@ -100,12 +105,16 @@ final class Survey {
     drain();
     awaitOtherShards();
     awaitVariables();
-    return new OwnershipIndex(entries);
+    OwnershipIndex index = new OwnershipIndex(entries);
+    Set<Owner> dropped = index.droppedOwners(unwanted);
+    dropped.remove(target.owner());
+    settling.removeAll(dropped);
+    return index.withoutDoubtsOf(dropped);
   }
 
   /** Whether some wait has only just begun, and so will most likely end in a moment. */
   boolean isSettling() {
-    return settling;
+    return !settling.isEmpty();
   }
 
   /** The existing owner whose change can end another's claim. */
@@ -289,7 +298,9 @@ final class Survey {
             ? new Outlook.Waiting(
                 given.why(), given.occasion(), Outlook.Scope.INDEFINITE, Optional.empty())
             : given;
-    settling |= owners.patience().isFresh(owner, waiting);
+    if (owners.patience().isFresh(owner, waiting)) {
+      settling.add(owner);
+    }
     Set<String> namespaces =
         inventory.stream().map(ObjectId::namespace).collect(Collectors.toCollection(HashSet::new));
     namespaces.add(subject.namespace());

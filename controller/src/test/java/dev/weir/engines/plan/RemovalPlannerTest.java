@@ -131,6 +131,26 @@ class RemovalPlannerTest {
     assertThat(step(APPS, PRUNE, MAP, entry(OTHER, holder, MAP))).isEqualTo(expected);
   }
 
+  @ParameterizedTest
+  @CsvSource({"lists, Delete", "wants lists, WAITING", "failed lists, WAITING"})
+  void nothingWaitsForAFailingOwnerThatItsParentHasDropped(String parent, String expected) {
+    cluster.add(MAP, "", APPS);
+    OwnershipIndex index =
+        new OwnershipIndex(
+            List.of(entry(OTHER, parent, "HelmRelease/ns/shop"), entry(SHOP, "pending", MAP)));
+
+    assertThat(
+            step(
+                APPS,
+                PRUNE,
+                MAP,
+                index
+                    .withoutDoubtsOf(index.droppedOwners(List.of()))
+                    .entries()
+                    .toArray(OwnershipIndex.Entry[]::new)))
+        .isEqualTo(expected);
+  }
+
   @Test
   void handsAnObjectToTheOwnerThatHasTakenItAlready() {
     cluster.add(MAP, "", SHOP, OTHER);
@@ -201,8 +221,14 @@ class RemovalPlannerTest {
     cluster.add(object, "", SHOP);
 
     assertThat(
-            step(SHOP, new Cause.Reinstall(renderedAgain ? Set.of(id(object)) : Set.of()), object))
+            step(
+                SHOP,
+                new Cause.Reinstall(Set.of(id(renderedAgain ? object : "ConfigMap/ns/other"))),
+                object))
         .isEqualTo(expected);
+    assertThat(step(SHOP, new Cause.Reinstall(Set.of()), object))
+        .as("for an empty release")
+        .isEqualTo("WAITING");
   }
 
   @ParameterizedTest
