@@ -27,4 +27,11 @@ public record Hold(ObjectMeta metadata, @Doc("What is held, and why.") @Required
     implements Resource {
   public static final ApiKind<Hold> KIND =
       new ApiKind<>("weir.dev", "v1alpha1", "Hold", "holds", Hold.class);
+
+  /**
+   * The namespace of an owner's Hold. As with events, that of an owner without one is "default".
+   */
+  public static String namespaceFor(String ownerNamespace) {
+    return ownerNamespace.isEmpty() ? "default" : ownerNamespace;
+  }
 }

@@ -31,16 +31,16 @@ final class Cascade {
    * What deleting one object does.
    *
    * @param risks by the object itself or one that goes with it, what would be lost
-   * @param awaited an object in it that another owner is about to prune, and that must go first
+   * @param awaited completes "waits for ...", if another owner must first prune something in it
    */
   record Impact(
-      List<ObjectId> along, SequencedMap<ObjectId, String> risks, Optional<ObjectId> awaited) {}
+      List<ObjectId> along, SequencedMap<ObjectId, String> risks, Optional<String> awaited) {}
 
   private final ObjectReader cluster;
   private final OwnershipIndex index;
   private final Set<ObjectId> staying;
-  private final Set<ObjectId> held;
-  private final Map<ObjectId, ObjectId> awaited = new HashMap<>();
+  private final Map<String, ObjectId> needed;
+  private final Map<ObjectId, String> awaited = new HashMap<>();
   private final OwnerReferences references;
   private final Map<ObjectId, List<ObjectId>> along = new LinkedHashMap<>();
   private final Set<ObjectId> doomed = new HashSet<>();
@@ -63,7 +63,7 @@ final class Cascade {
     this.cluster = cluster;
     this.index = index;
     this.staying = staying;
-    this.held = held;
+    this.needed = DependencyRule.neededBy(held, cluster);
     this.references = new OwnerReferences(cluster);
     doomed.addAll(deleted);
     for (ObjectId id : deleted) {
@@ -85,8 +85,8 @@ final class Cascade {
     return staying;
   }
 
-  Set<ObjectId> held() {
-    return held;
+  Map<String, ObjectId> needed() {
+    return needed;
   }
 
   /** Whether an owner's parent is about to prune it. */
@@ -128,7 +128,7 @@ final class Cascade {
             || (!holders.isEmpty()
                 && holders.stream().allMatch(holder -> !deletes(holder) && isDropped(holder)));
     if (isGoing && !staying.contains(id)) {
-      awaited.putIfAbsent(container, id);
+      awaited.putIfAbsent(container, holders.getFirst() + " to prune " + id);
       return false;
     }
     return true;

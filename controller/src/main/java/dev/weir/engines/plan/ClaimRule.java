@@ -36,14 +36,17 @@ final class ClaimRule {
 
   /**
    * Another owner holds the object and has dropped it too. It may be handing the object to us at
-   * this very moment, and if we forgot it now, nobody would prune it.
+   * this very moment, and if we forgot it now, nobody would prune it. Once it is in that owner's
+   * Hold, that is settled.
    */
   static Optional<Step> checkHolders(
-      Owner owner, Cause cause, JsonNode live, OwnershipIndex index) {
+      Owner owner, Cause cause, JsonNode live, OwnershipIndex index, ObjectReader cluster) {
     ObjectId id = ObjectId.of(live);
     List<Owner> holders =
         Owner.namedBy(live).stream().filter(holder -> !holder.equals(owner)).toList();
-    return !(cause instanceof Cause.OwnerDeletion) && index.isGivenUp(holders, id)
+    return !(cause instanceof Cause.OwnerDeletion)
+            && index.isGivenUp(holders, id)
+            && !isHeldBy(holders.getFirst(), id, cluster)
         ? Optional.of(
             new Step.Keep(id, Step.Why.WAITING, "waits for " + holders.getFirst() + " to prune it"))
         : Optional.empty();
@@ -71,5 +74,17 @@ final class ClaimRule {
     return claim.isCertain()
         ? new Step.Keep(id, Step.Why.PROTECTED, "a parent re-creates its owner")
         : new Step.Keep(id, Step.Why.ABANDONED, "may be wanted when a parent re-creates its owner");
+  }
+
+  private static boolean isHeldBy(Owner holder, ObjectId id, ObjectReader cluster) {
+    try {
+      return cluster
+          .get(holder.holdId())
+          .filter(
+              hold -> hold.at("/spec/objects").findValuesAsText("object").contains(id.toString()))
+          .isPresent();
+    } catch (ObjectReader.UnreadableException _) {
+      return false;
+    }
   }
 }

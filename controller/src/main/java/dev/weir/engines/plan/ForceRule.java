@@ -43,13 +43,39 @@ final class ForceRule {
    */
   static Optional<Step.Recreate> checkInherited(JsonNode live, ObjectReader cluster) {
     ObjectId id = ObjectId.of(live);
+    // A Secret may hold the only key to data that stays.
     boolean mayGo =
         id.isBuiltIn()
-            && Owner.namedBy(live).stream()
-                .allMatch(holder -> ProtectionRule.check(holder, live, true).isEmpty())
+            && !id.is("", "Secret")
+            && Owner.namedBy(live).stream().allMatch(holder -> wouldPrune(holder, live, cluster))
             && !holdsData(id, cluster);
     return Optional.of(new Step.Recreate(id, "to change an immutable field as it moves"))
         .filter(_ -> mayGo);
+  }
+
+  private static boolean wouldPrune(Owner holder, JsonNode live, ObjectReader cluster) {
+    return ProtectionRule.check(holder, live, true).isEmpty()
+        && cluster.get(holder.id()).stream()
+            .allMatch(owner ->
+                Cause.OwnerDeletion.of(owner) != Cause.OwnerDeletion.ORPHAN_ALL
+                    && owner.at("/spec/prune").asBoolean(true)
+                    && owner
+                        .at("/status/conditions")
+                        .valueStream()
+                        .noneMatch(condition ->
+                            condition.path("type").asText().equals("PruneHeld")
+                                && HoldReason.isMass(condition.path("reason").asText())));
+  }
+
+  /** A claim that a rolled-back upgrade made holds nothing if it has never been bound. */
+  static Optional<Step.Recreate> checkUnused(JsonNode live) {
+    boolean unbound =
+        live.at("/status/phase").asText().equals("Pending")
+            && live.at("/spec/volumeName").asText().isEmpty();
+    return Optional.of(
+            new Step.Recreate(
+                ObjectId.of(live), "to change an immutable field before its first use"))
+        .filter(step -> unbound && step.id().is("", "PersistentVolumeClaim"));
   }
 
   private static boolean holdsData(ObjectId id, ObjectReader cluster) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The prune guard's answer for the objects that nothing else keeps.
@@ -69,10 +70,12 @@ final class GuardVerdict {
       }
       for (ObjectId id : newly) {
         going.remove(id);
-        stopped.add(id);
-        stopped.addAll(impactOf(id).along());
+        List<ObjectId> all = Stream.concat(Stream.of(id), impactOf(id).along().stream()).toList();
+        staying.addAll(all);
+        if (!(cause instanceof Cause.OwnerDeletion && leavesItsOwnData(id))) {
+          stopped.addAll(all);
+        }
       }
-      staying.addAll(stopped);
     }
   }
 
@@ -81,8 +84,8 @@ final class GuardVerdict {
     return Optional.ofNullable(held.get(id));
   }
 
-  /** An object that another owner must prune before this one can go. */
-  Optional<ObjectId> awaitedBy(ObjectId id) {
+  /** Which owner must prune what before this object can go. */
+  Optional<String> awaitedBy(ObjectId id) {
     return impactOf(id).awaited();
   }
 
@@ -114,6 +117,16 @@ final class GuardVerdict {
             .map(ObjectId::toString)
             .distinct()
             .toList();
+  }
+
+  /** Whether it is an owner that can be deleted without its data. */
+  boolean leavesItsOwnData(ObjectId id) {
+    return cluster
+        .get(id)
+        .filter(live ->
+            Owner.of(live).isPresent()
+                && Cause.OwnerDeletion.of(live) == Cause.OwnerDeletion.LEAVE_DATA)
+        .isPresent();
   }
 
   private boolean isGuarded(ObjectId id) {

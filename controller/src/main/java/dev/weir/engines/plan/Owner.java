@@ -2,12 +2,15 @@ package dev.weir.engines.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.api.hold.Hold;
 import dev.weir.api.meta.ObjectMeta;
 import dev.weir.engines.stack.Parentage;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.tree.Digests;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -15,6 +18,7 @@ import java.util.stream.Stream;
 
 /** The object on whose behalf others are applied. Labels on each of them name it. */
 public record Owner(OwnerKind kind, Key key) {
+  private static final int LONGEST_NAME = 253;
   private static final List<OwnerKind> FLUX_KINDS =
       List.of(OwnerKind.KUSTOMIZATION, OwnerKind.HELM_RELEASE);
 
@@ -60,6 +64,22 @@ public record Owner(OwnerKind kind, Key key) {
 
   public ObjectId id() {
     return new ObjectId(kind.apiGroup(), kind.kind(), key.namespace(), key.name());
+  }
+
+  /**
+   * Its Hold, should it have one. A Stack's kind may have any name, so its group goes into a hash.
+   */
+  public ObjectId holdId() {
+    String name = kind.kind().toLowerCase(Locale.ROOT) + "-" + key.name();
+    if (kind.isOfStack() || name.length() > LONGEST_NAME) {
+      String hash = Digests.sha256(kind.apiGroup() + "/" + this).substring(0, 8);
+      name =
+          name.substring(0, Math.min(name.length(), LONGEST_NAME - 10)).replaceFirst("\\.$", "")
+              + "-"
+              + hash;
+    }
+    return new ObjectId(
+        Hold.KIND.group(), Hold.KIND.kind(), Hold.namespaceFor(key.namespace()), name);
   }
 
   public boolean isRelease() {

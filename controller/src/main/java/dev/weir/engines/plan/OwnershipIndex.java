@@ -156,21 +156,29 @@ public record OwnershipIndex(List<Entry> entries) {
     return size;
   }
 
-  /** For each owner that wants something in a namespace, one such object. */
+  /** For each owner that wants something in a namespace, one such object. Helm's storage counts. */
   Stream<Map.Entry<Owner, ObjectId>> wantedIn(String namespace) {
     return entries.stream()
         .flatMap(entry ->
-            (entry.desired() instanceof DesiredState.Known known
-                    ? known.digests().keySet()
-                    : entry.inventory())
-                .stream()
-                    .filter(id ->
-                        id.namespace().equals(namespace)
-                            && !ClusterScoped.isBuiltIn(id.group(), id.kind()))
-                    .min(Comparator.comparing(ObjectId::toString))
-                    .filter(entry.mayWrite())
-                    .map(id -> Map.entry(entry.owner(), id))
-                    .stream());
+            Stream.concat(
+                (entry.desired() instanceof DesiredState.Known known
+                        ? known.digests().keySet()
+                        : entry.inventory())
+                    .stream(),
+                entry.release().stream()
+                    .map(release ->
+                        new ObjectId(
+                            "",
+                            "Secret",
+                            release.storageNamespace(),
+                            "sh.helm.release.v1." + release.name())))
+                .filter(id ->
+                    id.namespace().equals(namespace)
+                        && !ClusterScoped.isBuiltIn(id.group(), id.kind()))
+                .min(Comparator.comparing(ObjectId::toString))
+                .filter(entry.mayWrite())
+                .map(id -> Map.entry(entry.owner(), id))
+                .stream());
   }
 
   public OwnershipIndex without(Predicate<Entry> dropped) {

@@ -9,8 +9,9 @@ import java.util.stream.Collectors;
  * What happens to some objects of one owner. Making a plan changes nothing.
  *
  * @param held present if any step is a {@link Step.Hold}
+ * @param approved whether it carries out a hold that somebody has released
  */
-public record Plan(Owner owner, List<Step> steps, Optional<Held> held) {
+public record Plan(Owner owner, List<Step> steps, Optional<Held> held, boolean approved) {
   /**
    * Why a part of the plan waits for approval.
    *

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
  *
  * <ol>
  *   <li>Does it exist, and is it still this owner's?
- *   <li>Must it stay whatever happens? See {@link ProtectionRule}.
+ *   <li>Must it stay whatever happens? See {@link ProtectionRule} and {@link RemediationRule}.
  *   <li>Does another owner want it? See {@link ClaimRule}.
  *   <li>Does the guard object? See {@link GuardVerdict}. It sees all that is left at once.
  *   <li>Might an owner want it whose objects are not known yet?
@@ -67,24 +67,21 @@ public record RemovalPlanner(
           verdict
               .objectionTo(id)
               .filter(_ -> !approved)
-              .map(risk -> stop(cause, id, risk))
+              .map(risk -> stop(cause, id, risk, verdict))
               .or(() ->
                   verdict
                       .awaitedBy(id)
                       .map(other ->
                           cause instanceof Cause.Prune
-                              ? new Step.Keep(
-                                  id, Step.Why.WAITING, "waits for another owner to prune " + other)
-                              : stop(
-                                  cause,
-                                  id,
-                                  "holds " + other + ", which another owner has yet to prune")));
+                              ? new Step.Keep(id, Step.Why.WAITING, "waits for " + other)
+                              : stop(cause, id, "would have to wait for " + other, verdict)));
       steps.put(
           id,
           (cause instanceof Cause.Prune ? objection.or(() -> doubt) : doubt.or(() -> objection))
               .orElseGet(() -> delete(id, verdict)));
     }
-    return new Plan(owner, unwanted.stream().map(steps::get).toList(), held.filter(_ -> !approved));
+    return new Plan(
+        owner, unwanted.stream().map(steps::get).toList(), held.filter(_ -> !approved), approved);
   }
 
   /** The rules that need no knowledge of other owners. */
@@ -107,12 +104,11 @@ public record RemovalPlanner(
         .or(() ->
             Optional.of("its owner does not delete its objects")
                 .filter(_ -> cause == Cause.OwnerDeletion.ORPHAN_ALL))
+        .flatMap(why -> keep(id, Step.Why.PROTECTED, why))
         .or(() ->
-            Optional.of("it existed before the release")
-                .filter(_ ->
-                    cause instanceof Cause.Remediation remediation
-                        && remediation.existedBefore().test(live)))
-        .flatMap(why -> keep(id, Step.Why.PROTECTED, why));
+            cause instanceof Cause.Remediation remediation && isOurs(live)
+                ? RemediationRule.check(remediation, live, cluster)
+                : Optional.empty());
   }
 
   private Optional<Step> keepForOthers(Cause cause, JsonNode live, OwnershipIndex others) {
@@ -122,7 +118,7 @@ public record RemovalPlanner(
       // If it has our labels beside another's, taking ours off completes the move.
       return claimed
           .filter(step -> step instanceof Step.Transfer && owner.holds(live))
-          .or(() -> ClaimRule.checkHolders(owner, cause, live, others))
+          .or(() -> ClaimRule.checkHolders(owner, cause, live, others, cluster))
           .or(() -> foreign(live));
     }
     return cause instanceof Cause.Reinstall reinstall && ReinstallRule.survives(reinstall, live)
@@ -146,26 +142,16 @@ public record RemovalPlanner(
                     .isPresent());
   }
 
-  private Step stop(Cause cause, ObjectId id, String risk) {
+  private Step stop(Cause cause, ObjectId id, String risk, GuardVerdict verdict) {
     return switch (cause) {
       case Cause.Prune _ -> new Step.Hold(id, risk);
       case Cause.Remediation _, Cause.Reinstall _ -> new Step.Keep(id, Step.Why.WAITING, risk);
-      case Cause.OwnerDeletion _ when leavesItsOwnData(id) ->
+      // In another cluster, the controller of a child may be Flux, which would delete the data.
+      case Cause.OwnerDeletion _ when isLocal && verdict.leavesItsOwnData(id) ->
           new Step.Delete(id, "it leaves its data behind", List.of());
       case Cause.OwnerDeletion _, Cause.HookCleanUp _ ->
           new Step.Keep(id, Step.Why.ABANDONED, risk);
     };
-  }
-
-  /** In another cluster, the controller of a child may be Flux, which would delete the data. */
-  private boolean leavesItsOwnData(ObjectId id) {
-    return isLocal
-        && cluster
-            .get(id)
-            .filter(live ->
-                Owner.of(live).isPresent()
-                    && Cause.OwnerDeletion.of(live) == Cause.OwnerDeletion.LEAVE_DATA)
-            .isPresent();
   }
 
   private Step delete(ObjectId id, GuardVerdict verdict) {

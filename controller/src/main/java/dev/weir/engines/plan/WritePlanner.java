@@ -69,4 +69,9 @@ public record WritePlanner(Owner owner, boolean force, ObjectReader cluster) {
   public Optional<Step.Recreate> planInherited(JsonNode live) {
     return ForceRule.checkInherited(live, cluster);
   }
+
+  /** The same for an object that a failed upgrade made, and that its rollback has left. */
+  public Optional<Step.Recreate> planRolledBack(JsonNode live) {
+    return ForceRule.checkUnused(live).or(() -> planInherited(live));
+  }
 }

@@ -1,5 +1,6 @@
 package dev.weir.entry.cli;
 
+import dev.weir.api.hold.Hold;
 import dev.weir.api.hold.HoldSpec;
 import dev.weir.clients.kube.Connection;
 import dev.weir.clients.kube.KubeClient;
@@ -108,7 +109,7 @@ final class ApproveCommand implements Callable<Integer> {
     String name = parts.removeLast();
     String namespace = String.join("/", parts);
     List<HoldSpec> found =
-        Holds.list(kube, Holds.namespaceOf(namespace)).stream()
+        Holds.list(kube, Hold.namespaceFor(namespace)).stream()
             .filter(hold ->
                 hold.owner().name().equals(name) && hold.owner().namespace().equals(namespace))
             .filter(hold -> isOfKind(hold, named) && isOfKind(hold, kind))

@@ -113,7 +113,7 @@ final class Convergence {
   }
 
   private Outcome stall(Step.Stall stall) {
-    releasing.pruneLeftovers();
+    releasing.pruneLeftovers(false);
     conditions.summarize();
     if (run.status()
         .condition(Status.READY)
@@ -126,7 +126,7 @@ final class Convergence {
   }
 
   private Outcome later() {
-    releasing.pruneLeftovers();
+    releasing.pruneLeftovers(false);
     conditions.summarize();
     Optional<Duration> interval =
         state.policyOrUpgrade().retryInterval().filter(Duration::isPositive);
@@ -146,7 +146,7 @@ final class Convergence {
     state.attempts().observePostRendering();
     run.status().set("storageNamespace", state.goal().id().storageNamespace());
     conditions.concern(entry);
-    releasing.pruneLeftovers();
+    releasing.pruneLeftovers(true);
     conditions.inSync(entry);
     Duration interval = state.policies().interval();
     run.memory(Routine.class, Routine::new).due = Instant.now().plus(interval);

@@ -50,7 +50,7 @@ record ReleaseDryRun(
     Releasing releasing =
         new Releasing(
             state, target, new Conditions(target.run(), state.policies()), drafts, pruner);
-    releasing.pruneLeftovers();
+    releasing.pruneLeftovers(true);
     new Drift(target, applier).check(state.goal().object().spec(), entry, releasing::desired);
   }
 

@@ -206,15 +206,24 @@ final class Releasing implements ReleaseListener {
         : ReleasePruner::uninstallAsRemedy;
   }
 
-  /** Judges again what earlier actions have dropped and not deleted. Without any, it is free. */
-  void pruneLeftovers() {
+  /**
+   * Judges again what earlier actions have dropped and not deleted. Without any, it is free.
+   *
+   * @param inSync false if the spec may want objects that the release lacks
+   */
+  void pruneLeftovers(boolean inSync) {
     if (Pruner.isUnfinished(run)) {
       Failure.during(
           Prune.FAILED,
           () ->
               new ReleasePruner(target, pruner, storage, goal.limits())
                   .pruneLeftovers(
-                      drafts.crdsOf(goal.object(), goal.chart().loaded().get(), goal.values())));
+                      drafts.crdsOf(goal.object(), goal.chart().loaded().get(), goal.values()),
+                      inSync
+                          ? Optional.empty()
+                          : Optional.of(
+                              drafts.dryRun(
+                                  target, storage, goal.orderFor(Action.UPGRADE, policies)))));
     }
   }
 

@@ -67,6 +67,7 @@ public final class Deleter {
   /** Deletes an object so that it can be created again, and waits until it is gone. */
   static void deleteFor(Step.Recreate step, Target target, ObjectRef ref, JsonNode live) {
     target.kube().delete(ref, live, "Background");
+    target.run().event("Progressing", ref + " deleted " + step.reason());
     if (!Termination.await(target, Map.of(ref, KubeJson.uidOf(live)), Duration.ofMinutes(1))
         .isEmpty()) {
       throw new WeirException("it was deleted " + step.reason() + ", and is still terminating");

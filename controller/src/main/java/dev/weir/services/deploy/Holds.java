@@ -22,12 +22,14 @@ import dev.weir.services.runtime.Status;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
-import dev.weir.values.tree.Digests;
+import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps an owner's {@code Hold} and its condition {@code PruneHeld}. Both only describe: what stays
@@ -40,7 +42,6 @@ public final class Holds {
   private static final ResourceType TYPE = ResourceType.of(Hold.KIND);
   private static final String MANAGER = "weir";
   private static final int MOST_LISTED = 2_000;
-  private static final int LONGEST_NAME = 253;
 
   private Holds() {}
 
@@ -58,23 +59,15 @@ public final class Holds {
     }
   }
 
-  /**
-   * The namespace of an owner's Hold. As with events, that of an owner without one is "default".
-   */
-  public static String namespaceOf(String ownerNamespace) {
-    return ownerNamespace.isEmpty() ? "default" : ownerNamespace;
-  }
-
   /** Releases a hold. If the held objects have changed meanwhile, they stay held. */
   public static void approve(KubeClient kube, HoldSpec hold) {
-    ObjectNode patch = KubeJson.object();
-    patch.putObject("metadata").putObject("annotations").put(PruneGuard.APPROVAL, hold.token());
+
     HoldSpec.OwnerName owner = hold.owner();
     ObjectRef ref =
         kube.discovery()
             .require(owner.apiVersion(), owner.kind())
             .ref(owner.namespace(), owner.name());
-    kube.patch(ref, KubeClient.Patch.MERGE, patch, "weir-approve");
+    kube.patch(ref, KubeClient.Patch.MERGE, approvalOf(hold.token()), "weir-approve");
   }
 
   /** Removes the owner's Hold and the condition, if it has them. */
@@ -83,6 +76,34 @@ public final class Holds {
       Deleter.deleteRecord(run.kube(), refOf(run), Optional.empty(), _ -> true);
       run.status().remove(Status.PRUNE_HELD);
     }
+  }
+
+  /**
+   * Ends a hold, and takes its approval off, which would otherwise let the next accident through.
+   */
+  static void end(ReconcileContext run) {
+    if (run.status().condition(Status.PRUNE_HELD).isPresent()
+        && run.metadata().annotations().containsKey(PruneGuard.APPROVAL)) {
+      ObjectRef owner = ResourceType.of(run.kind()).ref(run.key().namespace(), run.key().name());
+      run.kube().patch(owner, KubeClient.Patch.MERGE, approvalOf(null), MANAGER);
+    }
+    clear(run);
+  }
+
+  private static ObjectNode approvalOf(@Nullable String token) {
+    ObjectNode patch = KubeJson.object();
+    patch.putObject("metadata").putObject("annotations").put(PruneGuard.APPROVAL, token);
+    return patch;
+  }
+
+  /** Tells the objects that the owner's Hold lists now. */
+  public static Predicate<ObjectId> listed(ReconcileContext run) {
+    Set<String> names =
+        run.status().condition(Status.PRUNE_HELD).flatMap(_ -> run.kube().get(refOf(run))).stream()
+            .flatMap(hold -> ApiJson.decode(hold, Hold.class).spec().objects().stream())
+            .map(HoldSpec.HeldObject::object)
+            .collect(Collectors.toSet());
+    return id -> names.contains(id.toString());
   }
 
   static boolean wasMass(ReconcileContext run) {
@@ -101,18 +122,13 @@ public final class Holds {
   }
 
   /** Brings the Hold and the condition in line with a plan. */
-  static void show(Target target, Plan plan) {
+  static void show(Target target, Plan.Held held, List<Step.Hold> steps) {
     ReconcileContext run = target.run();
-    Plan.Held held = plan.held().orElse(null);
-    if (held == null) {
-      clear(run);
-      return;
-    }
     if (run.status().condition(Status.PRUNE_HELD).isEmpty()) {
       expect(run, held.reason());
       run.publish();
     }
-    List<Step.Hold> steps = plan.steps(Step.Hold.class);
+
     Scrubber scrubber = run.scrubber();
     List<HoldSpec.HeldObject> objects =
         steps.stream()
@@ -184,15 +200,14 @@ public final class Holds {
                 ""));
   }
 
-  /** A Stack's kind may have any name, so its group goes into a hash. */
   private static ObjectRef refOf(ReconcileContext run) {
-    String name = run.kind().kind().toLowerCase(Locale.ROOT) + "-" + run.key().name();
-    if (run.kind().userDefined() || name.length() > LONGEST_NAME) {
-      name =
-          name.substring(0, Math.min(name.length(), LONGEST_NAME - 10)).replaceFirst("\\.$", "")
-              + "-"
-              + Digests.sha256(run.kind().uniqueName() + "/" + run.key()).substring(0, 8);
-    }
-    return TYPE.ref(namespaceOf(run.key().namespace()), name);
+    ObjectId self =
+        new ObjectId(
+            run.kind().group(), run.kind().kind(), run.key().namespace(), run.key().name());
+    ObjectId hold =
+        Owner.of(self)
+            .orElseGet(() -> new Owner(OwnerKind.ofStack(self.group(), self.kind()), run.key()))
+            .holdId();
+    return TYPE.ref(hold.namespace(), hold.name());
   }
 }

@@ -5,6 +5,7 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.plan.Cause;
 import dev.weir.engines.plan.DataKinds;
+import dev.weir.engines.plan.DesiredState;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnershipIndex;
 import dev.weir.engines.plan.Plan;
@@ -83,7 +84,11 @@ public final class Prune {
                 applied.stream().flatMap(object -> Owner.of(object.id()).stream()).toList());
           }
           surveyed = owners.survey(target, applied, live);
-          return surveyed.index();
+          OwnershipIndex.Entry next =
+              new OwnershipIndex.Entry(
+                  target.owner(), DesiredState.Known.of(removal.upcoming()), Set.of());
+          return new OwnershipIndex(
+              Stream.concat(surveyed.index().entries().stream(), Stream.of(next)).toList());
         };
     this.plan =
         new RemovalPlanner(
@@ -136,9 +141,7 @@ public final class Prune {
     if (!plan.steps().isEmpty()) {
       run.log().debug("carrying out plan " + plan.digest());
     }
-    if (removal.cause() instanceof Cause.Prune) {
-      Holds.show(target, plan);
-    }
+    plan.held().ifPresent(held -> Holds.show(target, held, plan.steps(Step.Hold.class)));
     Deleter deleter = new Deleter(target, cluster, removal.propagation());
     deleter.carryOut(
         plan.steps().stream()
@@ -149,6 +152,12 @@ public final class Prune {
     waiting.putAll(deleter.unfinished());
     if (!(removal.cause() instanceof Cause.HookCleanUp)) {
       track(waiting);
+    }
+    // An approval lasts until all that it has released is deleted.
+    if (removal.cause() instanceof Cause.Prune
+        && plan.held().isEmpty()
+        && (!plan.approved() || waiting.isEmpty())) {
+      Holds.end(run);
     }
     report(deleter);
     deleter.throwFailures();
@@ -206,7 +215,9 @@ public final class Prune {
       blocked.set(target, blocks ? pending : List.of());
     }
     // Looking into a Namespace is dear, and the owners that it waits for are observed.
-    if (!pending.isEmpty() || !waiting.keySet().stream().allMatch(DataKinds::isNamespace)) {
+    if (!pending.isEmpty()
+        || !waiting.keySet().stream()
+            .allMatch(id -> DataKinds.isNamespace(id) || removal.upcoming().contains(id))) {
       run.waker().wakeWithin(pending.isEmpty() ? LATER : SOON);
     }
   }

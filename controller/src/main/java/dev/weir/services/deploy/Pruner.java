@@ -114,7 +114,7 @@ public final class Pruner {
 
   /** For an owner that does not prune: what is no longer wanted is forgotten. */
   public void forget(ReconcileContext run, ChangeSet applied) {
-    Holds.clear(run);
+    Holds.end(run);
     run.status().remove(Prune.PENDING);
     new OwnerInventory(run).set(applied.entries());
   }
@@ -123,13 +123,6 @@ public final class Pruner {
   public static boolean isUnfinished(ReconcileContext run) {
     return Stream.of(Prune.PENDING, Status.PRUNE_HELD)
         .anyMatch(type -> run.status().condition(type).isPresent());
-  }
-
-  public static void markUnfinished(ReconcileContext run) {
-    if (!isUnfinished(run)) {
-      run.status()
-          .markTrue(Prune.PENDING, "Waiting", "Objects of earlier revisions have yet to be judged");
-    }
   }
 
   /** Whether an object's present owner has dropped it, so that taking it is a move and no clash. */
@@ -161,15 +154,19 @@ public final class Pruner {
    * refusal.
    */
   public void deleteInherited(
-      Target target, ObjectRef ref, ObjectNode manifest, ObjectNode live, WeirException refusal) {
+      Target target,
+      ObjectRef ref,
+      ObjectNode manifest,
+      ObjectNode live,
+      boolean wasRolledBack,
+      WeirException refusal) {
     ClusterReader cluster = target.newReader();
     cluster.saw(ref, Optional.of(live));
+    WritePlanner planner = new WritePlanner(target.owner(), false, cluster);
     Step.Recreate step =
-        new WritePlanner(target.owner(), false, cluster)
-            .planInherited(live)
+        (wasRolledBack ? planner.planRolledBack(live) : planner.planInherited(live))
             .orElseThrow(() -> refusal);
     DryRunner.requireCreatable(target, ref, manifest);
     Deleter.deleteFor(step, target, ref, live);
-    target.run().event("Progressing", ref + " deleted, " + step.reason());
   }
 }

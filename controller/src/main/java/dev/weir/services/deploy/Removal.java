@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
  * @param candidates may include objects that are still wanted
  * @param wanted their ids, as the server has them
  * @param wantedUids since one object can be served under two API groups
+ * @param upcoming what the owner's spec wants, although it has not been able to apply it
  * @param applied the manifests that were just applied, which may declare other owners
  * @param propagation as the API server spells it
  */
@@ -25,12 +26,13 @@ public record Removal(
     List<InventoryEntry> candidates,
     Set<ObjectId> wanted,
     Set<String> wantedUids,
+    Set<ObjectId> upcoming,
     Supplier<List<DesiredObject>> applied,
     Optional<ReleaseOwnership> release,
     String propagation) {
   public static Removal of(Cause cause, List<InventoryEntry> candidates) {
     return new Removal(
-        cause, candidates, Set.of(), Set.of(), List::of, Optional.empty(), "Background");
+        cause, candidates, Set.of(), Set.of(), Set.of(), List::of, Optional.empty(), "Background");
   }
 
   /** With what the owner has just applied. */
@@ -40,17 +42,25 @@ public record Removal(
         candidates,
         changes.changes().stream().map(change -> change.ref().id()).collect(Collectors.toSet()),
         changes.changes().stream().map(Change::uid).collect(Collectors.toSet()),
+        Set.of(),
         manifests,
         release,
         propagation);
   }
 
-  public Removal keeping(Set<ObjectId> ids) {
-    return new Removal(cause, candidates, ids, wantedUids, applied, release, propagation);
+  public Removal keeping(Set<ObjectId> ids, Set<ObjectId> coming) {
+    return new Removal(cause, candidates, ids, wantedUids, coming, applied, release, propagation);
   }
 
   public Removal by(ReleaseOwnership ownership, String propagation) {
     return new Removal(
-        cause, candidates, wanted, wantedUids, applied, Optional.of(ownership), propagation);
+        cause,
+        candidates,
+        wanted,
+        wantedUids,
+        upcoming,
+        applied,
+        Optional.of(ownership),
+        propagation);
   }
 }

@@ -101,7 +101,7 @@ record Outlooks(
   /** Whether a parent has yet to apply a change of a Kustomization's variables. */
   Optional<Outlook.Waiting> lagOfVariables(Kustomization kustomization) {
     String namespace = kustomization.metadata().namespace();
-    return Stream.ofNullable(kustomization.spec().postBuild())
+    return Optional.ofNullable(kustomization.spec().postBuild()).stream()
         .flatMap(postBuild -> postBuild.substituteFrom().stream())
         .flatMap(reference -> {
           Function<ConfigReader, Map<String, String>> read =

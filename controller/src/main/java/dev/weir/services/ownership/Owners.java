@@ -18,6 +18,7 @@ import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.desired.Renderers;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.services.runtime.Status;
 import dev.weir.services.source.SourceArtifacts;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.Key;
@@ -221,7 +222,11 @@ public final class Owners {
         owner.metadata().generation(),
         json.at("/status/lastAttemptedRevision"),
         json.at("/status/history/0/digest"),
-        json.at("/status/inventory"));
+        json.at("/status/inventory"),
+        json.at("/status/conditions")
+            .valueStream()
+            .filter(condition -> condition.path("type").asText().equals(Status.PRUNE_HELD))
+            .toList());
   }
 
   List<Subject> all() {
@@ -305,7 +310,7 @@ public final class Owners {
   /** A ConfigMap or Secret that a parent is about to apply counts in place of the live one. */
   Outlooks newOutlooks(SourceGraph graph, Map<ObjectId, DesiredObject> declared) {
     Map<ObjectRef, Optional<JsonNode>> live = new HashMap<>();
-    Map<DesiredObject, JsonNode> coming = new IdentityHashMap<>();
+    IdentityHashMap<DesiredObject, JsonNode> coming = new IdentityHashMap<>();
     Function<ObjectRef, Optional<JsonNode>> now =
         ref -> live.computeIfAbsent(ref, controllers::peekConfig);
     return new Outlooks(

@@ -150,7 +150,7 @@ public final class Actions {
     listener.began(release);
 
     Writing writing =
-        new Writing(target, release.marks(), serverSide, options, Inheritance.of(target, pruner));
+        new Writing(target, release.marks(), serverSide, options, prunes.inheritance());
     try {
       change(action, release, members, crds, prunes, writing, options);
     } catch (WeirException e) {

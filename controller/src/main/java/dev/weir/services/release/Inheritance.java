@@ -2,8 +2,6 @@ package dev.weir.services.release;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.services.cluster.Target;
-import dev.weir.services.deploy.Pruner;
 import dev.weir.values.fault.WeirException;
 
 /** What a release may do with an object that passes to it from another owner or release. */
@@ -19,19 +17,5 @@ interface Inheritance {
   /** Deletes the object so that it can be created anew, or throws the refusal of its update. */
   default void makeWay(ReleaseObject object, ObjectNode live, WeirException refusal) {
     throw refusal;
-  }
-
-  static Inheritance of(Target target, Pruner pruner) {
-    return new Inheritance() {
-      @Override
-      public boolean isGivenUp(JsonNode live) {
-        return pruner.isGivenUp(target, live);
-      }
-
-      @Override
-      public void makeWay(ReleaseObject object, ObjectNode live, WeirException refusal) {
-        pruner.deleteInherited(target, object.ref(), object.body(), live, refusal);
-      }
-    };
   }
 }

@@ -7,18 +7,18 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.plan.Cause;
 import dev.weir.engines.plan.ReleaseOwnership;
-import dev.weir.engines.plan.Step;
 import dev.weir.services.cluster.ClusterReader;
 import dev.weir.services.cluster.Parallel;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Change;
 import dev.weir.services.deploy.ChangeSet;
+import dev.weir.services.deploy.Holds;
 import dev.weir.services.deploy.OwnerInventory;
-import dev.weir.services.deploy.Prune;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.deploy.Removal;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.values.fault.Limits;
+import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
@@ -47,16 +47,15 @@ import java.util.stream.Stream;
 public final class ReleasePruner {
   private static final String BACKGROUND = "Background";
 
-  /** What the revisions since the last good one did. After a restart, more is kept than need be. */
+  /**
+   * What this process has seen of the latest attempts. After a restart, more is kept than need be.
+   */
   private static final class Attempted {
+    /** By the revisions since the last good one. */
     private final Set<String> createdUids = ConcurrentHashMap.newKeySet();
-    private final Set<ObjectId> formerLeftovers = ConcurrentHashMap.newKeySet();
 
-    /** Taken from another owner, so nothing else tracks them. They stay until the next upgrade. */
-    private final Set<ObjectId> inherited = ConcurrentHashMap.newKeySet();
-
-    /** What a remediation has left since it existed before. Its labels do not make it inherited. */
-    private final Set<ObjectId> released = ConcurrentHashMap.newKeySet();
+    /** Those of them that a rollback has left. They are forgotten when an upgrade succeeds. */
+    private final Set<String> rolledBackUids = ConcurrentHashMap.newKeySet();
 
     /** The latest action was a first install, and it failed. */
     private volatile boolean neverWorked;
@@ -90,14 +89,9 @@ public final class ReleasePruner {
     if (action != Action.ROLLBACK
         && revisions.stream().noneMatch(revision -> revision.status().equals(Release.FAILED))) {
       attempted.createdUids.clear();
-      attempted.formerLeftovers.clear();
-      attempted.inherited.clear();
     }
     attempted.neverWorked = false;
-    before.stream()
-        .map(InventoryEntry::id)
-        .filter(id -> previous.of(id).isEmpty() && !id.isCrd())
-        .forEach(attempted.formerLeftovers::add);
+
     // A CRD that no manifest has is from crds/, which Helm never deletes, unless it is a leftover.
     boolean keepsCrds = action == Action.ROLLBACK || Pruner.isUnfinished(target.run());
     Stream<InventoryEntry> carried =
@@ -114,9 +108,7 @@ public final class ReleasePruner {
   }
 
   void wrote(Writing writing) {
-    writing.inherited().stream()
-        .filter(id -> !attempted.formerLeftovers.contains(id) && !attempted.released.contains(id))
-        .forEach(attempted.inherited::add);
+
     writing.changes().changes().stream()
         .filter(change -> change.action() == Change.Action.CREATED)
         .forEach(change -> attempted.createdUids.add(change.uid()));
@@ -133,7 +125,7 @@ public final class ReleasePruner {
         candidates.stream()
             .filter(entry -> !wanted.contains(entry.id()) || previous.wasDeployed(entry.id()))
             .count();
-    attempted.inherited.retainAll(wanted);
+    attempted.rolledBackUids.clear();
     execute(
         Removal.of(Pruner.causeOf(target.run(), (int) size), candidates).keeping(written, declared),
         BACKGROUND);
@@ -162,34 +154,74 @@ public final class ReleasePruner {
    * Between actions: judges the leftovers again, as after an approval.
    *
    * @param crds those of the chart's {@code crds/}
+   * @param next what the spec renders, if the release has not been able to deploy that
    */
-  public void pruneLeftovers(Set<ObjectId> crds) {
+  public void pruneLeftovers(Set<ObjectId> crds, Optional<Draft> next) {
+    // Without a release, as between a remediation and the next install, nothing is known to be
+    // wanted.
+    if (revisions.isEmpty()) {
+      return;
+    }
+    // An upgrade that failed after its prune has held objects that the deployed revision still
+    // names.
+    Set<ObjectId> latest =
+        previous
+            .lastNamedBy(revisions.getLast().version())
+            .flatMap(id -> Stream.of(id, id.inNamespace("")))
+            .collect(Collectors.toSet());
+    Predicate<ObjectId> isHeld = revisions.size() > 1 ? Holds.listed(target.run()) : _ -> false;
     List<InventoryEntry> entries =
         inventory.entries().stream().filter(entry -> !crds.contains(entry.id())).toList();
     Set<ObjectId> wanted =
         entries.stream()
             .map(InventoryEntry::id)
-            .filter(id -> !previous.of(id).isEmpty() || attempted.inherited.contains(id))
+            .filter(id -> latest.contains(id) || (!previous.of(id).isEmpty() && !isHeld.test(id)))
             .collect(Collectors.toSet());
-    // Without a release, as between a remediation and the next install, nothing is known to be
-    // wanted.
-    if (!revisions.isEmpty()) {
-      execute(
-          Removal.of(Pruner.causeOf(target.run(), entries.size()), entries).keeping(wanted),
-          BACKGROUND);
-    }
+    execute(
+        Removal.of(Pruner.causeOf(target.run(), entries.size()), entries)
+            .keeping(wanted, next.map(ReleasePruner::idsOf).orElse(Set.of())),
+        BACKGROUND);
+  }
+
+  /** Whether a kind has namespaces is not known here, so each object has both ids. */
+  private static Set<ObjectId> idsOf(Draft draft) {
+    return Stream.concat(
+            draft.objects.stream().map(Manifest::id), draft.crds().stream().map(ObjectRef::id))
+        .flatMap(id ->
+            Stream.of(
+                id, id.inNamespace(id.namespace().isEmpty() ? draft.release.namespace() : "")))
+        .collect(Collectors.toSet());
+  }
+
+  /** What may be done with objects that come from other owners or earlier releases. */
+  Inheritance inheritance() {
+    return new Inheritance() {
+      @Override
+      public boolean isGivenUp(JsonNode live) {
+        return pruner.isGivenUp(target, live);
+      }
+
+      @Override
+      public void makeWay(ReleaseObject object, ObjectNode live, WeirException refusal) {
+        pruner.deleteInherited(
+            target,
+            object.ref(),
+            object.body(),
+            live,
+            attempted.rolledBackUids.contains(KubeJson.uidOf(live)),
+            refusal);
+      }
+    };
   }
 
   /** After a rollback has written its objects. The storage does not tell which CRDs it wants. */
   void undoUpgrade(ChangeSet written, Supplier<List<DesiredObject>> declared) {
-    List<InventoryEntry> candidates = undone().filter(entry -> !entry.id().isCrd()).toList();
+    List<InventoryEntry> candidates = manifests().filter(entry -> !entry.id().isCrd()).toList();
     execute(
         Removal.of(new Cause.Remediation(live -> existedBefore(live, true), false), candidates)
             .keeping(written, declared),
         BACKGROUND);
-    if (!attempted.formerLeftovers.isEmpty()) {
-      Pruner.markUnfinished(target.run());
-    }
+    attempted.rolledBackUids.addAll(attempted.createdUids);
   }
 
   /** {@code cleanupOnFail}: deletes what the failed action itself has created. */
@@ -213,15 +245,19 @@ public final class ReleasePruner {
     return execute(
         Removal.of(
             new Cause.Remediation(live -> existedBefore(live, false), attempted.neverWorked),
-            undone().toList()),
+            manifests().toList()),
         propagation);
   }
 
   /** The uninstall of a HelmRelease that is being deleted. */
   public Map<ObjectRef, String> uninstallForGood(String propagation) {
+    Predicate<ObjectId> isHeld = Holds.listed(target.run());
     List<InventoryEntry> candidates =
         everything()
-            .filter(entry -> !entry.id().isCrd() || !previous.of(entry.id()).isEmpty())
+            .filter(entry ->
+                !entry.id().isCrd()
+                    || !previous.of(entry.id()).isEmpty()
+                    || isHeld.test(entry.id()))
             .toList();
     return execute(Removal.of(Cause.OwnerDeletion.LEAVE_DATA, candidates), propagation);
   }
@@ -229,16 +265,9 @@ public final class ReleasePruner {
   /** The uninstall of a release that another, of these objects, is to replace. */
   public Map<ObjectRef, String> uninstallFor(Draft successor, String propagation) {
     attempted.neverWorked = false;
-    Set<ObjectId> rendered =
-        Stream.concat(
-                successor.objects.stream().map(Manifest::id),
-                successor.crds().stream().map(ObjectRef::id))
-            .flatMap(id ->
-                Stream.of(
-                    id,
-                    id.inNamespace(id.namespace().isEmpty() ? successor.release.namespace() : "")))
-            .collect(Collectors.toSet());
-    return execute(Removal.of(new Cause.Reinstall(rendered), manifests().toList()), propagation);
+
+    return execute(
+        Removal.of(new Cause.Reinstall(idsOf(successor)), manifests().toList()), propagation);
   }
 
   /** Gives what the uninstalled release has left to its successor, which adopts or prunes it. */
@@ -296,17 +325,6 @@ public final class ReleasePruner {
     return previous.entries().stream().filter(entry -> !previous.isKept(entry.id()));
   }
 
-  /**
-   * A leftover that a failed revision wanted again is a leftover once more, as is what it
-   * inherited.
-   */
-  private Stream<InventoryEntry> undone() {
-    Predicate<ObjectId> stays =
-        id -> attempted.formerLeftovers.contains(id) || attempted.inherited.contains(id);
-    return manifests()
-        .filter(entry -> !stays.test(entry.id()) && !stays.test(entry.id().inNamespace("")));
-  }
-
   /** The inventory, and what it lacks of the manifests, as when the helm command made them. */
   private Stream<InventoryEntry> everything() {
     List<InventoryEntry> listed = inventory.entries();
@@ -319,11 +337,8 @@ public final class ReleasePruner {
   }
 
   private Map<ObjectRef, String> execute(Removal removal, String propagation) {
-    Prune prune =
-        pruner.plan(target, removal.by(previous.ownershipOf(storage.marks()), propagation));
-    if (removal.cause() instanceof Cause.Remediation) {
-      prune.plan().kept(Step.Why.PROTECTED).forEach(step -> attempted.released.add(step.id()));
-    }
-    return prune.execute();
+    return pruner
+        .plan(target, removal.by(previous.ownershipOf(storage.marks()), propagation))
+        .execute();
   }
 }

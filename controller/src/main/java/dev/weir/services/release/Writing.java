@@ -11,6 +11,7 @@ import dev.weir.engines.plan.ChartCrdRule;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.engines.plan.ReleaseOwnership;
+import dev.weir.engines.plan.RemediationRule;
 import dev.weir.engines.release.Marks;
 import dev.weir.services.cluster.Parallel;
 import dev.weir.services.cluster.Target;
@@ -30,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -97,11 +97,6 @@ final class Writing {
     }
   }
 
-  /** The objects that came from another owner, or from a release of another name. */
-  Set<ObjectId> inherited() {
-    return inherited.keySet();
-  }
-
   /** What was written, even if more then failed. A note names whom an object was taken from. */
   ChangeSet changes() {
     return new ChangeSet(List.copyOf(changes));
@@ -117,12 +112,19 @@ final class Writing {
         boolean known = serverSide && before.wasAppliedByUs(member.id());
         Optional<ObjectNode> live = known ? Optional.empty() : kube.get(member.ref());
         live.ifPresent(target.run().scrubber()::hideValuesOf);
-        live.filter(
-                found -> !options.has(ActionOptions.Flag.SEED) && before.of(member.id()).isEmpty())
+        Optional<ObjectNode> taken =
+            live.filter(
+                _ -> !inheritance.equals(Inheritance.NONE) && before.of(member.id()).isEmpty());
+        taken
             .filter(found ->
                 Owner.namedBy(found).equals(List.of(target.owner()))
-                    || inheritance.isGivenUp(found))
+                    ? !RemediationRule.isAdopted(found)
+                    : inheritance.isGivenUp(found))
             .ifPresent(found -> inherited.put(member.id(), found));
+        boolean adopts = taken.isPresent() && !inherited.containsKey(member.id());
+        if (adopts) {
+          live = Optional.of(markAdopted(member.ref(), taken.get()));
+        }
         if (options.has(ActionOptions.Flag.SEED) && !maySeed(member, live)) {
           return new Change(member.ref(), Change.Action.SKIPPED, "", "", live);
         }
@@ -130,6 +132,8 @@ final class Writing {
             serverSide
                 ? applyOnServer(member, live)
                 : applyOnClient(member, live, before.of(member.id()));
+        // Replacing an object whole takes the mark off again.
+        written = adopts ? markAdopted(member.ref(), written) : written;
         return new Change(
             member.ref(),
             known || live.isPresent() ? Change.Action.CONFIGURED : Change.Action.CREATED,
@@ -142,6 +146,15 @@ final class Writing {
         }
       }
     }
+  }
+
+  /** By another field manager, so that it outlasts the release's applies. */
+  private ObjectNode markAdopted(ObjectRef ref, ObjectNode live) {
+    ObjectNode patch = KubeJson.object();
+    patch.putObject("metadata").putObject("annotations").put(RemediationRule.ADOPTED, "true");
+    return RemediationRule.isAdopted(live)
+        ? live
+        : kube.patch(ref, KubeClient.Patch.MERGE, patch, "weir");
   }
 
   /** Another release may create the CRD at this very moment, so its absence is a precondition. */

@@ -37,6 +37,7 @@ final class FakeCluster implements ObjectReader {
           Map.entry("HelmChart", "source.toolkit.fluxcd.io"),
           Map.entry("Database", "example.com"),
           Map.entry("Stack", "weir.dev"),
+          Map.entry("Hold", "weir.dev"),
           Map.entry("Lab", "example.com"));
 
   final Set<String> unserved = new HashSet<>();

@@ -8,6 +8,7 @@ import static dev.weir.engines.plan.FakeCluster.ids;
 import static dev.weir.engines.plan.FakeCluster.wordsOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.engines.release.ReleaseId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -303,6 +304,47 @@ class GuardTest {
                       "Namespace/old")))
           .containsExactly("ABANDONED");
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ConfigMap/ns/values      |                                                   | Hold
+          Secret/ns/values         |                                                   | Delete
+          HelmChart/charts/shop    |                                                   | Hold
+          ServiceAccount/ns/tenant |                                                   | Hold
+          RoleBinding/ns/a         | subjects: [{kind: ServiceAccount, name: tenant}]  | Hold
+          RoleBinding/ns/a         | subjects: [{kind: ServiceAccount, name: other}]   | Delete
+          """)
+  void holdsWhatAHeldOwnerNeeds(String object, String yaml, String expected) {
+    String spec =
+        "spec: {serviceAccountName: tenant, valuesFrom: [{kind: ConfigMap, name: values}], chartRef: {kind: HelmChart, namespace: charts, name: shop}}";
+    cluster.add(object, yaml, APPS);
+    cluster.addOwner("HelmRelease/ns/shop", spec, APPS, CLAIM);
+    assertThat(wordsOf(cluster.prune("HelmRelease/ns/shop", object)))
+        .containsExactly("Hold", expected);
+
+    cluster.addOwner("HelmRelease/ns/shop", spec, APPS);
+    assertThat(wordsOf(cluster.prune("HelmRelease/ns/shop", object))).containsOnly("Delete");
+  }
+
+  @Test
+  void holdsTheNamespaceInWhichAReleaseIsStored() {
+    cluster.add("Namespace/helm", "", APPS);
+    OwnershipIndex.Entry release =
+        new OwnershipIndex.Entry(
+            SHOP,
+            new DesiredState.Applied(),
+            Set.of(),
+            Optional.of(new ReleaseId("shop", "ns", "helm")),
+            _ -> true);
+
+    assertThat(
+            wordsOf(
+                cluster.plan(APPS, PRUNE, PruneGuard.DEFAULT, List.of(release), "Namespace/helm")))
+        .containsExactly("Hold");
   }
 
   @Test

@@ -152,6 +152,27 @@ class RemovalPlannerTest {
   }
 
   @Test
+  void remediationForgetsAnAdoptedObjectAndKeepsTheChildThatAdoptedOne() {
+    Cause remediation = new Cause.Remediation(_ -> false, true);
+    String adopted = "metadata: {annotations: {weir.dev/adopted: 'true'}}";
+    cluster.add(MAP, adopted, SHOP);
+    assertThat(step(SHOP, remediation, MAP)).isEqualTo("PROTECTED");
+
+    Owner child = cluster.addOwner("HelmRelease/ns/child", "", SHOP, "Secret/ns/login");
+    assertThat(step(SHOP, remediation, "HelmRelease/ns/child")).isEqualTo("Delete");
+    cluster.add("Secret/ns/login", adopted, child);
+    assertThat(step(SHOP, remediation, "HelmRelease/ns/child")).isEqualTo("WAITING");
+  }
+
+  @Test
+  void forgetsAnObjectThatItsHolderHasPutOnHold() {
+    cluster.add(MAP, "", OTHER);
+    cluster.add("Hold/ns/kustomization-other", "spec: {objects: [{object: ConfigMap/ns/a}]}");
+
+    assertThat(step(APPS, PRUNE, MAP, entry(OTHER, "lists", MAP))).isEqualTo("FOREIGN");
+  }
+
+  @Test
   void handsAnObjectToTheOwnerThatHasTakenItAlready() {
     cluster.add(MAP, "", SHOP, OTHER);
 
@@ -192,9 +213,9 @@ class RemovalPlannerTest {
 
   @ParameterizedTest
   @CsvSource({
-    "ConfigMap/ns/a, true, true, PROTECTED",
+    "ConfigMap/ns/a, true, true, WAITING",
     "ConfigMap/ns/a, false, false, Delete",
-    "PersistentVolumeClaim/ns/a, true, true, PROTECTED",
+    "PersistentVolumeClaim/ns/a, true, true, WAITING",
     "PersistentVolumeClaim/ns/a, false, false, WAITING",
     "PersistentVolumeClaim/ns/a, false, true, Delete"
   })

@@ -127,16 +127,48 @@ class WritePlannerTest {
       delimiter = '|',
       textBlock =
           """
-          Deployment/ns/a            |                                                          | Recreate
-          Deployment/ns/a            | metadata: {annotations: {helm.sh/resource-policy: keep}} | field is immutable
-          PersistentVolumeClaim/ns/a |                                                          | field is immutable
-          Database/ns/a              |                                                          | field is immutable
+              Deployment/ns/a            |                                                          | Recreate
+              Deployment/ns/a            | metadata: {annotations: {helm.sh/resource-policy: keep}} | field is immutable
+              PersistentVolumeClaim/ns/a |                                                          | field is immutable
+              Database/ns/a              |                                                          | field is immutable
+          Secret/ns/a                |                                                          | field is immutable
           """)
   void aMoveReCreatesWhatCannotBeUpdatedUnlessItMayHoldData(
       String object, String yaml, String expected) {
     cluster.add(object, yaml, SHOP);
 
     assertThat(step(APPS, false, object, "", "ours", IMMUTABLE, entry(SHOP, "lists", object)))
+        .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          spec: {prune: true}                                                              | Recreate
+          spec: {prune: false}                                                             | field is immutable
+          spec: {prune: true, suspend: true}                                               | field is immutable
+          spec: {prune: true}, status: {conditions: [{type: PruneHeld, reason: MassRemoval}]} | field is immutable
+          """)
+  void aMoveReCreatesOnlyWhatTheFormerOwnerWouldPrune(String holder, String expected) {
+    Owner other = cluster.addOwner("Kustomization/ns/other", holder, APPS, MAP);
+
+    assertThat(step(APPS, false, MAP, "", "ours", IMMUTABLE, entry(other, "lists", MAP)))
+        .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Pending, '', true", "Pending, disk, false", "Bound, disk, false", "Lost, '', false"})
+  void aClaimThatARollbackLeftIsReCreatedOnlyIfItWasNeverBound(
+      String phase, String volume, boolean expected) {
+    ObjectNode claim =
+        cluster.add(
+            "PersistentVolumeClaim/ns/a",
+            "spec: {volumeName: '%s'}, status: {phase: %s}".formatted(volume, phase),
+            SHOP);
+
+    assertThat(new WritePlanner(SHOP, false, cluster).planRolledBack(claim).isPresent())
         .isEqualTo(expected);
   }
 

@@ -134,6 +134,22 @@ class PlannedChangesTest {
   }
 
   @Test
+  void aNamespaceGoesWithNoHoldOnceARemovedOwnerHasTakenItsContentsAlong() {
+    String namespace = "---\n{apiVersion: v1, kind: Namespace, metadata: {name: team}}\n";
+    repo.write("cluster/all.yaml", kustomization("infra", ""), kustomization("app", ""))
+        .write("infra/a.yaml", configMap("a", ""), namespace)
+        .write("app/a.yaml", release("web", ""))
+        .chart("web", "", configMap("x", "").replace("ops}", "team}"))
+        .commit()
+        .write("cluster/all.yaml", kustomization("infra", ""))
+        .write("infra/a.yaml", configMap("a", ""));
+
+    assertThat(repo.diff().out())
+        .contains("- pruned Namespace/team", "- pruned ConfigMap/team/x")
+        .doesNotContain("held");
+  }
+
+  @Test
   void aRootThatComesOrGoesStillPrunes() {
     String root = kustomization("cluster", "");
     repo.write("cluster/all.yaml", configMap("a", ""), configMap("b", ""))

@@ -127,24 +127,6 @@ class RecreationTest {
   }
 
   @Test
-  void anObjectThatMovedIntoAnUpgradeThatIsRolledBackStaysTracked() {
-    Owner giver = fixture.deploy(KUSTOMIZATION, "giver", configMap("moving"));
-    Owner app =
-        fixture
-            .owner(HELM_RELEASE, "app", "upgrade: {remediation: {remediateLastFailure: true}}")
-            .deploy("");
-    Tracked moving = fixture.track("ConfigMap", "moving");
-
-    app.stage(configMap("moving") + REFUSED);
-    giver.change("");
-
-    app.live().awaitFailure("RollbackSucceeded");
-    giver.awaitHandedTo(app, moving);
-    app.deleteByHand();
-    moving.awaitDeleted();
-  }
-
-  @Test
   void rollingBackAFailedUpgradeDeletesOnlyWhatItCreated() {
     String spec = "upgrade: {remediation: {retries: 1}}";
     Owner app = fixture.owner(HELM_RELEASE, "app", spec).deploy("");

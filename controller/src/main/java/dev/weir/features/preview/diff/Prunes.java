@@ -17,6 +17,7 @@ import dev.weir.engines.release.Marks;
 import dev.weir.features.preview.Address;
 import dev.weir.features.preview.Hierarchy;
 import dev.weir.features.preview.OwnerNode;
+import dev.weir.features.preview.Release;
 import dev.weir.features.preview.RenderedObject;
 import dev.weir.features.preview.diff.ObjectChange.Action;
 import dev.weir.values.manifest.ObjectId;
@@ -63,20 +64,55 @@ final class Prunes {
                 Stream.concat(
                         after.units().values().stream()
                             .filter(unit -> unit.target().equals(cluster))
-                            .map(this::entryOf),
+                            .flatMap(this::entriesOf),
                         before.ownersOutside(after).stream().filter(_ -> cluster.isEmpty()))
                     .toList()));
   }
 
-  private OwnershipIndex.Entry entryOf(OwnerNode unit) {
+  private Stream<OwnershipIndex.Entry> entriesOf(OwnerNode unit) {
     Map<ObjectId, String> digests = new HashMap<>();
     unit.output().items().stream()
         .filter(item -> item.role() != RenderedObject.Role.HOOK)
         .forEach(item -> digests.put(item.id(), item.digest()));
-    return new OwnershipIndex.Entry(
-        unit.owner(),
-        unit.output().rendered() ? new DesiredState.Known(digests) : new DesiredState.Applied(),
-        Set.copyOf(before.inventoryOf(unit.address())));
+    OwnershipIndex.Entry own =
+        new OwnershipIndex.Entry(
+            unit.owner(),
+            unit.output().rendered() ? new DesiredState.Known(digests) : new DesiredState.Applied(),
+            Set.copyOf(before.inventoryOf(unit.address())),
+            unit.output().release().map(Release::id),
+            _ -> true);
+    boolean prunes =
+        unit.output().rendered() && (unit.isRelease() || unit.spec().path("prune").asBoolean());
+    return Stream.concat(
+        Stream.of(own),
+        prunes ? removedBelow(unit.address(), unit.target(), new HashSet<>()) : Stream.empty());
+  }
+
+  /** The owners that go with this change and take their objects along. They want nothing. */
+  private Stream<OwnershipIndex.Entry> removedBelow(
+      Address parent, String cluster, Set<Address> seen) {
+    return before.inventoryOf(parent).stream()
+        .map(id -> new Address(cluster, id))
+        .filter(child ->
+            Owner.of(child.id()).isPresent()
+                && !after.units().containsKey(child)
+                && seen.add(child))
+        .filter(child ->
+            before
+                .objects(cluster)
+                .get(child.id())
+                .filter(live ->
+                    !live.path("spec").has("kubeConfig")
+                        && Cause.OwnerDeletion.of(live) != Cause.OwnerDeletion.ORPHAN_ALL)
+                .isPresent())
+        .flatMap(child ->
+            Stream.concat(
+                Stream.of(
+                    new OwnershipIndex.Entry(
+                        Owner.of(child.id()).orElseThrow(),
+                        DesiredState.NOTHING,
+                        Set.copyOf(before.inventoryOf(child)))),
+                removedBelow(child, cluster, seen)));
   }
 
   /** Adds to the list what each owner among the objects takes along. */
@@ -99,7 +135,7 @@ final class Prunes {
               .toList();
       return describe(
           scope,
-          new Plan(unit.owner(), forgotten, Optional.empty()),
+          new Plan(unit.owner(), forgotten, Optional.empty(), false),
           Action.PRUNED,
           "",
           removedOwners);
