@@ -5,6 +5,7 @@ import static dev.weir.engines.plan.FakeCluster.SHOP;
 import static dev.weir.engines.plan.FakeCluster.entry;
 import static dev.weir.engines.plan.FakeCluster.id;
 import static dev.weir.engines.plan.FakeCluster.ids;
+import static dev.weir.engines.plan.FakeCluster.kustomization;
 import static dev.weir.engines.plan.FakeCluster.wordsOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
