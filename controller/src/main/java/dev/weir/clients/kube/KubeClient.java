@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import okhttp3.Request;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Requests to one cluster as one identity. Each blocks, and throws {@link KubeException}.
@@ -167,6 +168,14 @@ public final class KubeClient {
     return send(
         write(ref.path(subresource), fieldManager)
             .patch(Transport.body(language.mediaType, KubeJson.write(patch))));
+  }
+
+  /** Sets one annotation, or with no value removes it. */
+  public ObjectNode annotate(
+      ObjectRef ref, String key, @Nullable String value, String fieldManager) {
+    ObjectNode patch = KubeJson.object();
+    patch.putObject("metadata").putObject("annotations").put(key, value);
+    return patch(ref, Patch.MERGE, patch, fieldManager);
   }
 
   /** Posts to a subresource, such as a service account's {@code token}. */

@@ -42,8 +42,7 @@ final class ClaimRule {
   static Optional<Step> checkHolders(
       Owner owner, Cause cause, JsonNode live, OwnershipIndex index, ObjectReader cluster) {
     ObjectId id = ObjectId.of(live);
-    List<Owner> holders =
-        Owner.namedBy(live).stream().filter(holder -> !holder.equals(owner)).toList();
+    List<Owner> holders = owner.othersNamedBy(live);
     return !(cause instanceof Cause.OwnerDeletion)
             && index.isGivenUp(holders, id)
             && !isHeldBy(holders.getFirst(), id, cluster)

@@ -59,12 +59,7 @@ final class ForceRule {
             .allMatch(owner ->
                 Cause.OwnerDeletion.of(owner) != Cause.OwnerDeletion.ORPHAN_ALL
                     && owner.at("/spec/prune").asBoolean(true)
-                    && owner
-                        .at("/status/conditions")
-                        .valueStream()
-                        .noneMatch(condition ->
-                            condition.path("type").asText().equals("PruneHeld")
-                                && HoldReason.isMass(condition.path("reason").asText())));
+                    && !HoldReason.holdsMass(owner));
   }
 
   /** A claim that a rolled-back upgrade made holds nothing if it has never been bound. */

@@ -1,6 +1,7 @@
 package dev.weir.engines.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engines.release.ReleaseId;
 import dev.weir.values.manifest.ObjectId;
 import java.util.Comparator;
 import java.util.Optional;
@@ -67,7 +68,7 @@ final class NamespaceRule implements DataRule {
         || BOILERPLATE.contains(id.kind() + "/" + id.name())
         || (!metadata.path("ownerReferences").isEmpty() && Owner.of(id).isEmpty())
         || metadata.path("annotations").has("helm.sh/hook")
-        || (id.is("", "Secret") && id.name().startsWith("sh.helm.release.v1."))
+        || ReleaseId.isStorageSecret(id)
         || (id.is("source.toolkit.fluxcd.io", "HelmChart")
             && OwnerKind.HELM_RELEASE
                 .holderOf(object)

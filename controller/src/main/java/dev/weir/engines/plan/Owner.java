@@ -90,6 +90,11 @@ public record Owner(OwnerKind kind, Key key) {
     return namedBy(object).contains(this);
   }
 
+  /** The owners besides this one that an object's labels name. */
+  public List<Owner> othersNamedBy(JsonNode object) {
+    return namedBy(object).stream().filter(holder -> !holder.equals(this)).toList();
+  }
+
   public Map<String, String> labels() {
     Map<String, String> labels = new LinkedHashMap<>();
     labels.put(kind.nameLabel(), key.name());

@@ -168,10 +168,7 @@ public record OwnershipIndex(List<Entry> entries) {
                 entry.release().stream()
                     .map(release ->
                         new ObjectId(
-                            "",
-                            "Secret",
-                            release.storageNamespace(),
-                            "sh.helm.release.v1." + release.name())))
+                            "", "Secret", release.storageNamespace(), release.secretPrefix())))
                 .filter(id ->
                     id.namespace().equals(namespace)
                         && !ClusterScoped.isBuiltIn(id.group(), id.kind()))

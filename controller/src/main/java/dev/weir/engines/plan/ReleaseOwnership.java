@@ -17,8 +17,8 @@ public record ReleaseOwnership(Owner owner, Marks marks, Function<ObjectId, Json
   /** Who else holds a live object. A label from the release's own manifest does not count. */
   public Optional<String> otherHolderOf(JsonNode live) {
     List<Owner> written = Owner.namedBy(manifests.apply(ObjectId.of(live)));
-    return Owner.namedBy(live).stream()
-        .filter(holder -> !holder.equals(owner) && !written.contains(holder))
+    return owner.othersNamedBy(live).stream()
+        .filter(holder -> !written.contains(holder))
         .map(Owner::toString)
         .findFirst()
         .or(() -> Marks.on(live).filter(other -> !other.equals(marks)).map(Marks::toString));

@@ -1,7 +1,6 @@
 package dev.weir.engines.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.engines.release.Marks;
 import dev.weir.values.manifest.FluxParts;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
@@ -137,7 +136,7 @@ public record RemovalPlanner(
                     .release()
                     .flatMap(other ->
                         release.filter(own ->
-                            own.marks().equals(new Marks(other.name(), other.namespace()))
+                            own.marks().equals(other.marks())
                                 && !(cause instanceof Cause.OwnerDeletion)))
                     .isPresent());
   }
@@ -164,8 +163,7 @@ public record RemovalPlanner(
   }
 
   private Optional<Step> foreign(JsonNode live) {
-    Optional<Owner> holder =
-        Owner.namedBy(live).stream().filter(other -> !other.equals(owner)).findFirst();
+    Optional<Owner> holder = owner.othersNamedBy(live).stream().findFirst();
     return keep(
         ObjectId.of(live),
         Step.Why.FOREIGN,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.helm.HelmReleaseSpec;
+import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Digests;
 
 /**
@@ -13,6 +14,7 @@ import dev.weir.values.tree.Digests;
  * @param storageNamespace where Helm's Secrets about it are
  */
 public record ReleaseId(String name, String namespace, String storageNamespace) {
+  private static final String SECRET_PREFIX = "sh.helm.release.v1.";
   private static final int LONGEST_NAME = 53;
   private static final int HASH_DIGITS = 12;
 
@@ -24,6 +26,20 @@ public record ReleaseId(String name, String namespace, String storageNamespace) 
         shortened(requireNonNullElse(spec.releaseName(), prefix + object.metadata().name())),
         requireNonNullElse(spec.targetNamespace(), own),
         requireNonNullElse(spec.storageNamespace(), own));
+  }
+
+  /** Whether an object is a revision of any release in Helm's storage. */
+  public static boolean isStorageSecret(ObjectId id) {
+    return id.is("", "Secret") && id.name().startsWith(SECRET_PREFIX);
+  }
+
+  /** How the names of this release's Secrets begin. */
+  public String secretPrefix() {
+    return SECRET_PREFIX + name;
+  }
+
+  public Marks marks() {
+    return new Marks(name, namespace);
   }
 
   private static String shortened(String name) {

@@ -116,11 +116,7 @@ record Triggers(KubeClient kube, Settings settings, Limits limits) {
   }
 
   private void requestRun(ObjectRef ref) {
-    ObjectNode patch = KubeJson.object();
-    patch
-        .putObject("metadata")
-        .putObject("annotations")
-        .put(ReconcileContext.REQUESTED_AT, Instant.now().toString());
-    kube.patch(ref, KubeClient.Patch.MERGE, patch, Notifications.CONTROLLER);
+    kube.annotate(
+        ref, ReconcileContext.REQUESTED_AT, Instant.now().toString(), Notifications.CONTROLLER);
   }
 }

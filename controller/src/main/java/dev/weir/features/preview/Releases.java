@@ -9,7 +9,6 @@ import dev.weir.engines.chart.Hook;
 import dev.weir.engines.chart.ReleaseInfo;
 import dev.weir.engines.chart.RenderRequest;
 import dev.weir.engines.release.Documents;
-import dev.weir.engines.release.Marks;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.engines.release.ReleaseRenderer;
 import dev.weir.engines.release.RenderedRelease;
@@ -202,7 +201,7 @@ final class Releases {
                   surroundings,
                   unchecked));
       List<Manifest> objects = new ArrayList<>(release.objects());
-      objects.forEach(manifest -> new Marks(id.name(), id.namespace()).putOn(manifest.body()));
+      objects.forEach(manifest -> id.marks().putOn(manifest.body()));
       boolean tested = attempt.unit().spec().at("/test/enable").asBoolean();
       List<Manifest> hooks =
           release.manifest().hooks().stream()

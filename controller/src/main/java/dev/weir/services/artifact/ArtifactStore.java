@@ -54,8 +54,8 @@ public final class ArtifactStore {
   private final String address;
   private final Retention retention;
   private final Map<Path, Seal> seals = new ConcurrentHashMap<>();
-  private final Map<String, Produced> producedByShelf = new ConcurrentHashMap<>();
-  private final Map<String, View> viewByShelf = new ConcurrentHashMap<>();
+  private final Map<String, Produced> producedByDirectory = new ConcurrentHashMap<>();
+  private final Map<String, View> viewByDirectory = new ConcurrentHashMap<>();
   private final Map<String, Runnable> rebuilders = new ConcurrentHashMap<>();
   private final Cache<String, Tree> equalTrees = Caffeine.newBuilder().weakValues().build();
 
@@ -71,25 +71,25 @@ public final class ArtifactStore {
   /** Stores a tree as a tarball, and keeps the tree itself for consumers in this process. */
   public Artifact putTree(ArtifactDirectory directory, String file, String revision, Tree tree) {
     Artifact artifact = put(directory, file, revision, Map.of(), out -> Tarballs.write(tree, out));
-    Produced last = producedByShelf.get(directory.path());
+    Produced last = producedByDirectory.get(directory.path());
     if (last != null && last.digest().equals(artifact.digest())) {
       // The old tree may read from a repository that was lost with the file.
       equalTrees.invalidate(artifact.digest());
     }
     Tree shared = equalTrees.get(artifact.digest(), _ -> tree);
-    producedByShelf.put(directory.path(), new Produced(artifact.digest(), shared));
+    producedByDirectory.put(directory.path(), new Produced(artifact.digest(), shared));
     return artifact;
   }
 
   /** Puts a tree in service with no file, under a revision that is its digest. */
   public Artifact putView(ArtifactDirectory directory, Tree tree) {
-    View view = View.of(tree, viewByShelf.get(directory.path()), directory, this::urlOf);
-    viewByShelf.put(directory.path(), view);
+    View view = View.of(tree, viewByDirectory.get(directory.path()), directory, this::urlOf);
+    viewByDirectory.put(directory.path(), view);
     return view.artifact();
   }
 
   Optional<View> viewAt(String path) {
-    return Optional.ofNullable(viewByShelf.get(TreePath.parent(path)))
+    return Optional.ofNullable(viewByDirectory.get(TreePath.parent(path)))
         .filter(view -> view.artifact().path().equals(path));
   }
 
@@ -201,8 +201,8 @@ public final class ArtifactStore {
 
   public void remove(ArtifactDirectory directory) {
     rebuilders.remove(directory.path());
-    producedByShelf.remove(directory.path());
-    viewByShelf.remove(directory.path());
+    producedByDirectory.remove(directory.path());
+    viewByDirectory.remove(directory.path());
     Path folder = root.resolve(directory.path());
     try {
       for (Path file : files(folder)) {
@@ -215,7 +215,7 @@ public final class ArtifactStore {
   }
 
   Optional<Tree> treeOf(Artifact artifact) {
-    return Optional.ofNullable(producedByShelf.get(TreePath.parent(artifact.path())))
+    return Optional.ofNullable(producedByDirectory.get(TreePath.parent(artifact.path())))
         .filter(produced -> produced.digest().equals(artifact.digest()) && holds(artifact))
         .map(Produced::tree)
         .or(() -> viewOf(artifact).map(View::tree));

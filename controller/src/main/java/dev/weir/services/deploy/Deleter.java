@@ -11,6 +11,7 @@ import dev.weir.engines.plan.OwnershipIndex;
 import dev.weir.engines.plan.PruneGuard;
 import dev.weir.engines.plan.Step;
 import dev.weir.engines.release.Marks;
+import dev.weir.engines.release.ReleaseId;
 import dev.weir.services.cluster.ClusterReader;
 import dev.weir.services.cluster.Parallel;
 import dev.weir.services.cluster.Target;
@@ -58,7 +59,7 @@ public final class Deleter {
       KubeClient kube, ObjectRef ref, Optional<ObjectNode> seen, Predicate<JsonNode> test) {
     ObjectId id = ref.id();
     if (!Set.of("HelmChart", "ExternalArtifact", "Hold").contains(id.kind())
-        && !(id.is("", "Secret") && id.name().startsWith("sh.helm.release.v1."))) {
+        && !ReleaseId.isStorageSecret(id)) {
       throw new IllegalArgumentException(ref + " is no record of Weir's, so it needs a plan");
     }
     kube.deleteIf(ref, seen.or(() -> kube.get(ref)), test);
@@ -169,7 +170,7 @@ public final class Deleter {
     // A chart may have the CRD in crds/, where Helm's annotations would make it one to delete.
     heir.release()
         .filter(_ -> !ObjectId.of(live).isCrd())
-        .ifPresent(release -> new Marks(release.name(), release.namespace()).putOn(patch));
+        .ifPresent(release -> release.marks().putOn(patch));
     return metadata;
   }
 

@@ -135,9 +135,7 @@ final class DryRunner {
                     ? "fields that the manifest lacks"
                     : Differences.summaryOf(fields));
           } catch (KubeException refusal) {
-            clearRollingUpdate.set(
-                ref.id().is("apps", "Deployment")
-                    && Refusals.isLeftoverRollingUpdate(refusal, body));
+            clearRollingUpdate.set(Refusals.isLeftoverRollingUpdate(refusal, body));
             return Refusals.trialOf(refusal, body);
           }
         };

@@ -29,7 +29,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps an owner's {@code Hold} and its condition {@code PruneHeld}. Both only describe: what stays
@@ -67,7 +66,7 @@ public final class Holds {
         kube.discovery()
             .require(owner.apiVersion(), owner.kind())
             .ref(owner.namespace(), owner.name());
-    kube.patch(ref, KubeClient.Patch.MERGE, approvalOf(hold.token()), "weir-approve");
+    kube.annotate(ref, PruneGuard.APPROVAL, hold.token(), "weir-approve");
   }
 
   /** Removes the owner's Hold and the condition, if it has them. */
@@ -85,15 +84,9 @@ public final class Holds {
     if (run.status().condition(Status.PRUNE_HELD).isPresent()
         && run.metadata().annotations().containsKey(PruneGuard.APPROVAL)) {
       ObjectRef owner = ResourceType.of(run.kind()).ref(run.key().namespace(), run.key().name());
-      run.kube().patch(owner, KubeClient.Patch.MERGE, approvalOf(null), MANAGER);
+      run.kube().annotate(owner, PruneGuard.APPROVAL, null, MANAGER);
     }
     clear(run);
-  }
-
-  private static ObjectNode approvalOf(@Nullable String token) {
-    ObjectNode patch = KubeJson.object();
-    patch.putObject("metadata").putObject("annotations").put(PruneGuard.APPROVAL, token);
-    return patch;
   }
 
   /** Tells the objects that the owner's Hold lists now. */

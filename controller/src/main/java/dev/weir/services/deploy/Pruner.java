@@ -127,8 +127,7 @@ public final class Pruner {
 
   /** Whether an object's present owner has dropped it, so that taking it is a move and no clash. */
   public boolean isGivenUp(Target target, JsonNode live) {
-    List<Owner> holders =
-        Owner.namedBy(live).stream().filter(holder -> !holder.equals(target.owner())).toList();
+    List<Owner> holders = target.owner().othersNamedBy(live);
     return owners.holders(target, holders, ObjectId.of(live)).isGivenUp(live);
   }
 

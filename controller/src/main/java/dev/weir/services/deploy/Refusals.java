@@ -26,7 +26,7 @@ public final class Refusals {
 
   /** What a refused dry run over a live object means for the plan. Most refusals are thrown. */
   public static WritePlanner.Trial trialOf(KubeException refusal, JsonNode body) {
-    if (ObjectId.of(body).is("apps", "Deployment") && isLeftoverRollingUpdate(refusal, body)) {
+    if (isLeftoverRollingUpdate(refusal, body)) {
       return new WritePlanner.Trial.Accepted("spec.strategy");
     }
     if (!isImmutableField(refusal)) {
@@ -42,7 +42,8 @@ public final class Refusals {
 
   /** The server defaulted {@code rollingUpdate}, so no manager owns it and no apply removes it. */
   public static boolean isLeftoverRollingUpdate(KubeException refusal, JsonNode body) {
-    return body.at("/spec/strategy/type").asText().equals("Recreate")
+    return ObjectId.of(body).is("apps", "Deployment")
+        && body.at("/spec/strategy/type").asText().equals("Recreate")
         && !body.at("/spec/strategy/rollingUpdate").isObject()
         && refusal.causes().size() == 1
         && refusal.causes().getFirst().path("field").asText().equals("spec.strategy.rollingUpdate");

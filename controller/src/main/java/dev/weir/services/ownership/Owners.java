@@ -181,8 +181,7 @@ public final class Owners {
     OwnershipIndex surveyed = new OwnershipIndex(entries);
     unwanted.stream()
         .flatMap(live ->
-            Owner.namedBy(live).stream()
-                .filter(holder -> !holder.equals(target.owner()))
+            target.owner().othersNamedBy(live).stream()
                 .filter(holder ->
                     surveyed.entries().stream()
                         .noneMatch(entry ->

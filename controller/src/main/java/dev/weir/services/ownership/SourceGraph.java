@@ -2,7 +2,6 @@ package dev.weir.services.ownership;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.api.meta.ApiJson;
@@ -16,7 +15,6 @@ import dev.weir.api.source.HelmChart;
 import dev.weir.api.source.HelmRepository;
 import dev.weir.api.source.OCIRepository;
 import dev.weir.clients.http.Urls;
-import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.ResourceType;
@@ -218,14 +216,12 @@ final class SourceGraph {
   }
 
   private long requestFetch(SourceId id) {
-    ObjectNode patch = KubeJson.object();
-    patch
-        .putObject("metadata")
-        .putObject("annotations")
-        .put(ReconcileContext.REQUESTED_AT, Instant.now().toString());
     ObjectRef ref =
         ResourceType.of(kindOf(id).orElseThrow()).ref(id.key().namespace(), id.key().name());
-    return KubeJson.versionOf(controllers.kube().patch(ref, KubeClient.Patch.MERGE, patch, "weir"));
+    return KubeJson.versionOf(
+        controllers
+            .kube()
+            .annotate(ref, ReconcileContext.REQUESTED_AT, Instant.now().toString(), "weir"));
   }
 
   /** Since when an object has been failing at its present generation. */

@@ -11,7 +11,6 @@ import dev.weir.engines.chart.Chart;
 import dev.weir.engines.chart.HelmValues;
 import dev.weir.engines.chart.ReleaseInfo;
 import dev.weir.engines.chart.RenderRequest;
-import dev.weir.engines.release.Marks;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.engines.release.ReleaseRenderer;
 import dev.weir.engines.release.ReleaseValues;
@@ -158,9 +157,7 @@ public final class Drafts {
                 options.has(ActionOptions.Flag.REPLACE_CRDS)
                     ? ActionOptions.Flag.REPLACE
                     : ActionOptions.Flag.SEED));
-    Writing writing =
-        new Writing(
-            target, new Marks(id.name(), id.namespace()), serverSide, replacing, Inheritance.NONE);
+    Writing writing = new Writing(target, id.marks(), serverSide, replacing, Inheritance.NONE);
     writing.writeAll(members, new PreviousManifests(target, List.of(), limits));
     Definitions.await(target, writing.changes().changes());
   }

@@ -93,7 +93,7 @@ public final class Storage {
   }
 
   Marks marks() {
-    return new Marks(id.name(), id.namespace());
+    return id.marks();
   }
 
   /** When the API server stored a revision; for one that is gone, the latest time there is. */
@@ -253,8 +253,7 @@ public final class Storage {
   }
 
   private ObjectRef refOf(int version) {
-    return ResourceType.SECRET.ref(
-        id.storageNamespace(), "sh.helm.release.v1." + id.name() + ".v" + version);
+    return ResourceType.SECRET.ref(id.storageNamespace(), id.secretPrefix() + ".v" + version);
   }
 
   private String manager() {

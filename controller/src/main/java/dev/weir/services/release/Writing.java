@@ -150,11 +150,9 @@ final class Writing {
 
   /** By another field manager, so that it outlasts the release's applies. */
   private ObjectNode markAdopted(ObjectRef ref, ObjectNode live) {
-    ObjectNode patch = KubeJson.object();
-    patch.putObject("metadata").putObject("annotations").put(RemediationRule.ADOPTED, "true");
     return RemediationRule.isAdopted(live)
         ? live
-        : kube.patch(ref, KubeClient.Patch.MERGE, patch, "weir");
+        : kube.annotate(ref, RemediationRule.ADOPTED, "true", "weir");
   }
 
   /** Another release may create the CRD at this very moment, so its absence is a precondition. */
@@ -183,8 +181,7 @@ final class Writing {
           && !Refusals.dropUnknownFields(refusal, member.body()).isEmpty()) {
         return apply(member);
       }
-      if (member.id().is("apps", "Deployment")
-          && Refusals.isLeftoverRollingUpdate(refusal, member.body())) {
+      if (Refusals.isLeftoverRollingUpdate(refusal, member.body())) {
         kube.patch(member.ref(), KubeClient.Patch.STRATEGIC, Refusals.switchToRecreate(), manager);
       } else if (refusal.code() != 422
           || !kube.get(member.ref()).map(live -> adoptFields(member.ref(), live)).orElse(false)) {

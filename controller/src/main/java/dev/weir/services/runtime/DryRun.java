@@ -33,7 +33,7 @@ public final class DryRun {
   private final Queue<PlannedChange> plannedChanges = new ConcurrentLinkedQueue<>();
   private int objects;
 
-  /** The forecasts are sorted by their objects. */
+  /** The changes are sorted by their objects. */
   public record Report(int objects, List<PlannedChange> plannedChanges) {}
 
   private DryRun(Controllers shared) {

@@ -24,7 +24,6 @@ import dev.weir.features.preview.OwnerNode;
 import dev.weir.features.preview.RenderedObject;
 import dev.weir.services.cluster.ClusterReader;
 import dev.weir.services.deploy.Refusals;
-import dev.weir.services.runtime.Status;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.ObjectId;
@@ -219,11 +218,7 @@ public final class LiveBaseline implements Baseline {
 
   @Override
   public boolean holdsMass(Address owner) {
-    return objects.get(owner.id()).stream()
-        .flatMap(live -> live.at("/status/conditions").valueStream())
-        .anyMatch(condition ->
-            condition.path("type").asText().equals(Status.PRUNE_HELD)
-                && HoldReason.isMass(condition.path("reason").asText()));
+    return objects.get(owner.id()).filter(HoldReason::holdsMass).isPresent();
   }
 
   @Override

@@ -13,7 +13,6 @@ import dev.weir.engines.plan.PruneGuard;
 import dev.weir.engines.plan.ReleaseOwnership;
 import dev.weir.engines.plan.RemovalPlanner;
 import dev.weir.engines.plan.Step;
-import dev.weir.engines.release.Marks;
 import dev.weir.features.preview.Address;
 import dev.weir.features.preview.Hierarchy;
 import dev.weir.features.preview.OwnerNode;
@@ -181,10 +180,7 @@ final class Prunes {
         before
             .releaseOf(scope.address())
             .map(id ->
-                new ReleaseOwnership(
-                    scope.owner(),
-                    new Marks(id.name(), id.namespace()),
-                    _ -> MissingNode.getInstance()));
+                new ReleaseOwnership(scope.owner(), id.marks(), _ -> MissingNode.getInstance()));
     Supplier<OwnershipIndex> others =
         () -> indexOf(scope.cluster()).without(entry -> entry.owner().equals(scope.owner()));
     return new RemovalPlanner(
