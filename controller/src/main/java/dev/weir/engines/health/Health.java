@@ -14,6 +14,8 @@ public record Health(Status status, String message, @Nullable Instant changesAt)
   public enum Status {
     CURRENT("Current"),
     IN_PROGRESS("InProgress"),
+    /** Healthy, but not yet for long enough. */
+    SETTLING("InProgress"),
     FAILED("Failed"),
     TERMINATING("Terminating"),
     NOT_FOUND("NotFound");

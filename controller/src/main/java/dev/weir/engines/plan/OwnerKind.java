@@ -2,6 +2,7 @@ package dev.weir.engines.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.stack.Parentage;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -43,9 +44,22 @@ public record OwnerKind(String kind, String apiGroup, String group, String field
 
   /** Whether an object asks to be left alone: by a Kustomization wholly, by a release on drift. */
   public boolean isExempt(JsonNode object) {
+    return exemptions().entrySet().stream()
+        .anyMatch(control -> controls(object, control.getKey(), control.getValue()));
+  }
+
+  /** Whether a label or an annotation is one that {@link #isExempt} looks for. */
+  boolean exempts(String key, String value) {
+    return exemptions().entrySet().stream()
+        .anyMatch(control ->
+            key.equals(group + "/" + control.getKey())
+                && value.equalsIgnoreCase(control.getValue()));
+  }
+
+  private Map<String, String> exemptions() {
     return equals(HELM_RELEASE)
-        ? controls(object, "driftDetection", "disabled")
-        : controls(object, "reconcile", "disabled") || controls(object, "ssa", "ignore");
+        ? Map.of("driftDetection", "disabled")
+        : Map.of("reconcile", "disabled", "ssa", "ignore");
   }
 
   /** Whether an object asks an owner of this kind never to delete it. */

@@ -122,7 +122,10 @@ public record RemovalPlanner(
     }
     return cause instanceof Cause.Reinstall reinstall && ReinstallRule.survives(reinstall, live)
         ? keep(id, Step.Why.WAITING, "waits for the new release to take it over")
-        : claimed;
+        : claimed.or(() ->
+            RelabelRule.successorOf(owner, live)
+                .flatMap(successor ->
+                    keep(id, Step.Why.FOREIGN, "it has been labelled for " + successor)));
   }
 
   /** Two HelmReleases of one Helm release, as during a rename, do not inherit from each other. */

@@ -68,6 +68,13 @@ public final class RuntimeOptions {
   Duration requeueDependency = Duration.ofSeconds(30);
 
   @Option(
+      names = "--health-settle-time",
+      converter = DurationOption.class,
+      paramLabel = "DURATION",
+      description = "How long new pods must stay up before they count as healthy (default: 5s).")
+  Duration settleTime = Duration.ofSeconds(5);
+
+  @Option(
       names = "--no-cross-namespace-refs",
       arity = "0..1",
       fallbackValue = "true",
@@ -95,6 +102,7 @@ public final class RuntimeOptions {
         minRetryDelay,
         maxRetryDelay,
         requeueDependency,
+        settleTime,
         noCrossNamespaceRefs,
         Gate.enabled(featureGates));
   }

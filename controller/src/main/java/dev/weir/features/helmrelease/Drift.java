@@ -11,9 +11,11 @@ import dev.weir.services.deploy.Change;
 import dev.weir.services.deploy.ChangeSet;
 import dev.weir.services.deploy.DriftMode;
 import dev.weir.services.deploy.IgnoredFields;
+import dev.weir.services.deploy.LeftAlone;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.services.runtime.SpecDuration;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -39,19 +41,25 @@ record Drift(Target target, Applier applier) {
     ReconcileContext run = target.run();
     Expected expected = run.memory(Expected.class, Expected::new);
     DriftDetection detection = spec.driftDetection();
-    if (detection == null || !isOn(spec)) {
-      expected.digest = "";
-      expected.objects = List.of();
+    if (!isOn(spec)) {
       run.status().remove(CONDITION);
-      return;
+      // The condition must go when its cause does, so the objects are followed until then.
+      if (run.status().condition(LeftAlone.OVERRIDDEN).isEmpty()) {
+        expected.digest = "";
+        expected.objects = List.of();
+        return;
+      }
     }
-    boolean corrects = "enabled".equals(detection.mode());
+    boolean corrects = detection != null && "enabled".equals(detection.mode());
     ChangeSet changes =
         Failure.during(
             corrects ? "DriftCorrectionFailed" : "StateError",
             () -> {
               IgnoredFields ignored =
-                  new IgnoredFields(detection.ignore(), "spec.driftDetection.ignore", true);
+                  new IgnoredFields(
+                      detection == null ? List.of() : detection.ignore(),
+                      "spec.driftDetection.ignore",
+                      true);
               String digest = entry.digest() + run.metadata().generation();
               if (!expected.digest.equals(digest)) {
                 expected.objects =
@@ -67,9 +75,14 @@ record Drift(Target target, Applier applier) {
                           run.metadata().annotations().get(DriftMode.ANNOTATION))
                       : DriftMode.REPORT;
               return applier.restore(
-                  target, expected.objects, new ApplyOptions(false, ignored, mode, true));
+                  target,
+                  expected.objects,
+                  new ApplyOptions(
+                      false, ignored, mode, SpecDuration.of("interval", spec.interval()), true));
             });
-    report(entry, changes);
+    if (isOn(spec)) {
+      report(entry, changes);
+    }
   }
 
   private void report(ReleaseSnapshot entry, ChangeSet changes) {

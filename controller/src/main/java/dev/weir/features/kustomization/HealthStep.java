@@ -3,8 +3,10 @@ package dev.weir.features.kustomization;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.weir.api.kustomize.Kustomization;
+import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.Condition;
 import dev.weir.api.meta.GoDuration;
+import dev.weir.engines.health.Health;
 import dev.weir.engines.health.HealthRules;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Change;
@@ -12,10 +14,12 @@ import dev.weir.services.deploy.ChangeSet;
 import dev.weir.services.deploy.Readiness;
 import dev.weir.services.desired.Build;
 import dev.weir.services.desired.DesiredObject;
+import dev.weir.services.runtime.Event;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Gate;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,6 +46,15 @@ final class HealthStep {
   private static final class Wait {
     private String subject = "";
     private Instant since = Instant.MIN;
+
+    /** Of the last check. */
+    private String revision = "";
+
+    /** Whether the last check was left for a newer run. */
+    private boolean wasCut;
+
+    /** When the interval after the last check that passed is over. */
+    private Instant due = Instant.MIN;
   }
 
   private final Kustomization kustomization;
@@ -54,6 +67,39 @@ final class HealthStep {
     this.run = target.run();
   }
 
+  /** Tells of a check that will never end, since this run has another revision or build. */
+  static void reportCanceled(ReconcileContext run, Build build, String revision) {
+    Wait wait = run.memory(Wait.class, Wait::new);
+    if (wait.wasCut
+        && !(wait.revision.equals(revision) && wait.subject.equals(subjectOf(run, build)))) {
+      run.event(
+          Event.Severity.INFO,
+          "HealthCheckCanceled",
+          "Health checks canceled due to new reconciliation triggered by a new "
+              + (wait.revision.equals(revision)
+                  ? "spec or configuration"
+                  : "revision, " + revision),
+          Map.of("revision", wait.revision));
+    }
+    wait.wasCut = false;
+  }
+
+  /**
+   * Whether a Kustomization that is Ready must be checked again. A run that only saw somebody scale
+   * or restart a workload leaves that to the interval, so dependants are not held up by it.
+   */
+  boolean isDue(ChangeSet changes, String revision) {
+    Wait wait = run.memory(Wait.class, Wait::new);
+    if (changes.wroteAny()
+        || !wait.revision.equals(revision)
+        || run.isRoutine()
+        || !Instant.now().isBefore(wait.due)) {
+      return true;
+    }
+    run.waker().wakeWithin(Duration.between(Instant.now(), wait.due));
+    return false;
+  }
+
   /** Returns true once all is healthy, or false if a newer run is to take over the wait. */
   boolean await(HealthRules rules, Build build, ChangeSet changes, String revision) {
     List<Readiness.Subject> subjects = subjects(build, changes);
@@ -62,29 +108,40 @@ final class HealthStep {
       return true;
     }
     Wait wait = run.memory(Wait.class, Wait::new);
-    String subject = build.digest() + run.metadata().generation();
+    String subject = subjectOf(run, build);
     if (!wait.subject.equals(subject) || run.isRequested()) {
       wait.subject = subject;
       wait.since = Instant.now();
     }
     Duration timeout = Specs.timeout(kustomization.spec());
     Instant deadline = wait.since.plus(timeout);
-    Readiness readiness = Readiness.remembering(target, rules, subjects);
+    Readiness readiness =
+        Readiness.remembering(target, (live, now) -> assess(rules, live, revision, now), subjects);
+    if (!wait.revision.equals(revision)) {
+      readiness.forget(HealthStep::isKustomization);
+      wait.revision = revision;
+    }
     Readiness.Report report = readiness.check();
-    if (!report.isHealthy() && !failsEarly(report) && Instant.now().isBefore(deadline)) {
-      announce(revision, timeout);
+    boolean isInTime = Instant.now().isBefore(deadline);
+    if (!report.isHealthy() && !failsEarly(report) && (isInTime || report.isSettling())) {
+      if (isInTime) {
+        announce(revision, timeout);
+      }
       report = readiness.await(deadline, latest -> failsEarly(latest) || run.isSuperseded());
     }
     Duration waited = Duration.between(wait.since, Instant.now()).truncatedTo(ChronoUnit.MILLIS);
     if (report.isHealthy()) {
       wait.subject = "";
+      wait.due = Instant.now().plus(Specs.interval(kustomization.spec()));
       pass(waited, changes);
       return true;
     }
     if (!failsEarly(report) && waited.compareTo(timeout) < 0) {
+      wait.wasCut = true;
       return false;
     }
     readiness.wakeOnRecovery(report);
+    readiness.wakeOnExpiry(report);
     String message =
         "health check failed after "
             + GoDuration.format(waited.compareTo(timeout) < 0 ? waited : timeout)
@@ -92,6 +149,37 @@ final class HealthStep {
             + report.explain(failsEarly(report));
     run.status().markFalse(HEALTHY, FAILED, message);
     throw Failure.retry(FAILED, message);
+  }
+
+  private static String subjectOf(ReconcileContext run, Build build) {
+    return build.digest() + run.metadata().generation();
+  }
+
+  /**
+   * A Kustomization of the same source stays Ready for a moment after a commit, and that says
+   * nothing of the commit.
+   */
+  private Health assess(HealthRules rules, JsonNode live, String revision, Instant now) {
+    Health health = rules.assess(live, now);
+    if (!health.isCurrent() || !target.isLocal() || !isKustomization(ObjectId.of(live))) {
+      return health;
+    }
+    Kustomization other = ApiJson.decode(live, Kustomization.class);
+    boolean waitsForThis =
+        other.spec().dependsOn().stream()
+            .anyMatch(dependency ->
+                Key.of(other.metadata())
+                    .resolve(dependency.namespace(), dependency.name())
+                    .equals(run.key()));
+    return !other.spec().suspend()
+            && !waitsForThis
+            && Specs.isBehind(other, kustomization, revision)
+        ? new Health(Health.Status.IN_PROGRESS, "has yet to apply revision " + revision, null)
+        : health;
+  }
+
+  private static boolean isKustomization(ObjectId id) {
+    return id.is(Kustomization.KIND.group(), Kustomization.KIND.kind());
   }
 
   private boolean failsEarly(Readiness.Report report) {

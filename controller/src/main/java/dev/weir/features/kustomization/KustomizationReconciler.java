@@ -97,7 +97,7 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
           run,
           Kustomization.KIND,
           kustomization.spec().dependsOn(),
-          dependency -> isBehind(dependency, kustomization, revision));
+          dependency -> Specs.isBehind(dependency, kustomization, revision.name()));
       Tree tree = sources.open(artifact);
       run.status().set("lastAttemptedRevision", revision.name());
       Build build = builds.forRun(kustomization, run, artifact, tree);
@@ -131,6 +131,7 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
       HealthRules healthRules) {
     KustomizationStatus before = kustomization.status();
     boolean sameAsBefore = isAsBefore(kustomization, build);
+    HealthStep.reportCanceled(run, build, revision.name());
     boolean routine = sameAsBefore && run.status().isTrue(Status.READY) && !run.isRequested();
     if (!routine) {
       run.status().progressing("Applying revision " + revision.name());
@@ -141,14 +142,15 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
     try {
       Target target = targetOf(kustomization, run);
       ChangeSet changes = converge(kustomization, target, build, sameAsBefore);
-      if (!Failure.during(
-          "HealthCheckFailed",
-          () ->
-              new HealthStep(kustomization, target)
-                  .await(healthRules, build, changes, revision.name()))) {
-        return new Outcome.Superseded();
+      HealthStep health = new HealthStep(kustomization, target);
+      if (!routine || health.isDue(changes, revision.name())) {
+        if (!Failure.during(
+            "HealthCheckFailed",
+            () -> health.await(healthRules, build, changes, revision.name()))) {
+          return new Outcome.Superseded();
+        }
+        target.dropUnfollowed();
       }
-      target.dropUnfollowed();
     } catch (Failure failure) {
       run.status()
           .set(
@@ -170,7 +172,12 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
           return applier.apply(
               target,
               build.objects(),
-              new ApplyOptions(spec.force(), Specs.ignoredFields(spec), drift, sameAsBefore));
+              new ApplyOptions(
+                  spec.force(),
+                  Specs.ignoredFields(spec),
+                  drift,
+                  Specs.interval(spec),
+                  sameAsBefore));
         };
     if (spec.prune()) {
       return pruner.applyAndPrune(target, build.objects(), apply);
@@ -273,11 +280,5 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
     } catch (WeirException e) {
       throw Failure.invalidCel(e);
     }
-  }
-
-  private static boolean isBehind(
-      Kustomization dependency, Kustomization dependant, Revision revision) {
-    return Specs.sourceOf(dependency).equals(Specs.sourceOf(dependant))
-        && !revision.name().equals(dependency.status().lastAppliedRevision());
   }
 }

@@ -30,6 +30,12 @@ final class Specs {
     return SourceId.of(kustomization, kustomization.spec().sourceRef());
   }
 
+  /** Whether one Kustomization has the source of another, and has yet to apply its revision. */
+  static boolean isBehind(Kustomization one, Kustomization other, String revision) {
+    return sourceOf(one).equals(sourceOf(other))
+        && !revision.equals(one.status().lastAppliedRevision());
+  }
+
   /** Stalls the run on a field that Weir cannot honour. */
   static void refuseUnsupported(KustomizationSpec spec) {
     if (spec.decryption() != null

@@ -29,8 +29,10 @@ public record Deployer(Clusters clusters, Applier applier, Pruner pruner) {
     return new Owner(OwnerKind.ofStack(kind.group(), kind.kind()), key);
   }
 
-  ChangeSet apply(Target target, List<DesiredObject> objects, boolean appliedBefore) {
-    ApplyOptions options = new ApplyOptions(false, _ -> List.of(), DriftMode.HEAL, appliedBefore);
+  ChangeSet apply(
+      Target target, List<DesiredObject> objects, Duration interval, boolean appliedBefore) {
+    ApplyOptions options =
+        new ApplyOptions(false, _ -> List.of(), DriftMode.HEAL, interval, appliedBefore);
     return Failure.during(Applier.FAILED, () -> applier.apply(target, objects, options));
   }
 }

@@ -4,7 +4,6 @@ import dev.weir.api.meta.ApiKind;
 import dev.weir.api.stack.Instance;
 import dev.weir.api.stack.InstanceStatus;
 import dev.weir.api.stack.Stack;
-import dev.weir.engines.health.Health;
 import dev.weir.engines.plan.Cause;
 import dev.weir.engines.stack.Children;
 import dev.weir.engines.stack.Classes;
@@ -25,8 +24,6 @@ import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -148,7 +145,10 @@ final class InstanceReconciler implements Reconciler<Instance> {
             && current.revision().equals(before.lastAppliedRevision());
     return deployer
         .pruner()
-        .applyAndPrune(target, desired, () -> deployer.apply(target, desired, appliedBefore));
+        .applyAndPrune(
+            target,
+            desired,
+            () -> deployer.apply(target, desired, current.interval(), appliedBefore));
   }
 
   /** Nothing waits here: a change of any child's status starts another run. */
@@ -168,15 +168,11 @@ final class InstanceReconciler implements Reconciler<Instance> {
                 Readiness.Subject.of(
                     change, () -> Objects.requireNonNull(byId.get(change.ref().id())).body()))
             .toList();
-    Readiness readiness = Readiness.remembering(target, release.health(), subjects);
+    Readiness readiness = Readiness.remembering(target, release.health()::assess, subjects);
     Readiness.Report report = readiness.check();
     readiness.wakeOnStatusChange();
+    readiness.wakeOnExpiry(report);
     ReconcileContext run = target.run();
-    report.unhealthy().values().stream()
-        .map(Health::changesAt)
-        .filter(Objects::nonNull)
-        .forEach(
-            time -> run.waker().wakeWithin(Duration.between(Instant.now(), time).plusMillis(1)));
 
     String problems =
         Stream.concat(

@@ -28,6 +28,7 @@ import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,7 +77,7 @@ public final class StackReconciler implements Reconciler<Stack> {
               () -> InstanceCrd.of(release.stackPackage(), stack.spec(), new ClusterSchemas(kube)));
       run.flag("PackageWarning", "PackageWarning", String.join("\n", crd.warnings()));
       ApiKind<Instance> kind = InstanceCrd.kindOf(crd.manifest().body());
-      install(stack, run, crd, kind);
+      install(stack, run, crd, kind, release.interval());
       controllerOf(run).serve(kind, stack, Optional.of(release), run.isRequested());
 
       run.status().set("instanceKind", kind.uniqueName());
@@ -108,7 +109,12 @@ public final class StackReconciler implements Reconciler<Stack> {
                 SpecDuration.of("interval", spec.interval())));
   }
 
-  private void install(Stack stack, ReconcileContext run, InstanceCrd crd, ApiKind<Instance> kind) {
+  private void install(
+      Stack stack,
+      ReconcileContext run,
+      InstanceCrd crd,
+      ApiKind<Instance> kind,
+      Duration interval) {
     Optional<InstalledCrd> installed = InstalledCrd.of(stack, kube);
     if (installed.isPresent() && installed.get().canBecome(kind)) {
       crd.keepStoredVersionsOf(installed.get().live());
@@ -118,7 +124,9 @@ public final class StackReconciler implements Reconciler<Stack> {
     Target target = targetOf(stack, run);
     deployer
         .pruner()
-        .forget(run, deployer.apply(target, List.of(DesiredObject.of(crd.manifest())), false));
+        .forget(
+            run,
+            deployer.apply(target, List.of(DesiredObject.of(crd.manifest())), interval, false));
     target.dropUnfollowed();
   }
 

@@ -94,6 +94,15 @@ public final class ClusterReader implements ObjectReader {
     return typeOf(group, kind).map(type -> list(type, namespace)).orElse(List.of());
   }
 
+  /** Whole objects of a kind. None if the kind is not served, or may not be listed. */
+  public List<JsonNode> listWhole(
+      String apiVersion, String kind, String namespace, String selector) {
+    return types
+        .computeIfAbsent(apiVersion + "/" + kind, _ -> kube.discovery().find(apiVersion, kind))
+        .flatMap(type -> listed(Query.all(type, namespace).labelled(selector)))
+        .orElse(List.of());
+  }
+
   @Override
   public List<JsonNode> contentsOf(String namespace) {
     Set<String> seen = new HashSet<>();
@@ -114,13 +123,17 @@ public final class ClusterReader implements ObjectReader {
   }
 
   private List<JsonNode> list(ResourceType type, String namespace) {
-    Query query = Query.all(type, namespace).onlyMetadata();
+    return listed(Query.all(type, namespace).onlyMetadata())
+        .orElseThrow(() -> new UnreadableException("the list of " + type.plural(), null));
+  }
+
+  private Optional<List<JsonNode>> listed(Query query) {
     Optional<List<JsonNode>> found = lists.get(query);
     if (found == null) {
       found = tryList(query);
       lists.put(query, found);
     }
-    return found.orElseThrow(() -> new UnreadableException("the list of " + type.plural(), null));
+    return found;
   }
 
   private Optional<List<JsonNode>> tryList(Query query) {

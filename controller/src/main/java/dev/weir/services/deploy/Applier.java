@@ -1,6 +1,5 @@
 package dev.weir.services.deploy;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.ownership.Owners;
@@ -11,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -44,17 +42,7 @@ public final class Applier {
    */
   public ChangeSet apply(Target target, List<DesiredObject> objects, ApplyOptions choices) {
     Applying applying =
-        new Applying(
-            target,
-            choices,
-            new DryRunner(
-                target,
-                choices,
-                owners,
-                live ->
-                    ManagedFields.takeover(
-                        live, target.owner().kind().fieldManager(), options.overriddenManagers())),
-            false);
+        new Applying(target, choices, dryRunner(target, objects, choices, true), false);
     Map<ApplyOrder.Stage, List<DesiredObject>> stages =
         objects.stream()
             .sorted(Comparator.comparing(DesiredObject::id, ApplyOrder.BY_KIND))
@@ -75,7 +63,7 @@ public final class Applier {
     } finally {
       report(target.run(), changes);
     }
-    applying.forgetOthers();
+    applying.finish();
     ChangeSet all = new ChangeSet(List.copyOf(changes));
     target
         .run()
@@ -90,24 +78,25 @@ public final class Applier {
    * owner back on more. Fields that kubectl added stay.
    */
   public ChangeSet restore(Target target, List<DesiredObject> objects, ApplyOptions choices) {
-    Predicate<JsonNode> overridden =
-        entry ->
-            options.overriddenManagers().stream()
-                .anyMatch(entry.path("manager").asText()::startsWith);
-    DryRunner planner =
-        new DryRunner(
-            target,
-            choices,
-            owners,
-            live -> ManagedFields.merge(live, target.owner().kind().fieldManager(), overridden));
-    Applying applying = new Applying(target, choices, planner, true);
+    Applying applying =
+        new Applying(target, choices, dryRunner(target, objects, choices, false), true);
     List<DesiredObject> sorted =
         objects.stream()
             .sorted(Comparator.comparing(DesiredObject::id, ApplyOrder.BY_KIND))
             .toList();
     List<Change> changes = applying.stage(sorted, _ -> {}, _ -> {});
-    applying.forgetOthers();
+    applying.finish();
     return new ChangeSet(changes);
+  }
+
+  private DryRunner dryRunner(
+      Target target, List<DesiredObject> objects, ApplyOptions choices, boolean writesAll) {
+    return new DryRunner(
+        target,
+        choices,
+        owners,
+        new Takeover(target.owner().kind().fieldManager(), options.overriddenManagers(), writesAll),
+        () -> Autoscalers.of(target, objects, writesAll));
   }
 
   private static void report(ReconcileContext run, List<Change> changes) {

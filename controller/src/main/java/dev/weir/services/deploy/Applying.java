@@ -19,7 +19,10 @@ import dev.weir.services.runtime.Waker;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.ObjectId;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -29,10 +32,23 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One run's applying: which objects need a look, and carrying out their plans. */
 final class Applying {
-  /** How the last look at an object ended, which stands until one side changes. */
+  private static final int ATTEMPTS = 5;
+
+  /** Another owner may be about to apply the autoscaler, from the same commit. */
+  private static final Duration AUTOSCALER_GRACE = Duration.ofSeconds(5);
+
+  private static final Duration AUTOSCALER_POLL = Duration.ofSeconds(1);
+
+  /**
+   * How the last look at an object ended, which stands until one side changes.
+   *
+   * @param due when what has been left until the interval is to go; {@link Instant#MAX} for never
+   */
   private record Verdict(
       String digest,
       long generation,
@@ -40,7 +56,15 @@ final class Applying {
       Change change,
       List<Owner> holders,
       List<OwnershipIndex.Claim> claims,
-      Corrections corrections) {
+      Corrections corrections,
+      LeftAlone left,
+      Instant due) {
+    /** Whether the object had been applied, and not left to another owner or skipped. */
+    boolean wasOurs() {
+      return change.action() == Change.Action.RELABELLED
+          || (!change.isAnothers() && change.action() != Change.Action.SKIPPED);
+    }
+
     /** Planning such an object again costs no request, so it is not followed. */
     boolean isExemptManifest() {
       return change.action() == Change.Action.SKIPPED && change.uid().isEmpty();
@@ -101,7 +125,7 @@ final class Applying {
         standingVerdict(desired)
             .ifPresentOrElse(change -> changes.put(desired, change), () -> unknown.add(desired)));
     try {
-      List<Task> tasks = Parallel.map(unknown, this::plan).orThrow();
+      List<Task> tasks = awaitAutoscalers(Parallel.map(unknown, this::plan).orThrow());
       List<Task> writes =
           tasks.stream().filter(task -> !(task.step() instanceof Step.Keep)).toList();
       if (!writes.isEmpty()) {
@@ -110,7 +134,7 @@ final class Applying {
       for (List<Task> wave : ApplyOrder.waves(tasks, task -> task.ref().id())) {
         wave.forEach(this::deleteIfRecreated);
         Parallel.Results<Map.Entry<DesiredObject, Change>> results =
-            Parallel.map(wave, task -> Map.entry(task.desired(), carryOut(task)));
+            Parallel.map(wave, task -> Map.entry(task.desired(), carryOut(task, 1)));
         results.values().forEach(result -> changes.put(result.getKey(), result.getValue()));
         results.orThrow();
       }
@@ -118,6 +142,19 @@ final class Applying {
       objects.stream().map(changes::get).filter(Objects::nonNull).forEach(told);
     }
     return objects.stream().map(changes::get).toList();
+  }
+
+  /** Gives an autoscaler a moment to appear before a count that left the manifest falls to one. */
+  private List<Task> awaitAutoscalers(List<Task> planned) {
+    Predicate<Task> drops = task -> task.plan().left().dropsReplicas();
+    List<Task> tasks = planned;
+    Instant end = Instant.now().plus(AUTOSCALER_GRACE);
+    while (tasks.stream().anyMatch(drops) && Instant.now().isBefore(end)) {
+      run.pause(AUTOSCALER_POLL);
+      planner.forgetAutoscalers();
+      tasks = Parallel.map(tasks, task -> drops.test(task) ? plan(task.desired()) : task).orThrow();
+    }
+    return tasks;
   }
 
   /** Plans one stage and tells of its writes, without a single one. */
@@ -159,19 +196,30 @@ final class Applying {
     return change(task, Change.Action.UNCHANGED, "", task.plan().live());
   }
 
-  void forgetOthers() {
+  /**
+   * Call after the last stage. It reports what was left alone, and asks for the run that ends it.
+   */
+  void finish() {
     verdicts.keySet().retainAll(wanted);
+    Map<ObjectRef, LeftAlone> left = new HashMap<>();
+    for (Verdict verdict : verdicts.values()) {
+      left.put(verdict.change().ref(), verdict.left());
+      if (!verdict.due().equals(Instant.MAX)) {
+        run.waker().wakeWithin(Duration.between(Instant.now(), verdict.due()).plusMillis(2));
+      }
+    }
+    LeftAlone.report(run, left);
   }
 
   private Optional<Change> standingVerdict(DesiredObject desired) {
     wanted.add(desired.id());
     Verdict verdict = verdicts.get(desired.id());
+    // Nothing tells of an autoscaler's going, upon which the manifest's count applies again.
     if (verdict == null
         || verdict.isExemptManifest()
-        || run.isRequested()
-        || !verdict.digest().equals(desired.digest())
+        || !isOfSameRound(verdict, desired)
         || verdict.mode() != options.drift()
-        || verdict.generation() != run.metadata().generation()) {
+        || verdict.left().autoscaled().isPresent()) {
       return Optional.empty();
     }
 
@@ -181,6 +229,14 @@ final class Applying {
                 .claimsOf(verdict.holders(), verdict.change().ref().id())
                 .equals(verdict.claims());
     return stands ? Optional.of(verdict.change()) : Optional.empty();
+  }
+
+  /** Whether nothing has happened since a verdict that would have made Flux apply the object. */
+  private boolean isOfSameRound(Verdict verdict, DesiredObject desired) {
+    return !run.isRequested()
+        && verdict.digest().equals(desired.digest())
+        && verdict.generation() == run.metadata().generation()
+        && Instant.now().isBefore(verdict.due());
   }
 
   /** An object that we do not write may lack the owner labels. */
@@ -206,12 +262,41 @@ final class Applying {
       DriftMode mode = options.drift().forObject(body);
       WatchedObject followed = target.follow(ref);
       followed.unsettle();
-      DryRunner.Planned plan = planner.plan(ref, desired, body);
-      boolean isDrift = !(plan.step() instanceof Step.Keep) && wasAppliedBefore(desired);
+      Verdict verdict = verdicts.get(desired.id());
+      boolean betweenIntervals =
+          verdict != null
+              && verdict.wasOurs()
+              && isOfSameRound(verdict, desired)
+              && mode != DriftMode.REPORT;
+      DryRunner.Planned plan = planner.plan(ref, desired, body, betweenIntervals);
+      Optional<ObjectNode> steered =
+          plan.live().filter(_ -> plan.left().controls().contains(DriftMode.FIELD));
+      mode = steered.map(mode::forLive).orElse(mode);
+
+      // After a restart, only the record of who set each field tells drift from a change in Git.
+      boolean looksEdited =
+          verdict == null
+              && mode == DriftMode.REPORT
+              && plan.isAllOnRecord()
+              && plan.live().filter(target.owner()::holds).isPresent();
+      boolean isDrift =
+          !(plan.step() instanceof Step.Keep)
+              && !plan.isHarmless()
+              && (looksEdited || wasAppliedBefore(desired));
       if (isDrift && mode == DriftMode.REPORT) {
-        plan =
-            DryRunner.Planned.of(
-                new Step.Keep(ref.id(), Step.Why.DRIFTED, plan.asDrift()), body, plan.live());
+        List<String> why =
+            steered.stream()
+                .map(live ->
+                    "has %s=%s, so its drift is not undone"
+                        .formatted(DriftMode.ANNOTATION, DriftMode.valueOn(live)))
+                .toList();
+        Step.Keep keep = new Step.Keep(ref.id(), Step.Why.DRIFTED, plan.asDrift());
+        return new Task(
+            desired,
+            followed,
+            mode,
+            DryRunner.Planned.unwritten(keep, body, plan.live(), plan.left().with(why)),
+            true);
       }
       return new Task(desired, followed, mode, plan, isDrift);
     } catch (WeirException e) {
@@ -223,9 +308,7 @@ final class Applying {
     Verdict verdict = verdicts.get(desired.id());
     return (verdict == null || onlyRestores)
         ? options.appliedBefore()
-        : verdict.digest().equals(desired.digest())
-            && verdict.holders().isEmpty()
-            && verdict.change().action() != Change.Action.SKIPPED;
+        : verdict.digest().equals(desired.digest()) && verdict.wasOurs();
   }
 
   private void deleteIfRecreated(Task task) {
@@ -238,7 +321,7 @@ final class Applying {
     }
   }
 
-  private Change carryOut(Task task) {
+  private Change carryOut(Task task, int attempt) {
     try {
       Change change =
           switch (task.step()) {
@@ -249,6 +332,16 @@ final class Applying {
       remember(task, change);
       return change;
     } catch (WeirException e) {
+      // A takeover is refused after any write since the plan, such as an owner's own status.
+      if (e instanceof KubeException refusal
+          && refusal.isConflict()
+          && task.step() instanceof Step.Update
+          && attempt < ATTEMPTS) {
+        Task again = plan(task.desired());
+        if (!(again.step() instanceof Step.Recreate)) {
+          return carryOut(again, attempt + 1);
+        }
+      }
       throw failure(task.desired(), "apply", e);
     }
   }
@@ -259,6 +352,7 @@ final class Applying {
           case UNCHANGED -> Change.Action.UNCHANGED;
           case SHARED -> Change.Action.SHARED;
           case CONTESTED -> Change.Action.CONTESTED;
+          case RELABELLED -> Change.Action.RELABELLED;
           case DRIFTED -> Change.Action.DRIFTED;
           default -> Change.Action.SKIPPED;
         };
@@ -280,7 +374,8 @@ final class Applying {
           .patch(
               task.ref(),
               KubeClient.Patch.JSON,
-              ManagedFields.takeover(patched, manager, List.of()),
+              ManagedFields.merge(
+                  patched, manager, entry -> entry.path("manager").asText().equals(manager)),
               manager);
     }
     return write(task, Change.Action.CONFIGURED, plan.body());
@@ -322,7 +417,9 @@ final class Applying {
             standing,
             holders,
             change.isAnothers() ? task.plan().claims() : List.of(),
-            corrections));
+            corrections,
+            task.plan().left(),
+            dueOf(task, before)));
     Waker waker = run.waker();
     if (change.live().isPresent() || change.action() != Change.Action.SKIPPED) {
       follow(change)
@@ -330,6 +427,16 @@ final class Applying {
               change.live(),
               task.mode() == DriftMode.INTERVAL ? () -> {} : () -> corrections.heal(waker));
     }
+  }
+
+  /** What is left until the interval goes one interval after it was first seen. */
+  private Instant dueOf(Task task, @Nullable Verdict before) {
+    if (!task.plan().left().isDeferred() || !options.interval().isPositive()) {
+      return Instant.MAX;
+    }
+    return before != null && !before.due().equals(Instant.MAX)
+        ? before.due()
+        : Instant.now().plus(options.interval());
   }
 
   private WeirException failure(DesiredObject desired, String step, WeirException cause) {

@@ -24,6 +24,8 @@ public record Change(
     SHARED,
     /** Another owner holds it, and wants other content. */
     CONTESTED,
+    /** Somebody has given it to another owner, or to none, and the interval is not over. */
+    RELABELLED,
     /** It has drifted, and is only to be reported. */
     DRIFTED
   }
@@ -32,9 +34,9 @@ public record Change(
     return action == Action.CREATED || action == Action.CONFIGURED;
   }
 
-  /** Whether another owner holds it. */
+  /** Whether another owner holds it, or none. */
   public boolean isAnothers() {
-    return action == Action.SHARED || action == Action.CONTESTED;
+    return action == Action.SHARED || action == Action.CONTESTED || action == Action.RELABELLED;
   }
 
   @Override

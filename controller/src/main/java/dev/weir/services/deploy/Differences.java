@@ -1,5 +1,6 @@
 package dev.weir.services.deploy;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,32 +29,50 @@ public final class Differences {
 
   /** The paths that differ, such as {@code spec.replicas}. They never hold a value. */
   public static List<String> between(JsonNode before, JsonNode after) {
-    List<String> paths = new ArrayList<>();
-    for (String name : namesOf(before, after)) {
-      if (name.equals("metadata")) {
-        for (String map : List.of("labels", "annotations")) {
-          compare(
-              "metadata." + map, before.path(name).path(map), after.path(name).path(map), paths);
-        }
-      } else if (!name.equals("status")) {
-        compare(name, before.path(name), after.path(name), paths);
-      }
-    }
-    return paths;
+    return fieldsBetween(before, after).stream().map(field -> pathOf(field, before)).toList();
   }
 
-  private static void compare(String path, JsonNode before, JsonNode after, List<String> paths) {
+  static List<JsonPointer> fieldsBetween(JsonNode before, JsonNode after) {
+    List<JsonPointer> fields = new ArrayList<>();
+    for (String name : namesOf(before, after)) {
+      JsonPointer field = JsonPointer.empty().appendProperty(name);
+      if (name.equals("metadata")) {
+        Stream.of("labels", "annotations")
+            .map(field::appendProperty)
+            .forEach(map -> compare(map, before.at(map), after.at(map), fields));
+      } else if (!name.equals("status")) {
+        compare(field, before.path(name), after.path(name), fields);
+      }
+    }
+    return fields;
+  }
+
+  /** A field of an object, as in {@code spec.ports[0].port}. */
+  static String pathOf(JsonPointer field, JsonNode object) {
+    StringBuilder name = new StringBuilder();
+    JsonNode node = object;
+    for (JsonPointer rest = field; !rest.matches(); rest = rest.tail()) {
+      String step = rest.getMatchingProperty();
+      name.append(node.isArray() ? "[" + step + "]" : (name.isEmpty() ? "" : ".") + step);
+      node = node.isArray() ? node.path(rest.getMatchingIndex()) : node.path(step);
+    }
+    return name.toString();
+  }
+
+  private static void compare(
+      JsonPointer at, JsonNode before, JsonNode after, List<JsonPointer> fields) {
     if (before.equals(after)) {
       return;
     }
     if (isMapOrAbsent(before) && isMapOrAbsent(after) && !(before.isEmpty() && after.isEmpty())) {
       namesOf(before, after)
-          .forEach(name -> compare(path + "." + name, before.path(name), after.path(name), paths));
+          .forEach(name ->
+              compare(at.appendProperty(name), before.path(name), after.path(name), fields));
     } else if (before.isArray() && after.isArray() && before.size() == after.size()) {
       IntStream.range(0, before.size())
-          .forEach(i -> compare(path + "[" + i + "]", before.path(i), after.path(i), paths));
+          .forEach(i -> compare(at.appendIndex(i), before.path(i), after.path(i), fields));
     } else {
-      paths.add(path);
+      fields.add(at);
     }
   }
 

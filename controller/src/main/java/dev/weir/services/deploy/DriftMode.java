@@ -1,8 +1,10 @@
 package dev.weir.services.deploy;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,22 +19,35 @@ public enum DriftMode {
 
   public static final String ANNOTATION = "weir.dev/drift";
 
+  static final JsonPointer FIELD =
+      JsonPointer.compile("/metadata/annotations").appendProperty(ANNOTATION);
+
   /** A Job that removes itself would run in a loop if its going were healed at once. */
   DriftMode forObject(JsonNode manifest) {
     boolean removesItself =
         ObjectId.of(manifest).is("batch", "Job")
             && manifest.path("spec").has("ttlSecondsAfterFinished");
-    return (removesItself && this == HEAL ? INTERVAL : this)
-        .unless(manifest.path("metadata").path("annotations").path(ANNOTATION).textValue());
+    return (removesItself && this == HEAL ? INTERVAL : this).unless(valueOn(manifest));
+  }
+
+  /**
+   * The mode that somebody has given a live object. A mistyped one is still a request to leave the
+   * object alone, and must not fail its owner.
+   */
+  public DriftMode forLive(JsonNode live) {
+    String value = valueOn(live);
+    return value == null ? this : named(value).orElse(REPORT);
+  }
+
+  static @Nullable String valueOn(JsonNode object) {
+    return object.at(FIELD).textValue();
   }
 
   /** The mode that an annotation's value names, or this one without a value. */
   public DriftMode unless(@Nullable String value) {
     return value == null
         ? this
-        : Stream.of(values())
-            .filter(mode -> mode.name().equalsIgnoreCase(value))
-            .findFirst()
+        : named(value)
             .orElseThrow(() ->
                 new WeirException(
                     "the annotation "
@@ -40,5 +55,9 @@ public enum DriftMode {
                         + " is \""
                         + value
                         + "\"; use heal, interval or report"));
+  }
+
+  private static Optional<DriftMode> named(String value) {
+    return Stream.of(values()).filter(mode -> mode.name().equalsIgnoreCase(value)).findFirst();
   }
 }

@@ -1,7 +1,6 @@
 package dev.weir.services.deploy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.api.meta.Condition;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.plan.SkipRule;
 import dev.weir.services.cluster.Target;
@@ -43,13 +42,7 @@ public final class FluxSkips {
     String message =
         "These parts of Flux are neither applied nor pruned, since Weir does their work; to hand back, set the annotation %s=enabled:\n%s"
             .formatted(SkipRule.APPLY_FLUX, skipped);
-    Optional<Condition> before = run.status().condition(CONDITION);
-    run.status().markTrue(CONDITION, REASON, message);
+    run.note(CONDITION, REASON, message);
     run.reportPlanned(PlannedChange.Type.NOTE, message);
-    if (!before
-        .map(Condition::message)
-        .equals(run.status().condition(CONDITION).map(Condition::message))) {
-      run.event(REASON, message);
-    }
   }
 }

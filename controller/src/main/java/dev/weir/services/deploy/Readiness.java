@@ -18,11 +18,13 @@ import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -77,6 +79,13 @@ public final class Readiness {
       return unhealthy.values().stream().anyMatch(Health::isFailed);
     }
 
+    /** Whether all that is missing is that health lasts. */
+    public boolean isSettling() {
+      return !isHealthy()
+          && unhealthy.values().stream()
+              .allMatch(health -> health.status() == Health.Status.SETTLING);
+    }
+
     /** Flux's wording, with each object's cause added. */
     public String explain(boolean failedEarly) {
       return unhealthy.entrySet().stream()
@@ -112,13 +121,30 @@ public final class Readiness {
   private boolean firstCheck = true;
 
   /** Judges by the rules of the owner's spec, and remembers the verdicts for its next run. */
-  public static Readiness remembering(Target target, HealthRules rules, List<Subject> subjects) {
+  public static Readiness remembering(
+      Target target, BiFunction<JsonNode, Instant, Health> rules, List<Subject> subjects) {
     Map<ObjectId, Judged> judged = target.run().memory(Judgements.class, Judgements::new).byId;
-    judged.keySet().retainAll(subjects.stream().map(Subject::id).collect(Collectors.toSet()));
-    return new Readiness(target, rules::assess, subjects, judged);
+    judged.keySet().retainAll(idsOf(subjects));
+    return new Readiness(target, settling(target, rules, subjects), subjects, judged);
   }
 
-  /** For a single wait, by any rules. */
+  /** For a single wait for all of an owner's objects. */
+  public static Readiness ofRollout(
+      Target target, BiFunction<JsonNode, Instant, Health> rules, List<Subject> subjects) {
+    return once(target, settling(target, rules, subjects), subjects);
+  }
+
+  private static BiFunction<JsonNode, Instant, Health> settling(
+      Target target, BiFunction<JsonNode, Instant, Health> rules, List<Subject> subjects) {
+    Settling settling = new Settling(target, idsOf(subjects));
+    return (live, now) -> settling.check(live, rules.apply(live, now), now);
+  }
+
+  private static Set<ObjectId> idsOf(List<Subject> subjects) {
+    return subjects.stream().map(Subject::id).collect(Collectors.toSet());
+  }
+
+  /** For a single wait, by any rules, whose verdicts count at once. */
   public static Readiness once(
       Target target, BiFunction<JsonNode, Instant, Health> rules, List<Subject> subjects) {
     return new Readiness(target, rules, subjects, new ConcurrentHashMap<>());
@@ -133,6 +159,11 @@ public final class Readiness {
     this.rules = rules;
     this.subjects = subjects;
     this.judged = judged;
+  }
+
+  /** Has some objects judged again, although they have not changed. */
+  public void forget(Predicate<ObjectId> objects) {
+    judged.keySet().removeIf(objects);
   }
 
   /** How things stand now. */
@@ -154,12 +185,17 @@ public final class Readiness {
   }
 
   /**
-   * Waits, holding no worker, until all are healthy, the deadline passes or it is told to give up.
+   * Waits, holding no worker, until all are healthy, the time is up or it is told to give up. Pods
+   * that came up in time may settle beyond it.
    */
-  public Report await(Instant deadline, Predicate<Report> giveUp) {
+  public Report await(Instant timeUp, Predicate<Report> giveUp) {
+    Instant latest =
+        Collections.max(List.of(timeUp, Instant.now()))
+            .plus(target.run().settings().settleTime().multipliedBy(2));
     while (true) {
       Report report = check();
       Instant now = Instant.now();
+      Instant deadline = report.isSettling() ? latest : timeUp;
       if (report.isHealthy() || !now.isBefore(deadline) || giveUp.test(report)) {
         return report;
       }
@@ -173,6 +209,15 @@ public final class Readiness {
               Duration.between(now, reasonsToLook.min(Comparator.naturalOrder()).orElseThrow())
                   .plusMillis(1));
     }
+  }
+
+  /** Has the owner run again when a verdict of the report runs out. */
+  public void wakeOnExpiry(Report report) {
+    report.unhealthy().values().stream()
+        .map(Health::changesAt)
+        .filter(Objects::nonNull)
+        .forEach(time ->
+            target.run().waker().wakeWithin(Duration.between(Instant.now(), time).plusMillis(1)));
   }
 
   /** Has the owner run again as soon as one of the report's objects changes. */

@@ -201,7 +201,8 @@ record Outlooks(
 
   private static boolean isDeployed(HelmRelease release, Artifact chart, ObjectNode values) {
     HelmReleaseStatus status = release.status();
-    return status.observedGeneration() == release.metadata().generation()
+    return !release.spec().suspend()
+        && status.observedGeneration() == release.metadata().generation()
         && status.history().stream()
             .max(Comparator.comparingInt(ReleaseSnapshot::version))
             .filter(latest ->

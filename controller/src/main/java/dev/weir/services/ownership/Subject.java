@@ -54,7 +54,7 @@ record Subject(
               Objects.requireNonNullElse(spec.targetNamespace(), key.namespace()),
               spec.serviceAccountName(),
               spec.suspend(),
-              status.observedGeneration() == generation,
+              !spec.suspend() && status.observedGeneration() == generation,
               status.inventory());
       case HelmRelease release ->
           new Subject(
@@ -66,7 +66,7 @@ record Subject(
               ReleaseId.of(release).namespace(),
               release.spec().serviceAccountName(),
               release.spec().suspend(),
-              release.status().observedGeneration() == generation,
+              !release.spec().suspend() && release.status().observedGeneration() == generation,
               release.status().inventory());
       case Stack(_, var spec, var status) ->
           new Subject(
@@ -78,7 +78,7 @@ record Subject(
               key.namespace(),
               spec.serviceAccountName(),
               spec.suspend(),
-              status.observedGeneration() == generation,
+              !spec.suspend() && status.observedGeneration() == generation,
               status.inventory());
       default -> throw new IllegalArgumentException("no owner: " + object.getClass());
     };

@@ -12,6 +12,7 @@ import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Change;
 import dev.weir.services.deploy.ChangeSet;
 import dev.weir.services.deploy.FluxSkips;
+import dev.weir.services.deploy.LeftAlone;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.deploy.Readiness;
 import dev.weir.services.desired.DesiredObject;
@@ -188,6 +189,7 @@ public final class Actions {
     ChangeSet all = writing.changes();
     prunes.wrote(writing);
     FluxSkips.report(target.run(), all);
+    LeftAlone.report(target.run(), writing.leftAlone());
     ChangeSet written = new ChangeSet(all.changes().stream().filter(Change::wasWritten).toList());
     target
         .run()
@@ -220,7 +222,9 @@ public final class Actions {
                   .map(change -> Readiness.Subject.of(change, change.live()::orElseThrow))
                   .toList();
           Waits.await(
-              Readiness.once(target, rules, subjects), options.timeout(), listener::isOutdated);
+              Readiness.ofRollout(target, rules, subjects),
+              options.timeout(),
+              listener::isOutdated);
         });
     if (!options.has(Flag.NO_HOOKS)) {
       hooks.run(action.after);

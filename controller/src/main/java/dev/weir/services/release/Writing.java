@@ -16,9 +16,12 @@ import dev.weir.engines.release.Marks;
 import dev.weir.services.cluster.Parallel;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.ApplyOrder;
+import dev.weir.services.deploy.Autoscalers;
 import dev.weir.services.deploy.Change;
 import dev.weir.services.deploy.ChangeSet;
 import dev.weir.services.deploy.FluxSkips;
+import dev.weir.services.deploy.LeftAlone;
+import dev.weir.services.deploy.LiveEdits;
 import dev.weir.services.deploy.ManagedFields;
 import dev.weir.services.deploy.Refusals;
 import dev.weir.services.desired.Normalization;
@@ -46,6 +49,7 @@ final class Writing {
   private final ActionOptions options;
   private final Inheritance inheritance;
   private final Map<ObjectId, ObjectNode> inherited = new ConcurrentHashMap<>();
+  private final Map<ObjectRef, LeftAlone> left = new ConcurrentHashMap<>();
   private final List<Change> changes = new CopyOnWriteArrayList<>();
 
   Writing(
@@ -69,6 +73,9 @@ final class Writing {
         members.stream()
             .sorted(Comparator.comparing(ReleaseObject::id, ApplyOrder.BY_KIND))
             .toList();
+    LiveEdits edits =
+        new LiveEdits(
+            target.owner(), Autoscalers.of(target, members.stream().map(ReleaseObject::body)));
     for (List<ReleaseObject> wave : ApplyOrder.waves(sorted, ReleaseObject::id)) {
       Map<ReleaseObject, WeirException> rigid =
           Collections.synchronizedMap(new IdentityHashMap<>());
@@ -76,7 +83,7 @@ final class Writing {
               wave,
               member -> {
                 try {
-                  return changes.add(write(member, before));
+                  return changes.add(write(member, before, edits));
                 } catch (WeirException e) {
                   if (!inherited.containsKey(member.id())
                       || !(e.getCause() instanceof KubeException refusal
@@ -92,7 +99,7 @@ final class Writing {
       rigid.forEach((member, refusal) -> {
         member.body().withObjectProperty("metadata").remove("resourceVersion");
         inheritance.makeWay(member, Objects.requireNonNull(inherited.get(member.id())), refusal);
-        changes.add(write(member, before));
+        changes.add(write(member, before, edits));
       });
     }
   }
@@ -102,14 +109,22 @@ final class Writing {
     return new ChangeSet(List.copyOf(changes));
   }
 
-  private Change write(ReleaseObject member, PreviousManifests before) {
+  /** What the writes have left as people and autoscalers had set it. */
+  Map<ObjectRef, LeftAlone> leftAlone() {
+    return left;
+  }
+
+  private Change write(ReleaseObject member, PreviousManifests before, LiveEdits edits) {
     if (FluxSkips.skips(target, member.body())) {
       return FluxSkips.of(member.ref());
     }
     target.follow(member.ref()).unsettle();
     for (int attempt = 1; ; attempt++) {
       try {
-        boolean known = serverSide && before.wasAppliedByUs(member.id());
+        boolean known =
+            serverSide
+                && before.wasAppliedByUs(member.id())
+                && !edits.mayMatter(member.body(), before.of(member.id()));
         Optional<ObjectNode> live = known ? Optional.empty() : kube.get(member.ref());
         live.ifPresent(target.run().scrubber()::hideValuesOf);
         Optional<ObjectNode> taken =
@@ -128,10 +143,11 @@ final class Writing {
         if (options.has(ActionOptions.Flag.SEED) && !maySeed(member, live)) {
           return new Change(member.ref(), Change.Action.SKIPPED, "", "", live);
         }
+        ReleaseObject edited = live.map(found -> keepEdits(member, found, edits)).orElse(member);
         ObjectNode written =
             serverSide
-                ? applyOnServer(member, live)
-                : applyOnClient(member, live, before.of(member.id()));
+                ? applyOnServer(edited, live)
+                : applyOnClient(edited, live, before.of(member.id()));
         // Replacing an object whole takes the mark off again.
         written = adopts ? markAdopted(member.ref(), written) : written;
         return new Change(
@@ -146,6 +162,15 @@ final class Writing {
         }
       }
     }
+  }
+
+  private ReleaseObject keepEdits(ReleaseObject member, ObjectNode live, LiveEdits edits) {
+    ObjectNode body = member.body().deepCopy();
+    left.put(
+        member.ref(),
+        edits.keep(
+            body, live, serverSide ? LiveEdits.Write.APPLY : LiveEdits.Write.UPDATE, List.of()));
+    return new ReleaseObject(member.ref(), body, member.origin());
   }
 
   /** By another field manager, so that it outlasts the release's applies. */

@@ -182,6 +182,11 @@ final class Controller<R extends Resource> {
       }
       if (stored.suspended()) {
         reconciler.suspended(object, run);
+        // As in Flux, so that suspending a Ready object holds up neither its parent nor a
+        // dependant.
+        if (run.status().isTrue(Status.READY)) {
+          observeGeneration(run);
+        }
         finish(run);
         return "success";
       }

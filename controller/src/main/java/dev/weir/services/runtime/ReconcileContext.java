@@ -111,6 +111,11 @@ public final class ReconcileContext {
     return requested;
   }
 
+  /** Whether nothing but a timer, or the start of the process, led to this run. */
+  public boolean isRoutine() {
+    return turn.isRoutine();
+  }
+
   /** Whether this is a run of a {@link DryRun}, whose status and events go nowhere. */
   public boolean isDryRun() {
     return shared.kube().isDryRun();
@@ -255,15 +260,27 @@ public final class ReconcileContext {
    * or changes. An empty message removes it.
    */
   public void flag(String conditionType, String reason, String message) {
+    if (keep(conditionType, reason, message)) {
+      warning(reason, message);
+    }
+  }
+
+  /** The same for something that is meant, so its event is a Normal one. */
+  public void note(String conditionType, String reason, String message) {
+    if (keep(conditionType, reason, message)) {
+      event(reason, message);
+    }
+  }
+
+  /** True if the condition has appeared or changed. */
+  private boolean keep(String conditionType, String reason, String message) {
     if (message.isEmpty()) {
       status.remove(conditionType);
-      return;
+      return false;
     }
     Optional<String> before = status.condition(conditionType).map(Condition::message);
     status.markTrue(conditionType, reason, message);
-    if (!before.equals(status.condition(conditionType).map(Condition::message))) {
-      warning(reason, message);
-    }
+    return !before.equals(status.condition(conditionType).map(Condition::message));
   }
 
   /** An event with further metadata, whose keys get the object's group as a prefix. */

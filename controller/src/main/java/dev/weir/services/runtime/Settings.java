@@ -12,6 +12,7 @@ import java.util.function.Predicate;
  * @param shard picks, by their labels, the objects that this process reconciles
  * @param watchedConfigs picks the ConfigMaps and Secrets whose change starts a run
  * @param concurrent runs at once for each kind, not counting those that wait
+ * @param settleTime how long new pods must stay up before they count as healthy
  */
 public record Settings(
     String watchNamespace,
@@ -22,6 +23,7 @@ public record Settings(
     Duration minRetryDelay,
     Duration maxRetryDelay,
     Duration requeueDependency,
+    Duration settleTime,
     boolean noCrossNamespaceRefs,
     Set<Gate> gates) {
 

@@ -50,6 +50,9 @@ class InstallTest {
     theFluxCommandWorks();
     preflightReadsArtifactsThroughTheApiServer();
     HookedRelease.aMigrationGatesARolloutThatIsAwaitedAndTested(cluster);
+    RealPods pods = new RealPods(cluster);
+    pods.aRolloutRestartReplacesThePodsOnce();
+    pods.aCrashLoopingDeploymentIsNeverReady();
 
     WeirChart.uninstall(cluster);
     Wait.until("Weir's pods to go", () -> pods(WEIR).isEmpty());

@@ -120,25 +120,13 @@ class FastPathTest {
   }
 
   @Test
-  void restoresAnOwnerLabelThatWasRemoved() {
-    deploy(deployment("web", ""));
-    LiveObject web = sandbox.object("Deployment", "web");
-
-    web.patch("metadata: {labels: {kustomize.toolkit.fluxcd.io/name: null}}");
-
-    web.awaitText(OWNER_LABEL, "app");
-  }
-
-  @Test
-  void removesWhatKubectlAddedAndKeepsWhatAControllerAdded() {
+  void restoresAnObjectThatWasReplacedWithoutItsOwnerLabels() {
     deploy(configMap("a", "git"));
     LiveObject a = sandbox.object("ConfigMap", "a");
 
-    a.patchAs("some-operator", "data: {theirs: x}");
-    a.patchAs("kubectl-edit", "data: {stray: x}");
+    a.patch("{metadata: {labels: null}, data: {key: edited}}");
 
-    JsonNode healed = a.await("lose the stray key", state -> !state.path("data").has("stray"));
-    assertThat(healed.path("data").has("theirs")).isTrue();
+    assertThat(a.awaitText("/data/key", "git").at(OWNER_LABEL).asText()).isEqualTo("app");
   }
 
   @Test

@@ -21,8 +21,13 @@ public interface Baseline {
    * What writing an object would do.
    *
    * @param fields that would change, masked
+   * @param notes what others have set on the object, which stays; each lacks its subject
    */
-  record Trial(WritePlanner.Trial outcome, List<FieldChange> fields) {
+  record Trial(WritePlanner.Trial outcome, List<FieldChange> fields, List<String> notes) {
+    Trial(WritePlanner.Trial outcome, List<FieldChange> fields) {
+      this(outcome, fields, List.of());
+    }
+
     static Trial of(JsonNode before, JsonNode after) {
       List<FieldChange> fields = FieldChange.between(before, after);
       return new Trial(

@@ -113,8 +113,7 @@ public final class Comparison {
     }
     changes.sort(Comparator.comparing(ObjectChange::action).thenComparing(ObjectChange::object));
     List<String> notes =
-        Stream.concat(Notes.on(before, unit, !changes.isEmpty()).stream(), writes.note().stream())
-            .toList();
+        Stream.concat(Notes.on(before, unit, !changes.isEmpty()).stream(), writes.notes()).toList();
     return Stream.concat(
             Stream.of(new OwnerChanges(unit.label(), notes, changes)),
             losses.removedOwners().stream())

@@ -1,8 +1,11 @@
 package dev.weir.features.preview.diff;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.api.meta.ApiJson;
+import dev.weir.api.meta.IgnoreRule;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.engines.build.Sealed;
 import dev.weir.engines.plan.DesiredState;
@@ -23,10 +26,16 @@ import dev.weir.features.preview.Masking;
 import dev.weir.features.preview.OwnerNode;
 import dev.weir.features.preview.RenderedObject;
 import dev.weir.services.cluster.ClusterReader;
+import dev.weir.services.deploy.Autoscalers;
+import dev.weir.services.deploy.DriftMode;
+import dev.weir.services.deploy.IgnoredFields;
+import dev.weir.services.deploy.LeftAlone;
+import dev.weir.services.deploy.LiveEdits;
 import dev.weir.services.deploy.Refusals;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.ObjectId;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +58,37 @@ public final class LiveBaseline implements Baseline {
     ObjectNode live = objects.get(item.id()).orElseThrow();
     ObjectNode body = item.body().deepCopy();
     keepUnknowable(body, item.rerolled(), live);
+    Autoscalers autoscalers =
+        new Autoscalers(
+            Autoscalers.declaredIn(owner.output().items().stream().map(RenderedObject::body)),
+            id -> inventoryOf(owner.address()).contains(id),
+            objects);
+    LeftAlone left =
+        new LiveEdits(owner.owner(), autoscalers)
+            .keep(body, live, LiveEdits.Write.APPLY, ignoredFieldsOf(owner, body));
+    Trial trial = tryUpdate(owner, item, body, live);
+    List<String> notes = new ArrayList<>(left.overrides());
+    left.autoscaled().ifPresent(notes::add);
+    if (!trial.fields().isEmpty() && DriftMode.HEAL.forLive(live) == DriftMode.REPORT) {
+      notes.add(
+          "has " + DriftMode.ANNOTATION + "=report, so it is written only if its manifest changes");
+    }
+    return new Trial(trial.outcome(), trial.fields(), notes);
+  }
+
+  /** A release writes the fields that its drift detection ignores. */
+  private static List<JsonPointer> ignoredFieldsOf(OwnerNode owner, JsonNode body) {
+    List<IgnoreRule> rules =
+        owner
+            .spec()
+            .path("ignore")
+            .valueStream()
+            .map(rule -> ApiJson.decode(rule, IgnoreRule.class))
+            .toList();
+    return new IgnoredFields(rules, "spec.ignore", false).apply(body);
+  }
+
+  private Trial tryUpdate(OwnerNode owner, RenderedObject item, ObjectNode body, ObjectNode live) {
     try {
       return dryRun(owner, body)
           .map(result -> Trial.of(masked(live, owner, item), masked(result, owner, item)))

@@ -3,6 +3,7 @@ package dev.weir.features.preview.diff;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.engines.chart.Chart;
+import dev.weir.engines.plan.ControlRule;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.OwnerNode;
@@ -18,7 +19,7 @@ final class Notes {
 
   static List<String> on(Baseline baseline, OwnerNode after, boolean changes) {
     List<String> notes = new ArrayList<>();
-    if (changes && after.spec().path("suspend").asBoolean()) {
+    if (changes && isSuspended(baseline, after)) {
       notes.add("is suspended, so none of this happens until it is resumed");
     }
     OwnerNode old = baseline.unit(after.address()).orElse(null);
@@ -41,6 +42,16 @@ final class Notes {
           "is not upgraded, since its values and its chart's version are the same: none of this happens until one of them changes");
     }
     return notes;
+  }
+
+  /** A suspension that somebody has set in the cluster outlasts the parent's applies. */
+  private static boolean isSuspended(Baseline baseline, OwnerNode owner) {
+    return owner.spec().path("suspend").asBoolean()
+        || baseline
+            .objects(owner.address().cluster())
+            .get(owner.address().id())
+            .filter(ControlRule::isSuspendedByHand)
+            .isPresent();
   }
 
   private static long unknowns(OwnerNode unit) {

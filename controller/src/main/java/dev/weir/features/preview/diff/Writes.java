@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.plan.ChartCrdRule;
+import dev.weir.engines.plan.ControlRule;
 import dev.weir.engines.plan.MassRemovalRule;
 import dev.weir.engines.plan.ObjectReader;
 import dev.weir.engines.plan.Owner;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Foresees what one owner does to the objects that it wants. */
 final class Writes {
@@ -38,6 +40,7 @@ final class Writes {
   private final Map<ObjectId, ObjectId> generated = new HashMap<>();
 
   private final List<String> staleCrds = new ArrayList<>();
+  private final List<String> overrides = new ArrayList<>();
 
   /** The prunes of all owners must be known by now. */
   Writes(Baseline before, Map<Address, List<OwnerNode>> claims, Prunes prunes, OwnerNode unit) {
@@ -79,7 +82,7 @@ final class Writes {
     List<FieldChange> fields = new ArrayList<>();
     Supplier<WritePlanner.Trial> trial =
         () -> {
-          Baseline.Trial tried = before.tryUpdate(unit, item);
+          Baseline.Trial tried = tryUpdate(item);
           fields.addAll(tried.fields());
           return tried.outcome();
         };
@@ -95,7 +98,20 @@ final class Writes {
                 Optional.of(live),
                 index,
                 trial);
+    if (step instanceof Step.Keep keep && keep.why() == Step.Why.SKIPPED) {
+      note(item, ControlRule.exemptionsOf(unit.owner(), live));
+    }
     return step instanceof Step.Recreate ? recreated(item, step) : changed(item, fields);
+  }
+
+  private Baseline.Trial tryUpdate(RenderedObject item) {
+    Baseline.Trial tried = before.tryUpdate(unit, item);
+    note(item, tried.notes());
+    return tried;
+  }
+
+  private void note(RenderedObject item, List<String> sentences) {
+    sentences.forEach(sentence -> overrides.add("finds that " + item.label() + " " + sentence));
   }
 
   /** A release writes every object of its templates, whoever has it, and knows no force. */
@@ -109,7 +125,7 @@ final class Writes {
       }
       return List.of();
     }
-    Baseline.Trial tried = before.tryUpdate(unit, item);
+    Baseline.Trial tried = tryUpdate(item);
     if (tried.outcome() instanceof WritePlanner.Trial.Immutable(WeirException refusal)) {
       boolean isInherited =
           had.contains(item.id())
@@ -150,7 +166,11 @@ final class Writes {
   }
 
   /** What there is to tell of the objects so far. */
-  Optional<String> note() {
+  Stream<String> notes() {
+    return Stream.concat(overrides.stream(), noteOnCrds().stream());
+  }
+
+  private Optional<String> noteOnCrds() {
     return staleCrds.stream()
         .findFirst()
         .map(first ->

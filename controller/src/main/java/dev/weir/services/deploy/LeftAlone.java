@@ -1,0 +1,63 @@
+package dev.weir.services.deploy;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import dev.weir.services.runtime.ReconcileContext;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What an owner leaves as others have set it on one object. Each sentence lacks its subject, which
+ * is the object.
+ *
+ * @param controls the fields that stay with whoever set them
+ * @param overrides the controls that keep the manifest from taking effect
+ * @param autoscaled that the manifest sets replicas which an autoscaler controls
+ * @param isDeferred whether something is left only until the interval
+ * @param dropsReplicas the replica count would fall to its default, since no autoscaler was found
+ */
+public record LeftAlone(
+    Set<JsonPointer> controls,
+    List<String> overrides,
+    Optional<String> autoscaled,
+    boolean isDeferred,
+    boolean dropsReplicas) {
+  public static final String OVERRIDDEN = "Overridden";
+  static final LeftAlone NOTHING =
+      new LeftAlone(Set.of(), List.of(), Optional.empty(), false, false);
+
+  private static final String AUTOSCALED = "ReplicasAutoscaled";
+
+  LeftAlone with(List<String> more) {
+    return new LeftAlone(
+        controls,
+        Stream.concat(overrides.stream(), more.stream()).toList(),
+        autoscaled,
+        isDeferred,
+        dropsReplicas);
+  }
+
+  LeftAlone deferred() {
+    return new LeftAlone(controls, overrides, autoscaled, true, dropsReplicas);
+  }
+
+  /** Keeps the owner's conditions, and sends an event when one appears or changes. */
+  public static void report(ReconcileContext run, Map<?, LeftAlone> byObject) {
+    run.flag(AUTOSCALED, AUTOSCALED, linesOf(byObject, left -> left.autoscaled().stream()));
+    // People mean to do this, so it is no warning.
+    run.note(OVERRIDDEN, "LiveOverride", linesOf(byObject, left -> left.overrides().stream()));
+  }
+
+  private static String linesOf(
+      Map<?, LeftAlone> byObject, Function<LeftAlone, Stream<String>> sentences) {
+    return byObject.entrySet().stream()
+        .flatMap(entry ->
+            sentences.apply(entry.getValue()).map(sentence -> entry.getKey() + " " + sentence))
+        .sorted()
+        .collect(Collectors.joining("\n"));
+  }
+}
