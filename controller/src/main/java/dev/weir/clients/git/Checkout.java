@@ -5,14 +5,19 @@ import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Blob;
+import dev.weir.values.tree.Links;
 import dev.weir.values.tree.MemoryTree;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import dev.weir.values.tree.UnresolvedLink;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.eclipse.jgit.errors.ConfigInvalidException;
 import org.eclipse.jgit.lib.BlobBasedConfig;
 import org.eclipse.jgit.lib.Config;
@@ -21,14 +26,21 @@ import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.treewalk.TreeWalk;
 
-/** Gathers the index of a commit and its submodules. Symbolic links are left out, as in Flux. */
+/** Gathers the index of a commit and its submodules, with its symbolic links followed. */
 final class Checkout {
+  /** Links that lead through links out of a sparse checkout take a further walk each. */
+  private static final int MOST_WALKS = 10;
+
   private final GitClient client;
   private final Limits limits;
   private final List<String> directories;
   private final boolean submodules;
   private final Deadline deadline;
   private final Map<String, Blob> files = new HashMap<>();
+
+  /** The directories of a sparse checkout, and what its links lead to. */
+  private final NavigableSet<String> wanted = new TreeSet<>();
+
   private long entries;
   private long bytes;
 
@@ -46,8 +58,21 @@ final class Checkout {
   }
 
   Tree of(GitRemote remote, GitCommit commit) {
-    add(remote, commit, "", 0);
-    Tree tree = new MemoryTree(files);
+    wanted.addAll(directories.isEmpty() ? List.of("") : directories);
+    int walks = 0;
+    do {
+      entries = 0;
+      bytes = 0;
+      add(remote, commit, "", 0);
+    } while (++walks < MOST_WALKS && wantTargetsOfLinks());
+    Tree tree = Links.follow(files, limits);
+    if (walks > 1) {
+      Map<String, Blob> asked = new HashMap<>(tree.filesUnder(""));
+      asked
+          .keySet()
+          .removeIf(path -> directories.stream().noneMatch(top -> TreePath.isWithin(path, top)));
+      tree = new MemoryTree(asked);
+    }
     for (String directory : directories) {
       if (!tree.isDirectory(directory) && tree.file(directory).isEmpty()) {
         throw new WeirException(
@@ -55,6 +80,22 @@ final class Checkout {
       }
     }
     return tree;
+  }
+
+  /** Whether a link leads to something that the last walk left out. */
+  private boolean wantTargetsOfLinks() {
+    boolean more = false;
+    for (Map.Entry<String, Blob> file : files.entrySet()) {
+      if (file.getValue() instanceof UnresolvedLink link && !link.target().startsWith("/")) {
+        String path = file.getKey();
+        more |=
+            TreePath.resolve(TreePath.parent(path), link.target())
+                .filter(target -> !TreePath.isWithin(path, target) && !isInsideWanted(target))
+                .map(wanted::add)
+                .orElse(false);
+      }
+    }
+    return more;
   }
 
   private void add(GitRemote remote, GitCommit commit, String prefix, int depth) {
@@ -95,22 +136,24 @@ final class Checkout {
       walk.enterSubtree();
     } else if (FileMode.GITLINK.equals(mode) && submodules) {
       links.put(walk.getPathString(), walk.getObjectId(0));
-    } else if ((mode & FileMode.TYPE_MASK) == FileMode.TYPE_FILE) {
+    } else if (GitModes.isFileOrLink(mode)) {
       ObjectId id = walk.getObjectId(0);
       long size = walk.getObjectReader().getObjectSize(id, Constants.OBJ_BLOB);
       bytes += size;
       limits.check(Limit.UNPACKED_BYTES, bytes, commit);
-      files.put(path, new GitBlob(commit.repository(), id, size, (mode & 0111) != 0, path, limits));
+      Blob blob = new GitBlob(commit.repository(), id, size, (mode & 0111) != 0, path, limits);
+      files.put(path, GitModes.fileOrLink(mode, blob));
     }
   }
 
   private boolean isWanted(String path) {
-    return directories.isEmpty()
-        || directories.stream()
-            .anyMatch(wanted ->
-                wanted.isEmpty()
-                    || (path + "/").startsWith(wanted + "/")
-                    || wanted.startsWith(path + "/"));
+    String below = wanted.ceiling(path + "/");
+    return isInsideWanted(path) || (below != null && below.startsWith(path + "/"));
+  }
+
+  private boolean isInsideWanted(String path) {
+    return wanted.contains("")
+        || Stream.iterate(path, up -> !up.isEmpty(), TreePath::parent).anyMatch(wanted::contains);
   }
 
   private void addSubmodule(GitRemote parent, String url, ObjectId id, String path, int depth) {

@@ -5,7 +5,7 @@ import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.FileBlob;
-import dev.weir.values.tree.MemoryTree;
+import dev.weir.values.tree.Links;
 import dev.weir.values.tree.Tree;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,8 +32,8 @@ import org.eclipse.jgit.treewalk.WorkingTreeIterator.MetadataDiff;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A user's own checkout, which is only ever read. As in a source, its trees lack links and
- * submodules.
+ * A user's own checkout, which is only ever read. As in a source, its trees have their links
+ * followed, and lack submodules.
  */
 public final class LocalRepository implements AutoCloseable {
   private final Path root;
@@ -74,9 +74,10 @@ public final class LocalRepository implements AutoCloseable {
           walk.enterSubtree();
         } else if (staged != null && isAsStaged(entry, staged)) {
           // On disk it may have other line endings, or be left out of a sparse checkout.
-          files.put(
-              path, new Stored(staged.getObjectId(), path, (staged.getRawMode() & 0111) != 0));
-        } else if (isFile(walk)) {
+          files.put(path, stored(staged.getObjectId(), path, staged.getRawMode()));
+        } else if (FileMode.SYMLINK.equals(walk.getRawMode(0))) {
+          files.put(path, FileBlob.linkAt(root.resolve(path)));
+        } else if (GitModes.isFileOrLink(walk.getRawMode(0))) {
           files.put(path, new FileBlob(root.resolve(path), limits));
         }
         limits.check(Limit.ENTRIES, files.size(), root);
@@ -84,12 +85,12 @@ public final class LocalRepository implements AutoCloseable {
     } catch (IOException e) {
       throw unreadable(e);
     }
-    return new MemoryTree(files);
+    return Links.follow(files, limits);
   }
 
   private static boolean isAsStaged(@Nullable FileTreeIterator file, DirCacheEntry staged) {
     return staged.isMerged()
-        && (staged.getRawMode() & FileMode.TYPE_MASK) == FileMode.TYPE_FILE
+        && GitModes.isFileOrLink(staged.getRawMode())
         && (file == null
             ? staged.isSkipWorkTree()
             : file.compareMetadata(staged) == MetadataDiff.EQUAL);
@@ -103,18 +104,17 @@ public final class LocalRepository implements AutoCloseable {
       walk.addTree(commitOf(revision, commits).getTree());
       walk.setRecursive(true);
       while (walk.next()) {
-        if (isFile(walk)) {
+        if (GitModes.isFileOrLink(walk.getRawMode(0))) {
           files.put(
               walk.getPathString(),
-              new Stored(
-                  walk.getObjectId(0), walk.getPathString(), (walk.getRawMode(0) & 0111) != 0));
+              stored(walk.getObjectId(0), walk.getPathString(), walk.getRawMode(0)));
           limits.check(Limit.ENTRIES, files.size(), revision);
         }
       }
     } catch (IOException | RevisionSyntaxException e) {
       throw unknown(revision);
     }
-    return new MemoryTree(files);
+    return Links.follow(files, limits);
   }
 
   /** The id of the commit that a revision names. */
@@ -143,8 +143,8 @@ public final class LocalRepository implements AutoCloseable {
     return Optional.ofNullable(commits.next()).orElseThrow(() -> unknown(revision));
   }
 
-  private static boolean isFile(TreeWalk walk) {
-    return (walk.getRawMode(0) & FileMode.TYPE_MASK) == FileMode.TYPE_FILE;
+  private Blob stored(ObjectId object, String path, int mode) {
+    return GitModes.fileOrLink(mode, new Stored(object, path, (mode & 0111) != 0));
   }
 
   private WeirException unknown(String revision) {

@@ -12,6 +12,7 @@ import dev.weir.values.tree.FileBlob;
 import dev.weir.values.tree.MemoryTree;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import dev.weir.values.tree.UnresolvedLink;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -68,6 +69,7 @@ final class Checkout implements AutoCloseable {
     List<String> paths =
         FileBlob.treeOf(folder, limits).filesUnder("").entrySet().stream()
             .filter(file -> file.getKey().endsWith(".yaml") || file.getKey().endsWith(".yml"))
+            .filter(file -> !(file.getValue() instanceof UnresolvedLink))
             .map(file -> new String(file.getValue().bytes(), UTF_8))
             .filter(text -> text.contains(".fluxcd.io/v"))
             .flatMap(text -> SPEC_PATH.matcher(text).results().map(match -> match.group(1)))
@@ -89,7 +91,8 @@ final class Checkout implements AutoCloseable {
   private static Path enclosing(Path start, Limits limits) {
     Path top = start;
     for (Map.Entry<String, Blob> file : FileBlob.treeOf(start, limits).filesUnder("").entrySet()) {
-      if (Kustomize.FILE_NAMES.contains(TreePath.name(file.getKey()))) {
+      if (Kustomize.FILE_NAMES.contains(TreePath.name(file.getKey()))
+          && !(file.getValue() instanceof UnresolvedLink)) {
         for (Matcher ups = UPWARDS.matcher(new String(file.getValue().bytes(), UTF_8));
             ups.find(); ) {
           Path reached =

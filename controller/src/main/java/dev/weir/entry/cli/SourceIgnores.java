@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * kustomization gives the same objects offline as in the cluster.
  */
 record SourceIgnores(Tree tree, String root) implements Tree {
-  private static final String FILE = ".sourceignore";
 
   /**
    * The source's root is that of the Git checkout, or else as far up as {@code spec.path} is deep.
@@ -56,7 +55,7 @@ record SourceIgnores(Tree tree, String root) implements Tree {
   private IgnoreRules rulesFor(String folder) {
     Map<String, Blob> files = new HashMap<>();
     for (String above = folder; ; above = TreePath.parent(above)) {
-      String file = TreePath.join(above, FILE);
+      String file = TreePath.join(above, IgnoreRules.FILE);
       tree.file(TreePath.join(root, file)).ifPresent(blob -> files.put(file, blob));
       if (above.isEmpty()) {
         return IgnoreRules.ofSource(new MemoryTree(files), null);

@@ -57,7 +57,8 @@ record View(Artifact artifact, Tree tree, String listing) {
     MessageDigest hash = Digests.newSha256();
     tree.filesUnder("")
         .forEach((path, blob) ->
-            hash.update((path + "\0" + blob.id() + blob.executable() + "\0").getBytes(UTF_8)));
+            hash.update(
+                (path + "\0" + blob.fingerprint() + blob.executable() + "\0").getBytes(UTF_8)));
     return HexFormat.of().formatHex(hash.digest());
   }
 }

@@ -7,6 +7,7 @@ import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import dev.weir.values.tree.UnresolvedLink;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -67,6 +68,7 @@ public final class Mentions implements Predicate<ObjectId> {
     Map<String, Set<String>> names = new HashMap<>();
     files
         .get()
+        .filter(file -> !(file instanceof UnresolvedLink))
         .filter(file -> file.size() <= Limit.FILE_BYTES.defaultValue())
         .map(file -> new String(file.bytes(), UTF_8))
         .forEach(text -> {

@@ -8,6 +8,11 @@ public interface Blob {
   /** A hash of the content: the key for every cache of what was parsed from it. */
   String id();
 
+  /** The id, and whatever else about the file a build may depend on. */
+  default String fingerprint() {
+    return id();
+  }
+
   long size();
 
   boolean executable();

@@ -36,13 +36,13 @@ public final class DiskTree implements Tree {
   @Override
   public Optional<Blob> file(String path) {
     return files.computeIfAbsent(
-        path, _ -> locate(path).filter(Files::isRegularFile).map(this::read));
+        path, _ -> locate(path).filter(Files::isRegularFile).map(real -> read(path, real)));
   }
 
   @Override
   public Optional<List<Entry>> list(String path) {
     return directories.computeIfAbsent(
-        path, _ -> locate(path).filter(Files::isDirectory).map(this::entries));
+        path, _ -> locate(path).filter(Files::isDirectory).map(real -> entries(path, real)));
   }
 
   private Optional<Path> locate(String path) {
@@ -51,6 +51,15 @@ public final class DiskTree implements Tree {
     } catch (IOException | InvalidPathException _) {
       return Optional.empty();
     }
+  }
+
+  private Blob read(String path, Path real) {
+    if (real.equals(root.resolve(path))) {
+      return read(real);
+    }
+    String shown = TreePath.parent(path);
+    return LinkedFile.of(
+        read(real), shown, locate(shown).map(at -> root.relativize(at).toString()).orElse(shown));
   }
 
   private Blob read(Path file) {
@@ -62,14 +71,30 @@ public final class DiskTree implements Tree {
     }
   }
 
-  private List<Entry> entries(Path directory) {
+  private List<Entry> entries(String path, Path directory) {
     try (Stream<Path> children = Files.list(directory)) {
       return children
-          .map(child -> new Entry(child.getFileName().toString(), Files.isDirectory(child)))
+          .map(child ->
+              new Entry(
+                  child.getFileName().toString(), Files.isDirectory(child) && !loops(child, path)))
           .sorted(Comparator.comparing(Entry::name, TreePath.BYTE_ORDER))
           .toList();
     } catch (IOException e) {
       throw new WeirException(directory + ": cannot be listed: " + e.getClass().getSimpleName(), e);
     }
+  }
+
+  /** A link to a folder on the way to it is listed as no directory, so that a walk ends there. */
+  private boolean loops(Path child, String parent) {
+    if (!Files.isSymbolicLink(child)) {
+      return false;
+    }
+    return locate(root.relativize(child).toString())
+        .filter(target ->
+            Stream.iterate(parent, up -> !up.isEmpty(), TreePath::parent)
+                    .flatMap(up -> locate(up).stream())
+                    .anyMatch(up -> up.startsWith(target))
+                || target.equals(root))
+        .isPresent();
   }
 }

@@ -32,11 +32,16 @@ public final class FileBlob implements Blob {
     this.limits = limits;
   }
 
-  /** The plain files below a folder. As in a source, links and {@code .git} are left out. */
+  /** The files below a folder, as a source has them: with links followed, and no {@code .git}. */
   public static Tree treeOf(Path folder, Limits limits) {
     Map<String, Blob> files = new HashMap<>();
     collect(folder, "", files, limits);
-    return new MemoryTree(files);
+    return Links.follow(files, limits);
+  }
+
+  /** The symbolic link at a path on disk. */
+  public static UnresolvedLink linkAt(Path link) throws IOException {
+    return UnresolvedLink.to(Files.readSymbolicLink(link).toString());
   }
 
   private static void collect(Path folder, String prefix, Map<String, Blob> files, Limits limits) {
@@ -45,10 +50,12 @@ public final class FileBlob implements Blob {
         String path = TreePath.join(prefix, child.getFileName().toString());
         if (Files.isRegularFile(child, LinkOption.NOFOLLOW_LINKS)) {
           files.put(path, new FileBlob(child, limits));
-          limits.check(Limit.ENTRIES, files.size(), folder);
+        } else if (Files.isSymbolicLink(child)) {
+          files.put(path, linkAt(child));
         } else if (Files.isDirectory(child, LinkOption.NOFOLLOW_LINKS) && !child.endsWith(".git")) {
           collect(child, path, files, limits);
         }
+        limits.check(Limit.ENTRIES, files.size(), folder);
       }
     } catch (IOException e) {
       throw new WeirException(folder + ": cannot be listed: " + e.getClass().getSimpleName(), e);
@@ -60,7 +67,7 @@ public final class FileBlob implements Blob {
     if (id == null) {
       try {
         MessageDigest sha1 = MessageDigest.getInstance("SHA-1");
-        sha1.update(("blob " + size() + "\0").getBytes(UTF_8));
+        sha1.update(("blob " + bytes().length + "\0").getBytes(UTF_8));
         id = HexFormat.of().formatHex(sha1.digest(bytes()));
       } catch (NoSuchAlgorithmException e) {
         throw new IllegalStateException("every JVM has SHA-1", e);
@@ -70,8 +77,8 @@ public final class FileBlob implements Blob {
   }
 
   @Override
-  public long size() {
-    return bytes().length;
+  public synchronized long size() {
+    return bytes == null ? file.toFile().length() : bytes.length;
   }
 
   @Override

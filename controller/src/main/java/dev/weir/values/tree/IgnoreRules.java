@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * unlike in Git a later rule can bring back a file below an excluded directory.
  */
 public final class IgnoreRules {
-  private static final String FILE = ".sourceignore";
+  public static final String FILE = ".sourceignore";
   private static final List<Rule> ALWAYS =
       rules("", ".git/\n.gitignore\n.gitmodules\n.gitattributes");
   private static final List<Rule> DEFAULTS =
@@ -70,7 +70,9 @@ public final class IgnoreRules {
   }
 
   private static void collect(Tree tree, String directory, List<Rule> rules) {
+    // A broken link in some folder must not fail the source. A scan of that folder tells of it.
     tree.file(TreePath.join(directory, FILE))
+        .filter(blob -> directory.isEmpty() || !(blob instanceof UnresolvedLink))
         .ifPresent(blob -> rules.addAll(rules(directory, new String(blob.bytes(), UTF_8))));
     for (Tree.Entry entry : tree.list(directory).orElse(List.of())) {
       if (entry.directory()) {

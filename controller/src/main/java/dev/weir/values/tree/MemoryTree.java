@@ -19,7 +19,7 @@ public final class MemoryTree implements Tree {
     this.files = Map.copyOf(files);
     Map<String, SortedMap<String, Entry>> index = new HashMap<>();
     index.put("", new TreeMap<>(TreePath.BYTE_ORDER));
-    files.keySet().forEach(path -> add(index, path));
+    files.forEach((path, blob) -> add(index, path, blob instanceof UnresolvedLink));
     index.forEach((path, entries) -> directories.put(path, List.copyOf(entries.values())));
   }
 
@@ -29,10 +29,10 @@ public final class MemoryTree implements Tree {
     return new MemoryTree(blobs);
   }
 
-  private static void add(Map<String, SortedMap<String, Entry>> index, String file) {
+  private static void add(Map<String, SortedMap<String, Entry>> index, String file, boolean link) {
     boolean directory = false;
     for (String path = file; !path.isEmpty(); path = TreePath.parent(path), directory = true) {
-      Entry entry = new Entry(TreePath.name(path), directory);
+      Entry entry = new Entry(TreePath.name(path), directory, link && !directory);
       SortedMap<String, Entry> siblings =
           index.computeIfAbsent(TreePath.parent(path), _ -> new TreeMap<>(TreePath.BYTE_ORDER));
       if (siblings.put(entry.name(), entry) != null) {

@@ -45,7 +45,7 @@ public final class RecordingTree implements Tree {
   private record Question(Kind kind, String path) {
     String askOf(Tree tree) {
       return switch (kind) {
-        case CONTENT -> tree.file(path).map(Blob::id).orElse("");
+        case CONTENT -> tree.file(path).map(Blob::fingerprint).orElse("");
         case LISTING ->
             tree.list(path).map(entries -> Digests.sha256(entries.toString())).orElse("");
         case IS_DIRECTORY -> Boolean.toString(tree.isDirectory(path));

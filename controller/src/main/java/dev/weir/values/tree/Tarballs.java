@@ -41,34 +41,58 @@ public final class Tarballs {
   }
 
   /**
-   * Reads the regular files of an archive and closes it. Symbolic links and special files are left
-   * out; hard links and names that point outside are refused.
+   * Reads the files of an archive and closes it. Symbolic links are followed inside it, and special
+   * files left out; hard links and names that point outside are refused.
    *
    * @param name what messages call the archive
    */
   public static Tree read(InputStream archive, Limits limits, String name) {
     Map<String, Blob> files = new HashMap<>();
+    Map<String, Blob> links = new HashMap<>();
+    boolean followed = true;
     try (archive;
         Metered inflated = new Metered(new GZIPInputStream(archive, BUFFER));
         TarArchiveInputStream tar = new TarArchiveInputStream(inflated, UTF_8.name())) {
       long entries = 0;
       long unpacked = 0;
       for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
-        unpacked += entry.getRealSize();
+        unpacked += entry.getRealSize() + LinkNotes.sizeOf(entry);
         limits.check(Limit.ENTRIES, ++entries, name);
         limits.check(Limit.UNPACKED_BYTES, Math.max(unpacked, entry.getRealSize()), name);
         inflated.allowance = entry.getSize() + ENTRY_OVERHEAD;
         String path = pathOf(entry, name);
         if (isRegular(entry) && !path.isEmpty()) {
-          files.put(path, blob(tar, entry, limits, name + ": " + path));
+          files.put(path, LinkNotes.fileOf(entry, blob(tar, entry, limits, name + ": " + path)));
+        } else if (entry.isSymbolicLink() && !path.isEmpty()) {
+          links.put(path, UnresolvedLink.storedIn(Blob.of(entry.getLinkName().getBytes(UTF_8))));
+          followed = false;
+        } else if (entry.isDirectory()) {
+          LinkNotes.linkIn(entry)
+              .ifPresent(link -> links.put(TreePath.join(path, link.getKey()), link.getValue()));
         }
       }
     } catch (IOException | IllegalArgumentException e) {
       throw new WeirException(
           name + ": not a valid gzipped tar archive: " + WeirException.messageOf(e), e);
     }
+    addLinks(files, links);
     refuseFilesBelowFiles(files, name);
-    return new MemoryTree(files);
+    return followed ? new MemoryTree(files) : Links.follow(files, limits);
+  }
+
+  /** Nothing is unpacked through a link: an entry at its path or below it takes its place. */
+  private static void addLinks(Map<String, Blob> files, Map<String, Blob> links) {
+    if (links.isEmpty()) {
+      return;
+    }
+    links.forEach(files::putIfAbsent);
+    for (String file : List.copyOf(files.keySet())) {
+      for (String up = TreePath.parent(file); !up.isEmpty(); up = TreePath.parent(up)) {
+        if (files.get(up) instanceof UnresolvedLink) {
+          files.remove(up);
+        }
+      }
+    }
   }
 
   private static boolean isRegular(TarArchiveEntry entry) {
@@ -189,8 +213,7 @@ public final class Tarballs {
 
   private static void writeDirectory(Tree tree, String directory, TarArchiveOutputStream tar)
       throws IOException {
-    tar.putArchiveEntry(
-        header(directory.isEmpty() ? "." : directory, TarConstants.LF_DIR, 0750, 0));
+    tar.putArchiveEntry(directoryHeader(directory));
     tar.closeArchiveEntry();
     for (Tree.Entry entry : tree.list(directory).orElse(List.of())) {
       String path = TreePath.join(directory, entry.name());
@@ -199,13 +222,26 @@ public final class Tarballs {
         continue;
       }
       Blob blob = tree.file(path).orElse(null);
-      if (blob != null) {
+      if (blob instanceof UnresolvedLink link) {
+        TarArchiveEntry note = directoryHeader(directory);
+        LinkNotes.add(note, entry.name(), link);
+        tar.putArchiveEntry(note);
+        tar.closeArchiveEntry();
+      } else if (blob != null) {
         int mode = blob.executable() ? 0700 : 0600;
-        tar.putArchiveEntry(header(path, TarConstants.LF_NORMAL, mode, blob.size()));
+        TarArchiveEntry header = header(path, TarConstants.LF_NORMAL, mode, blob.size());
+        if (blob instanceof LinkedFile linked) {
+          LinkNotes.add(header, linked);
+        }
+        tar.putArchiveEntry(header);
         blob.writeTo(tar);
         tar.closeArchiveEntry();
       }
     }
+  }
+
+  private static TarArchiveEntry directoryHeader(String directory) {
+    return header(directory.isEmpty() ? "." : directory, TarConstants.LF_DIR, 0750, 0);
   }
 
   private static TarArchiveEntry header(String name, byte type, int mode, long size) {

@@ -10,8 +10,17 @@ import java.util.TreeMap;
  * root is the empty path. No path leads out of a tree.
  */
 public interface Tree {
-  /** One name in a directory. */
-  record Entry(String name, boolean directory) {}
+  /**
+   * One name in a directory.
+   *
+   * @param unresolvedLink tells of an {@link UnresolvedLink} without a read, on which a build would
+   *     then depend
+   */
+  record Entry(String name, boolean directory, boolean unresolvedLink) {
+    public Entry(String name, boolean directory) {
+      this(name, directory, false);
+    }
+  }
 
   Optional<Blob> file(String path);
 
@@ -20,6 +29,23 @@ public interface Tree {
 
   default boolean isDirectory(String path) {
     return list(path).isPresent();
+  }
+
+  /**
+   * Where the folder of a file really is, if a symbolic link led to it. A {@code ..} in the file
+   * starts there, as on a disk. If that folder is not in the tree, it is the one in the path.
+   */
+  default String realFolderOf(String file) {
+    String shown = TreePath.parent(file);
+    if (!(file(file).orElse(null) instanceof LinkedFile linked)) {
+      return shown;
+    }
+    return TreePath.resolve(shown, linked.folder())
+        .filter(real ->
+            file(TreePath.join(real, TreePath.name(file)))
+                .filter(original -> original.id().equals(linked.id()))
+                .isPresent())
+        .orElse(shown);
   }
 
   /** Every file below a directory, by its path relative to that directory. */

@@ -29,6 +29,11 @@ public final class TreePath {
     return directory.isEmpty() || name.isEmpty() ? directory + name : directory + "/" + name;
   }
 
+  /** Whether a path is the directory or lies below it. */
+  public static boolean isWithin(String path, String directory) {
+    return directory.isEmpty() || (path + "/").startsWith(directory + "/");
+  }
+
   public static String parent(String path) {
     return path.substring(0, Math.max(0, path.lastIndexOf('/')));
   }

@@ -118,7 +118,7 @@ class RenderTest {
   }
 
   @Test
-  void seesWhatWouldBeCommittedAndNothingElse() throws IOException {
+  void seesWhatWouldBeCommittedAndNothingElse() {
     repo.write("cluster/a.yaml", configMap("tracked", ""))
         .commit()
         .write(".gitignore", "a.yaml\nlocal.yaml\n")
@@ -126,13 +126,28 @@ class RenderTest {
         .write("cluster/new.yaml", configMap("untracked", ""))
         .write("cluster/local.yaml", configMap("ignored-by-git", ""))
         .write("cluster/docs.yaml", configMap("ignored-by-source", ""));
-    Files.createSymbolicLink(
-        repo.root().resolve("cluster/link.yaml"),
-        Files.writeString(folder.resolve("outside.yaml"), configMap("linked", "")));
 
     assertThat(repo.render().ok())
         .contains("name: tracked", "name: untracked")
-        .doesNotContain("ignored", "linked");
+        .doesNotContain("ignored");
+  }
+
+  @Test
+  void followsLinksInsideTheCheckoutAndNamesOneThatLeavesIt() throws IOException {
+    repo.write("common/a.yaml", configMap("linked", ""))
+        .write("cluster/b.yaml", configMap("b", ""));
+    Files.createSymbolicLink(repo.root().resolve("cluster/a.yaml"), Path.of("../common/a.yaml"));
+    assertThat(repo.render().ok()).contains("name: linked");
+    repo.commit();
+    assertThat(repo.render().ok()).contains("name: linked");
+
+    Files.createSymbolicLink(
+        repo.root().resolve("cluster/link.yaml"),
+        Files.writeString(folder.resolve("outside.yaml"), configMap("private", "")));
+
+    assertThat(repo.render().exit()).isNotZero();
+    assertThat(repo.render().err())
+        .contains("cluster/link.yaml: the symbolic link", "leads out of the source");
   }
 
   @Test

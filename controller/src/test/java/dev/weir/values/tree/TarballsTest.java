@@ -57,12 +57,12 @@ class TarballsTest {
   }
 
   @Test
-  void readsWhatTarWroteAndLeavesOutSymbolicLinks() throws IOException {
+  void readsWhatTarWroteAndFollowsSymbolicLinks() throws IOException {
     Programs.write(folder, Map.of("in/a/b.yaml", "b"));
     Files.createSymbolicLink(folder.resolve("in/link"), Path.of("a/b.yaml"));
     Programs.run(folder, "tar", "-C", "in", "-czf", "t.tgz", ".").ok();
     assertThat(read(Files.readAllBytes(folder.resolve("t.tgz")), Limits.DEFAULT).filesUnder(""))
-        .containsOnlyKeys("a/b.yaml");
+        .containsOnlyKeys("a/b.yaml", "link");
   }
 
   @Test
