@@ -9,8 +9,11 @@ import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.yaml.Dialect;
+import dev.weir.values.yaml.JsonWriter;
 import dev.weir.values.yaml.TextDecoder;
 import dev.weir.values.yaml.Yaml;
+import dev.weir.values.yaml.YamlException;
+import dev.weir.values.yaml.YamlWriter;
 import java.util.Map;
 
 /** The values that a user gives to a release, before the chart's defaults are added. */
@@ -35,13 +38,24 @@ public final class HelmValues {
   /** Reads values. Each document is merged over those before it. */
   public static ObjectNode read(byte[] bytes, String file, Limits limits) {
     ObjectNode values = empty();
-    for (JsonNode document : new Yaml(Dialect.HELM, limits).documents(bytes, file)) {
+    for (JsonNode document : Yaml.handwritten(Dialect.HELM, limits).documents(bytes, file)) {
       if (!(document instanceof ObjectNode map)) {
         throw new WeirException(Yaml.location(file, document), "values must be a map");
       }
       values = merge(values, map);
     }
     return values;
+  }
+
+  /** A file that {@link #read} gives back. It is JSON if a string needs quotes that YAML omits. */
+  public static byte[] write(ObjectNode values, Limits limits) {
+    byte[] yaml = YamlWriter.STANDARD.write(values).getBytes(UTF_8);
+    try {
+      read(yaml, "values", limits);
+      return yaml;
+    } catch (YamlException _) {
+      return JsonWriter.PRETTY.write(values).getBytes(UTF_8);
+    }
   }
 
   /**

@@ -71,9 +71,6 @@ final class Output {
     }
     if (node.isObject()) {
       for (Map.Entry<String, JsonNode> field : node.properties()) {
-        if (Source.isFalselyIndented(field.getKey())) {
-          build.warn(resource.origin(), () -> resource + ": " + Source.FALSE_INDENT);
-        }
         inspect(field.getKey(), field.getValue());
       }
     } else if (node.isArray()) {

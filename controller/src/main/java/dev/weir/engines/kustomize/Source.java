@@ -24,9 +24,6 @@ import java.util.Queue;
  * @param offset the lines of the named file that come before the text
  */
 record Source(Blob blob, String name, int offset, Build build) {
-  static final String FALSE_INDENT =
-      "a line is indented with no-break spaces (U+00A0); use ordinary spaces";
-
   static Source file(Blob blob, String name, Build build) {
     return new Source(blob, name, 0, build);
   }
@@ -102,17 +99,9 @@ record Source(Blob blob, String name, int offset, Build build) {
   }
 
   private static String whyNameless(ObjectNode object) {
-    if (object.propertyStream().anyMatch(field -> isFalselyIndented(field.getKey()))) {
-      return "; " + FALSE_INDENT;
-    }
     return Gvk.of(object).group().equals("kustomize.config.k8s.io")
         ? "; to include it, name its directory"
         : "";
-  }
-
-  /** Text pasted from a web page looks indented, but to YAML the blanks are part of the key. */
-  static boolean isFalselyIndented(String key) {
-    return key.startsWith("\u00A0");
   }
 
   private List<JsonNode> parse(Dialect dialect) {

@@ -132,7 +132,7 @@ final class PostRendering {
     // With "./", a chart that is called github.com is still no remote.
     files.keySet().forEach(file -> root.withArrayProperty("resources").add("./" + file));
     Kustomize.Result result =
-        new Kustomize(ParseCache.none(limits), Remotes.REFUSED)
+        new Kustomize(ParseCache.ofGeneratedText(limits), Remotes.REFUSED)
             .build(MemoryTree.ofText(files), "", field, root);
     warnings.addAll(result.warnings());
     return result.objects().stream()

@@ -17,6 +17,7 @@ import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.yaml.Dialect;
 import dev.weir.values.yaml.GoFloats;
+import dev.weir.values.yaml.InvisibleBlanks;
 import dev.weir.values.yaml.JsonWriter;
 import dev.weir.values.yaml.KeyOrder;
 import dev.weir.values.yaml.Yaml;
@@ -85,6 +86,7 @@ public final class ReleaseValues {
     if (!given.isObject()) {
       throw new WeirException("spec.values must be a map");
     }
+    InvisibleBlanks.refuseInKeys(given, "spec.values");
     ReleaseValues values = new ReleaseValues(given, limits);
     for (ValuesReference reference : object.spec().valuesFrom()) {
       try {
@@ -170,7 +172,7 @@ public final class ReleaseValues {
 
   /** Flux reads only the first document, where the helm command would merge them all. */
   private ObjectNode read(String data, String key) {
-    JsonNode document = new Yaml(Dialect.HELM, limits).first(data.getBytes(UTF_8), key);
+    JsonNode document = Yaml.handwritten(Dialect.HELM, limits).first(data.getBytes(UTF_8), key);
     if (!document.isObject() && !document.isNull()) {
       throw new WeirException(
           Yaml.location(key, document),

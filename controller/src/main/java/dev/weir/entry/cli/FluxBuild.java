@@ -109,11 +109,12 @@ final class FluxBuild {
 
   private Kustomization kustomization(Limits limits) {
     List<JsonNode> all =
-        new Yaml(Dialect.KUBECTL, limits)
-            .documents(read(file, limits), file.toString()).stream()
-                .filter(document ->
-                    ObjectId.of(document).is(Kustomization.KIND.group(), "Kustomization"))
-                .toList();
+        Yaml.handwritten(Dialect.KUBECTL, limits)
+            .documents(read(file, limits), file.toString())
+            .stream()
+            .filter(
+                document -> ObjectId.of(document).is(Kustomization.KIND.group(), "Kustomization"))
+            .toList();
     List<String> names = all.stream().map(document -> ObjectId.of(document).name()).toList();
     if (all.isEmpty()) {
       throw new WeirException(

@@ -159,13 +159,14 @@ final class StackRenderCommand implements Callable<Integer> {
     try {
       limits.check(Limit.FILE_BYTES, Files.size(file), file);
       List<ObjectNode> found =
-          new Yaml(Dialect.KUBECTL, limits)
-              .documents(Files.readAllBytes(file), file.toString()).stream()
-                  .filter(each ->
-                      each.path("apiVersion").asText().equals(apiVersion)
-                          && each.path("kind").asText().equals(kind))
-                  .map(ObjectNode.class::cast)
-                  .toList();
+          Yaml.handwritten(Dialect.KUBECTL, limits)
+              .documents(Files.readAllBytes(file), file.toString())
+              .stream()
+              .filter(each ->
+                  each.path("apiVersion").asText().equals(apiVersion)
+                      && each.path("kind").asText().equals(kind))
+              .map(ObjectNode.class::cast)
+              .toList();
       if (found.isEmpty()) {
         throw new WeirException("%s: holds no %s of %s".formatted(file, kind, apiVersion));
       }

@@ -72,7 +72,10 @@ final class ValueOptions {
       } else {
         String[] pair = pair("--set-json", flag);
         Assignments.setPath(
-            values, pair[0], new Yaml(Dialect.HELM, limits).first(pair[1], "--set-json"), limits);
+            values,
+            pair[0],
+            Yaml.handwritten(Dialect.HELM, limits).first(pair[1], "--set-json"),
+            limits);
       }
     }
     for (String flag : typed) {

@@ -44,7 +44,7 @@ record Cluster(String name, List<Overlay> overlays) {
                     "overlays/%s/kustomization.yaml is missing; it lists the cluster's packages"
                         .formatted(name)));
     JsonNode list =
-        new Yaml(Dialect.KUBECTL, fleet.limits())
+        Yaml.handwritten(Dialect.KUBECTL, fleet.limits())
             .first(fleet.tree().file(file).orElseThrow().bytes(), file);
     // Reading a broken list as an empty one would remove all of the cluster's manifests.
     if (!list.path("resources").isArray() && !list.path("bases").isArray()) {

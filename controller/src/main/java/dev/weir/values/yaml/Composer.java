@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.Location;
+import dev.weir.values.yaml.InvisibleBlanks.Position;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,6 +36,7 @@ final class Composer {
   private final String file;
   private final Dialect dialect;
   private final Limits limits;
+  private final boolean checksBlanks;
   private final long maxDepth;
   private final long maxNodes;
   private final TextReader reader;
@@ -51,11 +53,12 @@ final class Composer {
   /** Aliases are copied only once the document is whole, so one past the limit takes no memory. */
   private boolean sharesNodes;
 
-  Composer(String text, String file, Dialect dialect, Limits limits) {
+  Composer(String text, String file, Yaml yaml) {
     this.file = file;
     this.latest = Location.of(file);
-    this.dialect = dialect;
-    this.limits = limits;
+    this.dialect = yaml.dialect();
+    this.limits = yaml.limits();
+    this.checksBlanks = yaml.handwritten() && InvisibleBlanks.firstIn(text) >= 0;
     this.maxDepth = limits.get(Limit.YAML_DEPTH);
     this.maxNodes = limits.get(Limit.YAML_NODES);
     this.reader = new TextReader(text, file);
@@ -68,6 +71,7 @@ final class Composer {
         Event event = parser.getEvent();
         if (event instanceof NodeEvent root) {
           sharesNodes = false;
+          checkBlanks(root, Position.ALONE);
           JsonNode document = node(root, lineOf(root), 1);
           parser.getEvent(); // The document's end, which may turn out to be missing.
           return sharesNodes ? document.deepCopy() : document;
@@ -116,6 +120,7 @@ final class Composer {
   private JsonNode sequence(int line, int depth) {
     Parsed.Sequence sequence = new Parsed.Sequence(at(line), 0);
     while (parser.getEvent() instanceof NodeEvent item) {
+      checkBlanks(item, Position.ALONE);
       sequence.add(node(item, lineOf(item), depth + 1));
     }
     return sequence;
@@ -126,9 +131,12 @@ final class Composer {
     Set<String> merged = new HashSet<>();
     while (parser.getEvent() instanceof NodeEvent keyEvent) {
       int keyLine = lineOf(keyEvent);
+      checkBlanks(keyEvent, Position.KEY);
       JsonNode keyNode = node(keyEvent, keyLine, depth);
       String key = key(keyNode, keyLine);
-      JsonNode value = node((NodeEvent) parser.getEvent(), keyLine, depth + 1);
+      NodeEvent valueEvent = (NodeEvent) parser.getEvent();
+      checkBlanks(valueEvent, lineOf(valueEvent) == keyLine ? Position.VALUE : Position.ALONE);
+      JsonNode value = node(valueEvent, keyLine, depth + 1);
       if (key.equals("<<") && !Yaml.isQuoted(keyNode)) {
 
         merge(mapping, value, merged, keyLine);
@@ -143,6 +151,20 @@ final class Composer {
       }
     }
     return mapping;
+  }
+
+  private void checkBlanks(NodeEvent event, Position position) {
+    if (checksBlanks
+        && event instanceof ScalarEvent scalar
+        && scalar.isPlain()
+        && InvisibleBlanks.misleads(scalar.getValue(), position)) {
+      int line = event.getStartMark().getLine();
+      while (line < event.getEndMark().getLine()
+          && InvisibleBlanks.firstIn(reader.lineAt(line)) < 0) {
+        line++;
+      }
+      throw error(line + 1, InvisibleBlanks.problemIn(scalar.getValue()));
+    }
   }
 
   /** In kustomize a map's own keys always win; in Helm and kubectl only those after the merge. */

@@ -18,9 +18,12 @@ public final class ParseCache {
   private record Key(String blob, Dialect dialect) {}
 
   private final Limits limits;
+  private final boolean handwritten;
   private final @Nullable Cache<Key, List<JsonNode>> cache;
 
-  private ParseCache(Limits limits, @Nullable Cache<Key, List<JsonNode>> cache) {
+  private ParseCache(
+      Limits limits, boolean handwritten, @Nullable Cache<Key, List<JsonNode>> cache) {
+    this.handwritten = handwritten;
     this.limits = limits;
     this.cache = cache;
   }
@@ -29,6 +32,7 @@ public final class ParseCache {
   public static ParseCache bounded(Limits limits, long heapBytes) {
     return new ParseCache(
         limits,
+        true,
         Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(heapBytes)
@@ -39,7 +43,12 @@ public final class ParseCache {
 
   /** Keeps nothing, for a single build that is better off not loading a cache's classes. */
   public static ParseCache none(Limits limits) {
-    return new ParseCache(limits, null);
+    return new ParseCache(limits, true, null);
+  }
+
+  /** As {@link #none}, for text that a program wrote: see {@link Yaml#handwritten()}. */
+  public static ParseCache ofGeneratedText(Limits limits) {
+    return new ParseCache(limits, false, null);
   }
 
   public Limits limits() {
@@ -53,7 +62,7 @@ public final class ParseCache {
    */
   public List<JsonNode> documents(Blob blob, String file, Dialect dialect) {
     limits.check(Limit.FILE_BYTES, blob.size(), file);
-    Yaml yaml = new Yaml(dialect, limits);
+    Yaml yaml = new Yaml(dialect, limits, handwritten);
     if (cache == null) {
       return yaml.documents(blob.bytes(), file);
     }

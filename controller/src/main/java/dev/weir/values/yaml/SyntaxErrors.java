@@ -23,9 +23,7 @@ final class SyntaxErrors {
             || context.contains("a flow");
     int line = (unfinished && !problem.contains("escape") ? opened : mark).getLine();
     // A key whose colon is not followed by a real space runs on into the next line.
-    if (line > 0
-        && problem.contains("mapping values")
-        && reader.lineAt(line - 1).contains(":\u00A0")) {
+    if (line > 0 && problem.contains("mapping values") && hasFalseBlank(reader.lineAt(line - 1))) {
       line--;
     }
     String cause = causeSeenIn(reader.lineAt(line));
@@ -41,8 +39,8 @@ final class SyntaxErrors {
     if (line.substring(0, line.length() - content.length()).contains("\t")) {
       return "the line is indented with a tab; use spaces";
     }
-    if (line.contains(":\u00A0") || content.startsWith("\u00A0") || content.startsWith("-\u00A0")) {
-      return "the line holds a no-break space (U+00A0); use ordinary spaces";
+    if (hasFalseBlank(line)) {
+      return InvisibleBlanks.problemIn(line);
     }
     if (content.startsWith("```")) {
       return "the line is a Markdown code fence; remove it";
@@ -51,6 +49,10 @@ final class SyntaxErrors {
       return "the line looks like a template, which must be rendered first";
     }
     return "";
+  }
+
+  private static boolean hasFalseBlank(String line) {
+    return InvisibleBlanks.misleads(line.replaceFirst("^[ \t]+", ""), InvisibleBlanks.Position.KEY);
   }
 
   private static String cause(String context, String problem) {

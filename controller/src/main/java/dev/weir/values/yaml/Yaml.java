@@ -12,12 +12,24 @@ import java.util.List;
 /**
  * Reads YAML, and so JSON, into Jackson trees. Each node remembers how it was written, also through
  * {@code deepCopy} and when it is moved to another tree: see {@link #line} and {@link #text}.
+ *
+ * @param handwritten whether {@link InvisibleBlanks} are refused. A program that writes YAML leaves
+ *     out the quotes around them, so its text must be read without this check.
  */
-public record Yaml(Dialect dialect, Limits limits) {
+public record Yaml(Dialect dialect, Limits limits, boolean handwritten) {
   public static final Yaml KUSTOMIZE = new Yaml(Dialect.KUSTOMIZE, Limits.DEFAULT);
   public static final Yaml KUBECTL = new Yaml(Dialect.KUBECTL, Limits.DEFAULT);
   public static final Yaml HELM = new Yaml(Dialect.HELM, Limits.DEFAULT);
   private static final Location NOWHERE = Location.of("");
+
+  public Yaml(Dialect dialect, Limits limits) {
+    this(dialect, limits, false);
+  }
+
+  /** For files that people edit. */
+  public static Yaml handwritten(Dialect dialect, Limits limits) {
+    return new Yaml(dialect, limits, true);
+  }
 
   /**
    * Every document that is not empty or null.
@@ -25,7 +37,7 @@ public record Yaml(Dialect dialect, Limits limits) {
    * @param file the name in messages
    */
   public List<JsonNode> documents(String text, String file) {
-    Composer composer = new Composer(text, file, dialect, limits);
+    Composer composer = new Composer(text, file, this);
     List<JsonNode> documents = new ArrayList<>();
     for (JsonNode next = composer.nextDocument(); next != null; next = composer.nextDocument()) {
       if (!next.isNull()) {
@@ -41,7 +53,7 @@ public record Yaml(Dialect dialect, Limits limits) {
 
   /** The first document, or a null node. As in Go's Unmarshal, the rest is not looked at. */
   public JsonNode first(String text, String file) {
-    JsonNode first = new Composer(text, file, dialect, limits).nextDocument();
+    JsonNode first = new Composer(text, file, this).nextDocument();
     return first == null ? NullNode.getInstance() : first;
   }
 

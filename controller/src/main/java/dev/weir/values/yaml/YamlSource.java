@@ -46,7 +46,7 @@ public final class YamlSource {
 
   /** The documents of a file. Those that are empty go with a neighbour, so no text is lost. */
   public static List<YamlSource> split(String content, String file, Limits limits) {
-    Yaml yaml = new Yaml(Dialect.KUSTOMIZE, limits);
+    Yaml yaml = Yaml.handwritten(Dialect.KUSTOMIZE, limits);
     String text = content.replace("\n\uFEFF", "\n");
     List<JsonNode> trees = yaml.documents(text, file);
     List<YamlSource> documents = new ArrayList<>();

@@ -6,6 +6,7 @@ import static dev.weir.engines.template.value.GoType.MAP;
 import static dev.weir.engines.template.value.GoType.STRING;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.template.value.GoError;
 import dev.weir.engines.template.value.GoList;
 import dev.weir.engines.template.value.GoMap;
@@ -15,6 +16,7 @@ import dev.weir.engines.template.value.Trees;
 import dev.weir.engines.template.value.Utf8;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.yaml.Dialect;
+import dev.weir.values.yaml.InvisibleBlanks;
 import dev.weir.values.yaml.JsonWriter;
 import dev.weir.values.yaml.KeyOrder;
 import dev.weir.values.yaml.Yaml;
@@ -83,14 +85,17 @@ final class DocumentFunctions {
   }
 
   private static Object readYaml(Context context, String text, GoType type) {
-    Object value;
+    JsonNode document;
     try {
       Yaml yaml = new Yaml(Dialect.HELM, context.budget().limits());
-      value = Trees.toValueWithFloats(yaml.first(text, "yaml"));
+      document = yaml.first(text, "yaml");
     } catch (YamlException e) {
       throw new GoError(
           "error converting YAML to JSON: yaml: line %d: %s".formatted(e.line(), e.problem()));
     }
+    // Not as the result's Error, which few templates look at.
+    InvisibleBlanks.refuseInKeys(document, "the text given to fromYaml");
+    Object value = Trees.toValueWithFloats(document);
     if (value == null) {
       return type.kind() == Kind.MAP ? new GoMap() : GoList.copyOf(LIST, List.of());
     }
