@@ -21,6 +21,8 @@ import java.util.function.Supplier;
  * @param strict whether unknown fields, and numbers where text belongs, are errors. They are in a
  *     kustomization, but not in the root one under Flux or in the configuration of a plugin.
  * @param onUnknown hears of unknown fields that are not errors
+ * @param refusesTypos whether an unknown field is an error all the same if it has content and is a
+ *     near miss of a known one, such as {@code patchs}
  */
 record Config(
     JsonNode node,
@@ -28,13 +30,14 @@ record Config(
     int line,
     String field,
     boolean strict,
-    BiConsumer<Location, String> onUnknown) {
+    BiConsumer<Location, String> onUnknown,
+    boolean refusesTypos) {
   static Config strict(JsonNode node, String file) {
-    return new Config(node, file, Yaml.line(node), "", true, (_, _) -> {});
+    return new Config(node, file, Yaml.line(node), "", true, (_, _) -> {}, false);
   }
 
   static Config lenient(JsonNode node, Location location) {
-    return new Config(node, location.file(), location.line(), "", false, (_, _) -> {});
+    return new Config(node, location.file(), location.line(), "", false, (_, _) -> {}, false);
   }
 
   static Config warning(JsonNode node, String file, Build build) {
@@ -44,7 +47,8 @@ record Config(
         Yaml.line(node),
         "",
         false,
-        (at, fault) -> build.warn(at, () -> fault + " is ignored"));
+        (at, fault) -> build.warn(at, () -> fault + " is ignored"),
+        true);
   }
 
   boolean isAbsent() {
@@ -72,13 +76,18 @@ record Config(
       if (known.stream().noneMatch(name::equalsIgnoreCase)) {
         String where = field.isEmpty() ? "" : " in " + field;
         String fault = "unknown field \"" + name + "\"" + where + Hints.didYouMean(name, known);
-        if (strict) {
+        if (strict || (refusesTypos && isTypo(name, entry.getValue(), known))) {
           throw child(entry.getValue(), name).error(fault);
         }
         onUnknown.accept(child(entry.getValue(), name).location(), fault);
       }
     }
     return this;
+  }
+
+  private static boolean isTypo(String name, JsonNode value, List<String> known) {
+    boolean hasContent = value.isContainerNode() ? !value.isEmpty() : !value.asText("").isEmpty();
+    return hasContent && Hints.closest(name, known).isPresent();
   }
 
   String text() {
@@ -138,7 +147,13 @@ record Config(
       String way = added.isEmpty() ? field + "[" + items.size() + "]" : "";
       items.add(
           new Config(
-              item, added.isEmpty() ? file : added, Yaml.line(item), way, strict, onUnknown));
+              item,
+              added.isEmpty() ? file : added,
+              Yaml.line(item),
+              way,
+              strict,
+              onUnknown,
+              refusesTypos));
     }
     return items;
   }
@@ -202,7 +217,13 @@ record Config(
   private Config child(JsonNode value, String name) {
     int at = value.isMissingNode() ? line : Yaml.line(value);
     return new Config(
-        value, file, at, field.isEmpty() ? name : field + "." + name, strict, onUnknown);
+        value,
+        file,
+        at,
+        field.isEmpty() ? name : field + "." + name,
+        strict,
+        onUnknown,
+        refusesTypos);
   }
 
   private WeirException mistyped(String wanted, String advice) {

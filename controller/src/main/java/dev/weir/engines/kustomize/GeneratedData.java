@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.values.fault.Location;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.tree.LfsPointer;
 import dev.weir.values.tree.TreePath;
 import dev.weir.values.yaml.TextDecoder;
 import dev.weir.values.yaml.Yaml;
@@ -100,7 +101,7 @@ final class GeneratedData {
     }
     String key = parts.size() == 2 ? parts.getFirst() : TreePath.name(parts.getFirst());
     Source file = folder.file(entry, parts.getLast());
-    put(key, file.bytes(), entry.location());
+    put(key, LfsPointer.refuse(file.bytes(), file.name()), entry.location());
     fileNames.put(key, file.name());
   }
 

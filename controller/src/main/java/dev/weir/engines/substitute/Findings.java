@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -22,6 +23,7 @@ final class Findings {
   private final Consumer<String> warnings;
   private final Set<String> malformed = new LinkedHashSet<>();
   private final Map<String, String> firstUseOfUnset = new LinkedHashMap<>();
+  private Optional<String> conflict = Optional.empty();
 
   Findings(Set<String> defined, Scrubber scrubber, Consumer<String> warnings) {
     this.scrubber = scrubber;
@@ -31,6 +33,10 @@ final class Findings {
 
   void warn(String place, String message) {
     warnings.accept(place + ": " + message);
+  }
+
+  void conflict(String place, String message) {
+    conflict = conflict.or(() -> Optional.of(place + ": " + message));
   }
 
   /** Whether the text holds a decrypted value, no part of which may then be quoted. */
@@ -74,6 +80,10 @@ final class Findings {
               + "to keep ${...} as it is, write $${...} or annotate the object with "
               + Substitution.SWITCH
               + ": disabled");
+    }
+    // Last, because unset variables make keys the same too.
+    if (conflict.isPresent()) {
+      throw new WeirException(conflict.get());
     }
   }
 }

@@ -90,8 +90,10 @@ final class ObjectSubstitution {
         String text = expand(key, entry.getValue());
         key = typing.valueOf(key, text, FieldType.STRING, false).asText();
       }
-      if (renamed.put(key, entry.getValue()) != null) {
-        findings.warn(place(entry.getValue(), 0), "two keys become the same, and only one is kept");
+      JsonNode earlier = renamed.put(key, entry.getValue());
+      if (earlier != null && !earlier.equals(entry.getValue())) {
+        findings.conflict(
+            place(entry.getValue(), 0), "two keys become the same; rename or remove one");
       }
     }
     map.removeAll().setAll(renamed);
