@@ -1,6 +1,7 @@
 package dev.weir.engines.build;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engines.kustomize.Kustomize;
 import dev.weir.engines.sops.Format;
 import dev.weir.engines.sops.Sops;
 import dev.weir.values.fault.Limit;
@@ -73,6 +74,7 @@ final class DecryptedTree implements Tree {
         .flatMap(field -> kustomization.path(field).valueStream())
         .flatMap(entry -> TreePath.resolve(directory, entry.asText()).stream())
         .filter(tree::isDirectory)
+        .map(included -> Kustomize.realDirectory(tree, included))
         .toList();
   }
 

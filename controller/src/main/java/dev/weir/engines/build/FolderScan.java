@@ -1,21 +1,37 @@
 package dev.weir.engines.build;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engines.kustomize.Kustomize;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.tree.Blob;
+import dev.weir.values.tree.IgnoreRules;
+import dev.weir.values.tree.LinkedFile;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import dev.weir.values.tree.UnresolvedLink;
 import dev.weir.values.yaml.Dialect;
 import dev.weir.values.yaml.Yaml;
 import dev.weir.values.yaml.YamlException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** The resources of a folder that has no kustomization file. */
 final class FolderScan {
+  /**
+   * A file, or a folder with a kustomization.
+   *
+   * @param identity the same for a link and for what it leads to
+   */
+  private record Found(String relative, String identity, boolean linked) {}
+
   private final Workspace files;
   private final String root;
-  private final List<String> resources = new ArrayList<>();
+  private final List<Found> found = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
   private final List<String> skipped = new ArrayList<>();
   private int entries;
 
@@ -30,9 +46,22 @@ final class FolderScan {
     return scan;
   }
 
-  /** Relative to the folder. */
+  /** Relative to the folder. What a link leads to is listed once, by its own name if it can be. */
   List<String> resources() {
+    Set<String> listed = new HashSet<>();
+    found.stream().filter(each -> !each.linked).forEach(each -> listed.add(each.identity));
+    List<String> resources = new ArrayList<>();
+    for (Found each : found) {
+      if (!each.linked || listed.add(each.identity)) {
+        resources.add("./" + each.relative);
+      }
+    }
     return resources;
+  }
+
+  /** Broken links such as a build tool's {@code result}, which may or may not hide manifests. */
+  List<String> warnings() {
+    return warnings;
   }
 
   /** By their paths in the source. */
@@ -48,13 +77,30 @@ final class FolderScan {
       if (entry.directory() && files.kustomizationsIn(path).isEmpty()) {
         walk(relative);
       } else if (entry.directory()) {
-        resources.add("./" + relative);
+        String real = Kustomize.realDirectory(files.tree(), path);
+        found.add(new Found(relative, "/" + real, !real.equals(path)));
       } else if (path.endsWith(".yaml") || path.endsWith(".yml")) {
         requireObjects(path);
-        resources.add("./" + relative);
+        Optional<Blob> file = files.tree().file(path);
+        found.add(
+            new Found(
+                relative,
+                file.map(Blob::id).orElse(path),
+                file.orElse(null) instanceof LinkedFile));
       } else {
+        if (entry.unresolvedLink()) {
+          warnOf(path);
+        }
         skipped.add(files.show(path));
       }
+    }
+  }
+
+  private void warnOf(String link) {
+    boolean rules = TreePath.name(link).equals(IgnoreRules.FILE);
+    if ((rules || UnresolvedLink.inPlaceOfFolder(files.tree(), link).isPresent())
+        && files.tree().file(link).orElse(null) instanceof UnresolvedLink unresolved) {
+      warnings.add(unresolved.problem());
     }
   }
 

@@ -11,6 +11,7 @@ import dev.weir.engines.kustomize.Kustomize;
 import dev.weir.values.fault.Location;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.TreePath;
+import dev.weir.values.tree.UnresolvedLink;
 import dev.weir.values.yaml.Yaml;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * The kustomization that a build starts from: the folder's own or a generated one, with the spec
  * merged in.
  */
-record Root(String fileName, ObjectNode fields, List<String> skippedFiles) {
+record Root(String fileName, ObjectNode fields, List<String> skippedFiles, List<String> warnings) {
   static Root of(Workspace files, String directory, KustomizationSpec spec) {
     List<String> names = files.kustomizationsIn(directory);
     if (names.size() > 1) {
@@ -51,7 +52,7 @@ record Root(String fileName, ObjectNode fields, List<String> skippedFiles) {
   }
 
   private static Root read(Workspace files, String directory, String name) {
-    Root root = new Root(name, files.kustomization(directory, name), List.of());
+    Root root = new Root(name, files.kustomization(directory, name), List.of(), List.of());
     if (root.list("resources").isEmpty()) {
       // Flux's way to make kustomize accept an empty file, which shows in generated objects.
       root.list("buildMetadata").removeAll().add("originAnnotations");
@@ -65,7 +66,8 @@ record Root(String fileName, ObjectNode fields, List<String> skippedFiles) {
         new Root(
             Kustomize.FILE_NAMES.getFirst(),
             JsonNodeFactory.instance.objectNode(),
-            List.copyOf(scan.skipped()));
+            List.copyOf(scan.skipped()),
+            List.copyOf(scan.warnings()));
     String place =
         "the folder \"%s\", which has no kustomization.yaml".formatted(files.show(directory));
     scan.resources()
@@ -86,6 +88,8 @@ record Root(String fileName, ObjectNode fields, List<String> skippedFiles) {
         throw new WeirException(
             place + ": a component must be a local path, relative to spec.path");
       }
+      TreePath.resolve(directory, component)
+          .ifPresent(path -> UnresolvedLink.refuseOnTheWayTo(files.tree(), path));
       boolean missing =
           TreePath.resolve(directory, component).filter(files.tree()::isDirectory).isEmpty();
       if (!(missing && spec.ignoreMissingComponents())) {

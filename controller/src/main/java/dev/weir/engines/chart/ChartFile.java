@@ -2,18 +2,35 @@ package dev.weir.engines.chart;
 
 import dev.weir.engines.template.TemplateFile;
 import dev.weir.engines.template.value.Utf8;
+import dev.weir.values.tree.UnresolvedLink;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** One file of a chart. A template is parsed when it is first rendered, and then kept. */
 public final class ChartFile {
   private final String name;
   private final byte[] data;
+  private final Optional<UnresolvedLink> link;
   private final Map<String, TemplateFile> parsed = new ConcurrentHashMap<>();
 
   ChartFile(String name, byte[] data) {
+    this(name, data, Optional.empty());
+  }
+
+  ChartFile(String name, UnresolvedLink link) {
+    this(name, new byte[0], Optional.of(link));
+  }
+
+  private ChartFile(String name, byte[] data, Optional<UnresolvedLink> link) {
     this.name = name;
     this.data = data;
+    this.link = link;
+  }
+
+  /** Present for a broken link, such as a README's, which matters only if a template reads it. */
+  Optional<UnresolvedLink> link() {
+    return link;
   }
 
   /** The path in its chart, such as {@code templates/service.yaml}. */

@@ -11,6 +11,7 @@ import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import dev.weir.values.tree.UnresolvedLink;
 import dev.weir.values.yaml.Dialect;
 import dev.weir.values.yaml.Yaml;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.regex.Pattern;
 
 /** Reads a chart and its subcharts. One instance counts one load against the limits. */
 public final class ChartLoader {
@@ -35,7 +37,7 @@ public final class ChartLoader {
 
   private ChartLoader(Limits limits) {
     this.limits = limits;
-    this.yaml = new Yaml(Dialect.KUBECTL, limits);
+    this.yaml = Yaml.handwritten(Dialect.KUBECTL, limits);
   }
 
   /** The chart in a folder of a tree, without what its .helmignore leaves out. */
@@ -57,18 +59,21 @@ public final class ChartLoader {
   }
 
   /** The files that {@code helm package} would take from a folder, by their paths in it. */
-  public static SequencedMap<String, byte[]> filesOf(Tree tree, String directory, Limits limits) {
+  public static SequencedMap<String, Blob> filesOf(Tree tree, String directory, Limits limits) {
     return new ChartLoader(limits).folder(tree, directory);
   }
 
-  private SequencedMap<String, byte[]> folder(Tree tree, String directory) {
+  private SequencedMap<String, Blob> folder(Tree tree, String directory) {
     if (tree.file(TreePath.join(directory, CHART_YAML)).isEmpty()) {
+      UnresolvedLink.refuseOnTheWayTo(tree, directory);
       throw notAChart(directory);
     }
     String rulesFile = TreePath.join(directory, ".helmignore");
     String rules =
-        tree.file(rulesFile).map(blob -> new String(read(blob, rulesFile), UTF_8)).orElse("");
-    SequencedMap<String, byte[]> files = new LinkedHashMap<>();
+        tree.file(rulesFile)
+            .map(blob -> new String(read(blob, rulesFile).bytes(), UTF_8))
+            .orElse("");
+    SequencedMap<String, Blob> files = new LinkedHashMap<>();
     walk(tree, directory, "", HelmIgnore.parse(rules, rulesFile), files);
     if (!files.containsKey(CHART_YAML)) {
       throw new WeirException(
@@ -78,7 +83,7 @@ public final class ChartLoader {
     return files;
   }
 
-  private SequencedMap<String, byte[]> archive(byte[] archive, String name) {
+  private SequencedMap<String, Blob> archive(byte[] archive, String name) {
     long allowed = Math.min(limits.get(Limit.CHART_BYTES), limits.get(Limit.UNPACKED_BYTES));
     try {
       return unpacked(
@@ -91,8 +96,8 @@ public final class ChartLoader {
     }
   }
 
-  private SequencedMap<String, byte[]> unpacked(Tree archive, String name) {
-    SequencedMap<String, byte[]> files = new LinkedHashMap<>();
+  private SequencedMap<String, Blob> unpacked(Tree archive, String name) {
+    SequencedMap<String, Blob> files = new LinkedHashMap<>();
     for (Tree.Entry entry : archive.list("").orElse(List.of())) {
       if (entry.directory()) {
         walk(archive, entry.name(), "", NO_RULES, files);
@@ -109,7 +114,7 @@ public final class ChartLoader {
 
   /** Depth first by name, which is the order of CRD files in Helm. */
   private void walk(
-      Tree tree, String root, String directory, HelmIgnore rules, Map<String, byte[]> files) {
+      Tree tree, String root, String directory, HelmIgnore rules, Map<String, Blob> files) {
     for (Tree.Entry entry : tree.list(TreePath.join(root, directory)).orElse(List.of())) {
       String name = TreePath.join(directory, entry.name());
       String path = TreePath.join(root, name);
@@ -125,17 +130,20 @@ public final class ChartLoader {
     }
   }
 
-  private byte[] read(Blob blob, String path) {
+  private Blob read(Blob blob, String path) {
+    if (blob instanceof UnresolvedLink) {
+      return blob;
+    }
     bytes += blob.size();
     limits.check(Limit.CHART_FILE_BYTES, blob.size(), path);
     limits.check(Limit.CHART_BYTES, bytes, path);
     byte[] data = blob.bytes();
     int mark = BYTE_ORDER_MARK.length;
     boolean marked = data.length >= mark && Arrays.equals(data, 0, mark, BYTE_ORDER_MARK, 0, mark);
-    return marked ? Arrays.copyOfRange(data, mark, data.length) : data;
+    return Blob.of(marked ? Arrays.copyOfRange(data, mark, data.length) : data);
   }
 
-  private Chart top(SequencedMap<String, byte[]> files, String place) {
+  private Chart top(SequencedMap<String, Blob> files, String place) {
     Chart chart = assemble(files, place);
     if (!List.of("v1", "v2").contains(chart.metadata().apiVersion())) {
       throw new WeirException(TreePath.join(place, CHART_YAML) + ": apiVersion must be v1 or v2");
@@ -158,7 +166,7 @@ public final class ChartLoader {
     return count;
   }
 
-  private Chart assemble(SequencedMap<String, byte[]> content, String place) {
+  private Chart assemble(SequencedMap<String, Blob> content, String place) {
     limits.check(Limit.SUBCHARTS, charts++, place);
     ChartMetadata metadata = metadata(content, place);
     ObjectNode values = HelmValues.empty();
@@ -166,10 +174,18 @@ public final class ChartLoader {
     Optional<JsonNode> lock = Optional.empty();
     List<ChartFile> templates = new ArrayList<>();
     List<ChartFile> files = new ArrayList<>();
-    SequencedMap<String, byte[]> underCharts = new LinkedHashMap<>();
-    for (Map.Entry<String, byte[]> entry : content.entrySet()) {
+    SequencedMap<String, Blob> underCharts = new LinkedHashMap<>();
+    for (Map.Entry<String, Blob> entry : content.entrySet()) {
       String name = entry.getKey();
-      byte[] data = entry.getValue();
+      if (entry.getValue() instanceof UnresolvedLink link && !isNeeded(name, metadata)) {
+        files.add(new ChartFile(name, link));
+        continue;
+      }
+      if (name.startsWith("charts/") && !name.endsWith(".prov")) {
+        underCharts.put(name, entry.getValue());
+        continue;
+      }
+      byte[] data = entry.getValue().bytes();
       String path = TreePath.join(place, name);
       switch (name) {
         case CHART_YAML, "requirements.yaml" -> {}
@@ -179,8 +195,6 @@ public final class ChartLoader {
             lock = Optional.of(new Fields(yaml.first(data, path), path).node());
         case String _ when name.startsWith("templates/") ->
             templates.add(new ChartFile(name, data));
-        case String _ when name.startsWith("charts/") && !name.endsWith(".prov") ->
-            underCharts.put(name, data);
         default -> files.add(new ChartFile(name, data));
       }
       if (metadata.apiVersion().equals("v1")
@@ -192,25 +206,39 @@ public final class ChartLoader {
         metadata, values, schema, lock, templates, files, subcharts(underCharts, place));
   }
 
-  private ChartMetadata metadata(Map<String, byte[]> content, String place) {
-    byte[] chartYaml = content.get(CHART_YAML);
+  /**
+   * Whether the chart would render wrongly without this path. An entry of {@code charts/} that
+   * Chart.yaml lists is not needed: it is fetched from its repository.
+   */
+  private static boolean isNeeded(String path, ChartMetadata metadata) {
+    return path.matches(
+            "(?s)(templates|crds|charts)(/.*)?|values\\.(yaml|schema\\.json)|(Chart|requirements)\\.lock")
+        && metadata.dependencies().stream()
+            .filter(dependency -> !dependency.repository().isEmpty())
+            .noneMatch(dependency ->
+                path.matches("charts/" + Pattern.quote(dependency.name()) + "(-v?\\d[^/]*)?"));
+  }
+
+  private ChartMetadata metadata(Map<String, Blob> content, String place) {
+    Blob chartYaml = content.get(CHART_YAML);
     if (chartYaml == null) {
       throw notAChart(place);
     }
     String file = TreePath.join(place, CHART_YAML);
-    JsonNode document = yaml.first(chartYaml, file);
-    byte[] requirements = content.get("requirements.yaml");
+    JsonNode document = yaml.first(chartYaml.bytes(), file);
+    Blob requirements = content.get("requirements.yaml");
     if (requirements != null && document instanceof ObjectNode map) {
       String other = TreePath.join(place, "requirements.yaml");
-      if (new Fields(yaml.first(requirements, other), other).node() instanceof ObjectNode more) {
+      if (new Fields(yaml.first(requirements.bytes(), other), other).node()
+          instanceof ObjectNode more) {
         map.setAll(more);
       }
     }
     return ChartMetadata.read(document, file);
   }
 
-  private List<Chart> subcharts(SequencedMap<String, byte[]> underCharts, String place) {
-    SequencedMap<String, SequencedMap<String, byte[]>> byName = new LinkedHashMap<>();
+  private List<Chart> subcharts(SequencedMap<String, Blob> underCharts, String place) {
+    SequencedMap<String, SequencedMap<String, Blob>> byName = new LinkedHashMap<>();
     underCharts.forEach((path, data) -> {
       String[] parts = path.split("/", 3);
       byName
@@ -220,11 +248,15 @@ public final class ChartLoader {
     List<Chart> subcharts = new ArrayList<>();
     byName.forEach((name, files) -> {
       String path = TreePath.join(place, "charts/" + name);
-      byte[] single = files.get("");
+      Blob single = files.get("");
       if (!name.startsWith("_") && !name.startsWith(".")) {
+        if (single instanceof UnresolvedLink link) {
+          throw link.failure();
+        }
         subcharts.add(
             assemble(
-                single != null && name.endsWith(".tgz") ? archive(single, path) : files, path));
+                single != null && name.endsWith(".tgz") ? archive(single.bytes(), path) : files,
+                path));
       }
     });
     return subcharts;

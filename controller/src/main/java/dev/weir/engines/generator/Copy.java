@@ -1,7 +1,5 @@
 package dev.weir.engines.generator;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.source.CopyOperation;
 import dev.weir.engines.chart.HelmValues;
@@ -12,7 +10,7 @@ import dev.weir.values.tree.Glob;
 import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
-import dev.weir.values.yaml.YamlWriter;
+import dev.weir.values.tree.UnresolvedLink;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -60,6 +58,7 @@ final class Copy {
   }
 
   void run() {
+    UnresolvedLink.refuseOnTheWayTo(source, base);
     if (isPattern(from)) {
       copyMatches();
     } else if (source.file(from).isEmpty() && !source.isDirectory(from)) {
@@ -100,6 +99,9 @@ final class Copy {
   private List<String> matchesByName() {
     List<String> paths = List.of("");
     for (String pattern : from.split("/", -1)) {
+      paths.stream()
+          .filter(path -> !isExcluded(path))
+          .forEach(path -> UnresolvedLink.refuseInPlaceOfFolder(source, path));
       paths =
           paths.stream()
               .flatMap(path ->
@@ -125,7 +127,7 @@ final class Copy {
           HelmValues.merge(
               HelmValues.read(earlier.get().bytes(), target, limits),
               HelmValues.read(file.bytes(), path, limits));
-      assembly.put(target, Blob.of(YamlWriter.STANDARD.write(merged).getBytes(UTF_8)));
+      assembly.put(target, Blob.of(HelmValues.write(merged, limits)));
     } else {
       assembly.put(target, file);
     }

@@ -8,6 +8,7 @@ import dev.weir.values.fault.WeirException;
 import dev.weir.values.pattern.Re2;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import dev.weir.values.tree.UnresolvedLink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -60,11 +61,11 @@ final class FolderPattern {
 
   private final List<String> names = new ArrayList<>();
   private final Pattern pattern;
-  private final long depth;
+  private final List<String> levels;
 
   FolderPattern(String text) {
     this.pattern = Re2.compile(rewrite(text, Pattern::quote, this::capture));
-    this.depth = text.chars().filter(character -> character == '/').count() + 1;
+    this.levels = List.of(text.split("/", -1));
   }
 
   private String capture(String name) {
@@ -92,7 +93,8 @@ final class FolderPattern {
 
   List<Match> matches(Tree tree) {
     List<String> folders = List.of("");
-    for (int level = 0; level < depth; level++) {
+    for (int level = 0; level < levels.size(); level++) {
+      refuseBrokenLinks(tree, folders, level);
       folders =
           folders.stream()
               .flatMap(folder ->
@@ -109,6 +111,18 @@ final class FolderPattern {
       }
     }
     return matches;
+  }
+
+  /** Passing over a link that stands for a matching folder would delete its artifact. */
+  private void refuseBrokenLinks(Tree tree, List<String> folders, int level) {
+    Pattern sofar = new FolderPattern(String.join("/", levels.subList(0, level + 1))).pattern;
+    for (String folder : folders) {
+      tree.list(folder).orElse(List.of()).stream()
+          .filter(Tree.Entry::unresolvedLink)
+          .map(entry -> TreePath.join(folder, entry.name()))
+          .filter(sofar::matches)
+          .forEach(path -> UnresolvedLink.refuseInPlaceOfFolder(tree, path));
+    }
   }
 
   private Map<String, String> capturesOf(Matcher found, String folder) {

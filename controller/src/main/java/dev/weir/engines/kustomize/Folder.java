@@ -6,6 +6,7 @@ import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import dev.weir.values.tree.UnresolvedLink;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -116,6 +117,7 @@ final class Folder {
       return remote(entry, base.get());
     }
     if (!isDirectory(reference)) {
+      refuseBrokenLink(reference);
       throw localFile(reference).isPresent()
           ? entry.error("%s \"%s\" is a file, but must be a directory".formatted(noun, reference))
           : notFound(entry, noun, reference);
@@ -157,7 +159,8 @@ final class Folder {
         .replaceAll("(?<=[?&])(?!ref=|version=)([^=&]*)=[^&]*", "$1=***");
   }
 
-  private Folder enter(Config entry, Repository other, String directory) {
+  private Folder enter(Config entry, Repository other, String named) {
+    String directory = Kustomize.realDirectory(other.tree, named);
     int depth = 1;
     for (Folder outer = this; outer != null; outer = outer.includer) {
       depth++;
@@ -174,7 +177,13 @@ final class Folder {
     return new Folder(build, other, directory, provenance.follow(entry.text()), this);
   }
 
+  private void refuseBrokenLink(String reference) {
+    TreePath.resolve(path, reference)
+        .ifPresent(found -> UnresolvedLink.refuseOnTheWayTo(repository.tree, found));
+  }
+
   private WeirException notFound(Config entry, String noun, String reference) {
+    refuseBrokenLink(reference);
     String problem =
         TreePath.resolve(path, reference).isEmpty()
             ? "leads out of the source"

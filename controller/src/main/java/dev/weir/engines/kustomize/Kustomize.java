@@ -42,10 +42,21 @@ public final class Kustomize {
     return new Kustomize(files, remotes, display);
   }
 
+  /** Where the paths of a kustomization start: behind any symbolic link to its directory. */
+  public static String realDirectory(Tree tree, String directory) {
+    return FILE_NAMES.stream()
+        .map(name -> TreePath.join(directory, name))
+        .filter(file -> tree.file(file).isPresent())
+        .findFirst()
+        .map(tree::realFolderOf)
+        .orElse(directory);
+  }
+
   /** Builds the kustomization in a directory of the tree. */
   public Result build(Tree tree, String directory) {
     Build build = new Build(files, remotes);
-    return run(build, Kustomization.in(Folder.root(build, tree, directory, display)));
+    return run(
+        build, Kustomization.in(Folder.root(build, tree, realDirectory(tree, directory), display)));
   }
 
   /**
@@ -70,7 +81,7 @@ public final class Kustomize {
     Folder folder = Folder.root(build, tree, TreePath.parent(file), display);
     return new Draft(
         build,
-        Kustomization.in(Folder.root(build, tree, base, display)),
+        Kustomization.in(Folder.root(build, tree, realDirectory(tree, base), display)),
         Kustomization.of(
             folder, TreePath.name(file), Config.warning(root, display.apply(file), build)));
   }

@@ -12,6 +12,7 @@ import dev.weir.values.semver.Version;
 import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import dev.weir.values.tree.UnresolvedLink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -57,7 +58,12 @@ public record ChartBuilder(HelmChartSpec spec, long generation, Limits limits) {
         version,
         () -> {
           if (archive.isEmpty()) {
-            new Dependencies(source, path, repositories, limits).addTo(files);
+            new Dependencies(
+                    source,
+                    source.realFolderOf(TreePath.join(path, "Chart.yaml")),
+                    repositories,
+                    limits)
+                .addTo(files);
           } else if (suffix.isEmpty() && valuesFiles().isEmpty()) {
             return new ChartPlan.Result(archive.get().bytes(), false, List.of());
           }
@@ -90,6 +96,7 @@ public record ChartBuilder(HelmChartSpec spec, long generation, Limits limits) {
     List<String> merged = new ArrayList<>();
     ObjectNode values = HelmValues.empty();
     for (String name : valuesFiles()) {
+      UnresolvedLink.refuseOnTheWayTo(root, TreePath.confine(name));
       Optional<Blob> file = root.file(TreePath.confine(name));
       if (file.isPresent()) {
         values = HelmValues.merge(values, HelmValues.read(file.get().bytes(), name, limits));
@@ -102,7 +109,7 @@ public record ChartBuilder(HelmChartSpec spec, long generation, Limits limits) {
       }
     }
     if (!values.isEmpty()) {
-      files.put("values.yaml", values);
+      files.put("values.yaml", HelmValues.write(values, limits));
     }
     return merged;
   }

@@ -2,7 +2,6 @@ package dev.weir.services.pull;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.chart.Chart;
 import dev.weir.engines.chart.ChartLoader;
 import dev.weir.values.fault.Limit;
@@ -13,6 +12,7 @@ import dev.weir.values.tree.MemoryTree;
 import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import dev.weir.values.tree.UnresolvedLink;
 import dev.weir.values.yaml.YamlWriter;
 import java.util.HashMap;
 import java.util.List;
@@ -35,11 +35,11 @@ final class ChartFiles {
       return ofArchive(archive.get().bytes(), path, limits);
     }
     if (!tree.isDirectory(path)) {
+      UnresolvedLink.refuseOnTheWayTo(tree, path);
       throw new WeirException("no chart at \"%s\" in the source".formatted(path));
     }
     ChartFiles result = new ChartFiles(ChartLoader.fromFolder(tree, path, limits));
-    ChartLoader.filesOf(tree, path, limits)
-        .forEach((name, bytes) -> result.files.put(name, Blob.of(bytes)));
+    result.files.putAll(ChartLoader.filesOf(tree, path, limits));
     return result;
   }
 
@@ -62,15 +62,19 @@ final class ChartFiles {
   }
 
   void setVersion(String version) {
-    put("Chart.yaml", chart.withVersion(version).metadata().toJson());
+    put(
+        "Chart.yaml",
+        YamlWriter.STANDARD.write(chart.withVersion(version).metadata().toJson()).getBytes(UTF_8));
   }
 
-  void put(String name, JsonNode yaml) {
-    files.put(name, Blob.of(YamlWriter.STANDARD.write(yaml).getBytes(UTF_8)));
+  void put(String name, byte[] content) {
+    files.put(name, Blob.of(content));
   }
 
   void addSubchart(ChartFiles subchart) {
     String folder = "charts/" + subchart.chart.name() + "-" + subchart.chart.metadata().version();
+    // Only a broken link can stand there, or the subchart would not have been missing.
+    files.remove(folder);
     subchart.files.forEach((name, blob) -> files.put(TreePath.join(folder, name), blob));
   }
 
