@@ -13,8 +13,10 @@ import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Digests;
+import dev.weir.values.tree.RecordingTree;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import dev.weir.values.tree.UnresolvedLink;
 import dev.weir.values.yaml.ParseCache;
 import dev.weir.values.yaml.YamlWriter;
 import java.util.HashMap;
@@ -62,6 +64,7 @@ public record Builder(
     String directory =
         TreePath.confine(Objects.requireNonNullElse(kustomization.spec().path(), ""));
     if (!tree.isDirectory(directory)) {
+      UnresolvedLink.refuseOnTheWayTo(tree, directory);
       throw new PathNotFoundException(tree, directory);
     }
     return buildAt(tree, directory, kustomization, variables, keys, scrubber);
@@ -70,29 +73,37 @@ public record Builder(
   /** As {@link #build}, for a folder that takes the place of {@code spec.path}. */
   public Built buildAt(
       Tree tree,
-      String directory,
+      String folder,
       Kustomization kustomization,
       Map<String, String> variables,
       @Nullable Keyring keys,
       Scrubber scrubber) {
-    Workspace files = new Workspace(tree, parses, display);
+    String directory = Kustomize.realDirectory(tree, folder);
+    RecordingTree recorded = new RecordingTree(tree);
+    Workspace files = new Workspace(recorded, parses, display);
     boolean decrypts = keys != null && kustomization.spec().decryption() != null;
     Sops sops =
         new Sops(Objects.requireNonNullElse(keys, Keyring.EMPTY), scrubber, parses.limits());
 
     Root root = Root.of(files, directory, kustomization.spec());
-    Tree plain = decrypts ? DecryptedTree.of(files, directory, root.fields(), sops) : tree;
+    Tree plain = decrypts ? DecryptedTree.of(files, directory, root.fields(), sops) : recorded;
     Kustomize.Result result =
         new Kustomize(parses, remotes)
             .showingPaths(display)
             .build(plain, directory, root.fileName(), root.fields());
-    Set<String> warnings = new LinkedHashSet<>(result.warnings());
-    result
-        .objects()
-        .forEach(keys == null ? SopsMask::apply : decrypts ? sops::decrypt : Builder::requirePlain);
+    Set<String> warnings = new LinkedHashSet<>(root.warnings());
+    warnings.addAll(result.warnings());
+    if (keys == null) {
+      SopsMask mask = new SopsMask(kustomization.spec().decryption() != null, warnings::add);
+      result.objects().forEach(mask::apply);
+    } else if (decrypts) {
+      result.objects().forEach(sops::decrypt);
+    }
     substitute(result.objects(), kustomization, variables, scrubber, warnings::add);
+    new CiphertextCheck(files, kustomization.spec(), sops)
+        .require(result.objects(), keys != null, () -> recorded.reads().files());
     result.objects().forEach(object -> scrubber.hideValuesOf(object.body()));
-    List<Manifest> objects = applicable(result.objects(), warnings::add);
+    List<Manifest> objects = applicable(result.objects());
 
     return new Built(
         objects,
@@ -102,18 +113,6 @@ public record Builder(
                 YamlWriter.STANDARD.writeAll(objects.stream().map(Manifest::body).toList())),
         root.skippedFiles(),
         result.usedRemotes());
-  }
-
-  private static void requirePlain(Manifest object) {
-    if (object.id().is("", "Secret")
-        && Sops.isEncrypted(object.body())
-        && !Sops.isExempt(object.body())) {
-      throw new WeirException(
-          object.origin(),
-          object.id()
-              + " is SOPS encrypted, configuring decryption is required for this secret to be"
-              + " reconciled; set spec.decryption");
-    }
   }
 
   private void substitute(
@@ -137,7 +136,7 @@ public record Builder(
   }
 
   /** Checked last, because substitution can empty a name or make two names one. */
-  private static List<Manifest> applicable(List<Manifest> objects, Consumer<String> warnings) {
+  private static List<Manifest> applicable(List<Manifest> objects) {
     Map<ObjectId, Manifest> byId = new LinkedHashMap<>();
     for (Manifest object : objects) {
       ObjectId id = object.id();
@@ -149,10 +148,11 @@ public record Builder(
       }
       Manifest earlier =
           id.is("kustomize.config.k8s.io", "Kustomization") ? null : byId.put(id, object);
-      if (earlier != null) {
-        warnings.accept(
-            "%s: %s is also defined at %s, which it replaces"
-                .formatted(object.origin(), id, earlier.origin()));
+      if (earlier != null && !earlier.body().equals(object.body())) {
+        throw new WeirException(
+            object.origin(),
+            "after substitution, %s is also defined at %s; rename or remove one"
+                .formatted(id, earlier.origin()));
       }
     }
     return List.copyOf(byId.values());

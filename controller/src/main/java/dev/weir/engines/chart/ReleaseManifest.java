@@ -1,15 +1,19 @@
 package dev.weir.engines.chart;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engines.sops.Undecrypted;
 import dev.weir.values.fault.Limits;
+import dev.weir.values.fault.Location;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.TreePath;
 import dev.weir.values.yaml.Dialect;
+import dev.weir.values.yaml.InvisibleBlanks;
 import dev.weir.values.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The objects and the hooks of a release, each in Helm's order: by kind, file, place in it. */
 public record ReleaseManifest(List<Document> documents, List<Hook> hooks, List<String> warnings) {
@@ -52,6 +56,7 @@ public record ReleaseManifest(List<Document> documents, List<Hook> hooks, List<S
   private static Head head(Yaml yaml, String text, String file, int number) {
     try {
       Fields fields = new Fields(yaml.first(terminated(text), "line"), "line");
+      InvisibleBlanks.refuseInKeys(fields.node(), "line");
       fields.string("apiVersion");
       Fields metadata = fields.map("metadata");
       return new Head(
@@ -71,6 +76,13 @@ public record ReleaseManifest(List<Document> documents, List<Hook> hooks, List<S
   private static String unknownEvent(String file, Head head) {
     return "%s: %s %s is left out, as in Helm: \"%s\" names an unknown hook event"
         .formatted(file, head.kind(), head.name(), head.annotations().get(Hook.ANNOTATION));
+  }
+
+  /** Fails if an object or a hook would bring SOPS ciphertext into the cluster. */
+  public void refuseCiphertext() {
+    Stream.concat(documents.stream(), hooks.stream().map(Hook::document))
+        .forEach(
+            document -> Undecrypted.refuse(document.content(), Location.of(document.source())));
   }
 
   /** The manifest as Helm stores it in a release: the objects, without the hooks. */

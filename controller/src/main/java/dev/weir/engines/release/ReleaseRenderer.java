@@ -44,6 +44,7 @@ public final class ReleaseRenderer {
         Objects.requireNonNullElse(object.spec().postRenderStrategy(), defaultStrategy);
     ReleaseManifest manifest =
         ReleaseManifest.split(post.apply(rendering.files(), strategy), limits);
+    manifest.refuseCiphertext();
     return new RenderedRelease(
         rendering.chart(),
         manifest,

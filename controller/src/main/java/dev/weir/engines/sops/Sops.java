@@ -10,18 +10,21 @@ import dev.weir.values.yaml.Dialect;
 import dev.weir.values.yaml.TextDecoder;
 import dev.weir.values.yaml.Yaml;
 import java.util.Base64;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Decrypts files and objects, and tells the scrubber of every value that it uncovers. */
 public final class Sops {
   static final String METADATA = "sops";
-  private static final String SWITCH = "kustomize.toolkit.fluxcd.io/decrypt";
+  static final String SWITCH = "kustomize.toolkit.fluxcd.io/decrypt";
 
   private final Keyring keys;
   private final Scrubber scrubber;
   private final Yaml yaml;
+  private final Set<String> uncovered = new HashSet<>();
 
   public Sops(Keyring keys, Scrubber scrubber, Limits limits) {
     this.keys = keys;
@@ -36,12 +39,21 @@ public final class Sops {
 
   /** Whether the object is meant to reach the cluster as it is, for some other decryptor. */
   public static boolean isExempt(JsonNode object) {
-    return object
-        .path("metadata")
-        .path("annotations")
-        .path(SWITCH)
-        .asText()
-        .equalsIgnoreCase("disabled");
+    return isDisabled(object.path("metadata").path("annotations").path(SWITCH).asText());
+  }
+
+  /** Whether these annotations would make an object {@link #isExempt exempt}. */
+  public static boolean exempts(Map<String, String> annotations) {
+    return isDisabled(annotations.getOrDefault(SWITCH, ""));
+  }
+
+  private static boolean isDisabled(String value) {
+    return value.equalsIgnoreCase("disabled");
+  }
+
+  /** Whether this was inside a value that has been decrypted, and so was encrypted twice. */
+  public boolean hasUncovered(Ciphertext inner) {
+    return uncovered.contains(inner.text());
   }
 
   /** The plain content of a file, or empty if it is not encrypted in that format. */
@@ -104,7 +116,11 @@ public final class Sops {
       for (JsonNode document : documents) {
         if (isEncrypted(document)) {
           JsonNode metadata = Comments.strip(((ObjectNode) document).remove(METADATA));
+          Set<Ciphertext> outer = new HashSet<>(Ciphertext.in(document));
           new ValueDecryptor(metadata, keys.dataKey(metadata), scrubber).decrypt(document);
+          Ciphertext.in(document).stream()
+              .filter(found -> !outer.contains(found))
+              .forEach(inner -> uncovered.add(inner.text()));
         }
       }
     } catch (WeirException e) {

@@ -7,6 +7,7 @@ import dev.weir.api.stack.Instance;
 import dev.weir.api.stack.InstanceOptions;
 import dev.weir.engines.kustomize.Draft;
 import dev.weir.engines.kustomize.Kustomize;
+import dev.weir.engines.sops.Undecrypted;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
@@ -57,6 +58,7 @@ public record Children(
         draft.finish(child -> parent.prefixFor(ObjectId.of(child), namespaced.test(child)));
     for (Manifest child : built.objects()) {
       Values.unshield(child.body());
+      Undecrypted.refuse(child.body(), child.origin());
       Parentage.deletionPriorityOf(child.body());
       parent.adopt(child.body(), namespaced.test(child.body()), retained);
     }
