@@ -72,8 +72,19 @@ public final class GitRepo {
     return commitBytes(contents);
   }
 
+  /** Commits symbolic links, each given by its path and its target. */
+  public String commitLinks(Map<String, String> links) {
+    Map<String, byte[]> targets = new HashMap<>();
+    links.forEach((path, target) -> targets.put(path, target.getBytes(UTF_8)));
+    return commitAs("120000", targets);
+  }
+
+  public String commitBytes(Map<String, byte[]> files, String... removed) {
+    return commitAs("100644", files, removed);
+  }
+
   /** One run of git fast-import makes the commit, with no work tree, however many files it has. */
-  public synchronized String commitBytes(Map<String, byte[]> files, String... removed) {
+  private synchronized String commitAs(String mode, Map<String, byte[]> files, String... removed) {
     ByteArrayOutputStream script = new ByteArrayOutputStream();
     line(script, "commit refs/heads/main\nmark :1\ncommitter Test <test@example.com> now");
     line(script, "data 6\nUpdate" + (head.isEmpty() ? "" : "\nfrom " + head));
@@ -81,7 +92,7 @@ public final class GitRepo {
       line(script, "D " + path);
     }
     files.forEach((path, content) -> {
-      line(script, "M 100644 inline " + path + "\ndata " + content.length);
+      line(script, "M " + mode + " inline " + path + "\ndata " + content.length);
       script.writeBytes(content);
       line(script, "");
     });
