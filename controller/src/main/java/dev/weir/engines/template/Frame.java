@@ -10,8 +10,12 @@ import dev.weir.engines.template.syntax.Template;
 import dev.weir.engines.template.value.GoError;
 import dev.weir.values.fault.Location;
 import dev.weir.values.fault.WeirException;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +29,7 @@ final class Frame implements Context {
   private final @Nullable Frame caller;
   private final int depth;
   private int offset;
+  private @Nullable Round round;
 
   Frame(Render render, TemplateSet set, Template template, @Nullable Frame caller) {
     this.render = render;
@@ -45,6 +50,15 @@ final class Frame implements Context {
   /** Notes the place that an error would be reported at. */
   void reach(int sourceOffset) {
     offset = sourceOffset;
+  }
+
+  @Nullable Round round() {
+    return round;
+  }
+
+  /** Notes the item of the innermost range; null outside any. */
+  void reachRound(@Nullable Round reached) {
+    round = reached;
   }
 
   String textOf(Expr expr) {
@@ -128,6 +142,24 @@ final class Frame implements Context {
   @Override
   public RandomGenerator random() {
     return render.random();
+  }
+
+  @Override
+  public List<String> draw(
+      Supplier<List<String>> call, Optional<Duration> lifetime, Supplier<List<String>> fresh) {
+    return render.draw(() -> describe(call.get(), lifetime), fresh);
+  }
+
+  private Draw describe(List<String> call, Optional<Duration> lifetime) {
+    List<String> items = new ArrayList<>();
+    List<String> site = new ArrayList<>();
+    for (Frame frame = this; frame != null; frame = frame.caller) {
+      site.add(frame.template.source().landmark(frame.offset));
+      for (Round each = frame.round; each != null; each = each.outer()) {
+        items.add(each.label());
+      }
+    }
+    return new Draw(call, render.file(), items, site, lifetime);
   }
 
   @Override

@@ -9,9 +9,11 @@ import dev.weir.values.fault.WeirException;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -89,6 +91,14 @@ public final class Render {
     effects.add(Effect.RANDOM);
     budget.checkTime();
     return randomByFile.computeIfAbsent(file, surroundings::random);
+  }
+
+  String file() {
+    return file;
+  }
+
+  List<String> draw(Supplier<Draw> description, Supplier<List<String>> fresh) {
+    return surroundings.draw(description, fresh);
   }
 
   Optional<JsonNode> lookup(String apiVersion, String kind, String namespace, String name) {

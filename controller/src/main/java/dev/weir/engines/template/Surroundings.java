@@ -3,8 +3,10 @@ package dev.weir.engines.template;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
 /** All that a render can learn from outside its templates and data. */
@@ -16,6 +18,14 @@ public interface Surroundings {
    * {@code SecureRandom} if the result is installed.
    */
   RandomGenerator random(String file);
+
+  /**
+   * The result of a random function, as texts. Surroundings that remember an earlier render may
+   * give its result instead of a fresh one.
+   */
+  default List<String> draw(Supplier<Draw> description, Supplier<List<String>> fresh) {
+    return fresh.get();
+  }
 
   /** Helm's {@code lookup}: an object, or the list if the name is empty; nothing if not found. */
   Optional<JsonNode> lookup(String apiVersion, String kind, String namespace, String name);

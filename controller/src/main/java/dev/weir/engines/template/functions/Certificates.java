@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.math.BigInteger;
 import java.net.InetAddress;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Date;
@@ -96,7 +95,7 @@ final class Certificates {
     return pair(certificate, key);
   }
 
-  private static GoStruct pair(String certificate, String key) {
+  static GoStruct pair(String certificate, String key) {
     return GoStruct.of(
         CryptoFunctions.CERTIFICATE, Field.of("Cert", certificate), Field.of("Key", key));
   }
@@ -153,8 +152,7 @@ final class Certificates {
     X500Name subject = distinguished(request.name());
     Issuer issuer = parent == null ? new Issuer(subject, key, null) : parent;
     Instant now = context.now();
-    // Sprig counts in nanoseconds, which wrap round after 292 years.
-    Instant end = now.plusNanos(request.days() * Duration.ofDays(1).toNanos());
+    Instant end = now.plus(Draws.lifetimeOf(request.days()));
     SubjectPublicKeyInfo info = publicInfo(key);
     try {
       ContentSigner signer = Keys.signer(context, issuer.key());

@@ -19,24 +19,25 @@ final class CryptoFunctions {
   private CryptoFunctions() {}
 
   static void addTo(Table table) {
-    table.add("bcrypt", (c, a) -> Passwords.bcrypt(c, a.string(0)), STRING);
-    table.add(
+    Draws draws = new Draws(table);
+    draws.text("bcrypt", (c, a) -> Passwords.bcrypt(c, a.string(0)), STRING);
+    draws.text(
         "htpasswd", (c, a) -> Passwords.htpasswd(c, a.string(0), a.string(1)), STRING, STRING);
     table.add(
         "derivePassword", (c, a) -> Passwords.derive(c, a), UINT32, STRING, STRING, STRING, STRING);
-    table.add("encryptAES", (c, a) -> Aes.encrypt(c, a.string(0), a.string(1)), STRING, STRING);
+    draws.text("encryptAES", (c, a) -> Aes.encrypt(c, a.string(0), a.string(1)), STRING, STRING);
     table.add("decryptAES", a -> Aes.decrypt(a.string(0), a.string(1)), STRING, STRING);
-    table.add("genPrivateKey", (c, a) -> Keys.generatePem(c, a.string(0)), STRING);
+    draws.text("genPrivateKey", (c, a) -> Keys.generatePem(c, a.string(0)), STRING);
     table.add(
         "buildCustomCert", a -> Certificates.custom(a.string(0), a.string(1)), STRING, STRING);
 
-    table.add("genCA", (c, a) -> Certificates.authority(c, a), STRING, INT);
-    table.add("genCAWithKey", (c, a) -> Certificates.authority(c, a), STRING, INT, STRING);
+    draws.certificate("genCA", (c, a) -> Certificates.authority(c, a), STRING, INT);
+    draws.certificate("genCAWithKey", (c, a) -> Certificates.authority(c, a), STRING, INT, STRING);
     GoFunction.Body<Context> selfSigned = (c, a) -> Certificates.selfSigned(c, a);
-    table.add("genSelfSignedCert", selfSigned, STRING, LIST, LIST, INT);
-    table.add("genSelfSignedCertWithKey", selfSigned, STRING, LIST, LIST, INT, STRING);
+    draws.certificate("genSelfSignedCert", selfSigned, STRING, LIST, LIST, INT);
+    draws.certificate("genSelfSignedCertWithKey", selfSigned, STRING, LIST, LIST, INT, STRING);
     GoFunction.Body<Context> signed = (c, a) -> Certificates.signed(c, a);
-    table.add("genSignedCert", signed, STRING, LIST, LIST, INT, CERTIFICATE);
-    table.add("genSignedCertWithKey", signed, STRING, LIST, LIST, INT, CERTIFICATE, STRING);
+    draws.certificate("genSignedCert", signed, STRING, LIST, LIST, INT, CERTIFICATE);
+    draws.certificate("genSignedCertWithKey", signed, STRING, LIST, LIST, INT, CERTIFICATE, STRING);
   }
 }

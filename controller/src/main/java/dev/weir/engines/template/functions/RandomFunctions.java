@@ -22,15 +22,16 @@ final class RandomFunctions {
   private RandomFunctions() {}
 
   static void addTo(Table table) {
-    table.add("randAlpha", (c, a) -> text(c, a.integer(0), LETTERS), INT);
-    table.add("randNumeric", (c, a) -> text(c, a.integer(0), DIGITS), INT);
-    table.add("randAlphaNum", (c, a) -> text(c, a.integer(0), LETTERS + DIGITS), INT);
-    table.add("randAscii", (c, a) -> text(c, a.integer(0), LETTERS + DIGITS + PUNCTUATION), INT);
-    table.add(
+    Draws draws = new Draws(table);
+    draws.text("randAlpha", (c, a) -> text(c, a.integer(0), LETTERS), INT);
+    draws.text("randNumeric", (c, a) -> text(c, a.integer(0), DIGITS), INT);
+    draws.text("randAlphaNum", (c, a) -> text(c, a.integer(0), LETTERS + DIGITS), INT);
+    draws.text("randAscii", (c, a) -> text(c, a.integer(0), LETTERS + DIGITS + PUNCTUATION), INT);
+    draws.text(
         "randBytes", (c, a) -> Base64.getEncoder().encodeToString(bytes(c, a.integer(0))), INT);
-    table.add("randInt", (c, a) -> between(c, a.integer(0), a.integer(1)), INT, INT);
-    table.add("shuffle", (c, a) -> shuffled(c, a.string(0)), STRING);
-    table.add("uuidv4", (c, _) -> uuid(c.random()));
+    draws.number("randInt", (c, a) -> between(c, a.integer(0), a.integer(1)), INT, INT);
+    draws.text("shuffle", (c, a) -> shuffled(c, a.string(0)), STRING);
+    draws.text("uuidv4", (c, _) -> uuid(c.random()));
   }
 
   private static String text(Context context, long length, String alphabet) {
