@@ -1,10 +1,16 @@
 package dev.weir.engines.kpt;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.engines.chart.ReleaseInfo;
+import dev.weir.engines.template.Surroundings;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.tree.Blob;
+import dev.weir.values.tree.TreePath;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Renders kpt packages.
@@ -20,9 +26,17 @@ public record Kpt(
    * and without function configs and hidden folders.
    *
    * @param name the package's folder, for messages
+   * @param surroundings gives each chart its random values and the time
    */
-  public SortedMap<String, Blob> render(Map<String, Blob> files, String name) {
+  public SortedMap<String, Blob> render(
+      Map<String, Blob> files, String name, Function<ReleaseInfo, Surroundings> surroundings) {
     PackageFiles contents = new PackageFiles(files, name, this);
-    return contents.write(new Pipeline(contents, this).run());
+    return contents.write(new Pipeline(contents, this, surroundings).run());
+  }
+
+  /** Whether a file is a Kptfile whose pipeline may render a chart. */
+  public static boolean rendersChart(String path, Blob file) {
+    return TreePath.name(path).equals(KPTFILE)
+        && new String(file.bytes(), UTF_8).contains("render-helm-chart");
   }
 }

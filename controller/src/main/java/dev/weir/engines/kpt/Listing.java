@@ -20,6 +20,10 @@ import java.util.Set;
  */
 public final class Listing {
   public static final String FILE = "kustomization.yaml";
+
+  /** Beside the listing, what a run leaves for the next. It is output without being listed. */
+  public static final String LOCK = "weir.lock";
+
   private static final String OTHER = "# Also written: ";
 
   private Listing() {}
@@ -42,7 +46,7 @@ public final class Listing {
   /** The files that were written together with this one. */
   public static Set<String> filesOf(Blob listing) {
     String text = new String(listing.bytes(), UTF_8);
-    Set<String> files = new HashSet<>(Set.of(FILE, Kpt.KPTFILE));
+    Set<String> files = new HashSet<>(Set.of(FILE, LOCK, Kpt.KPTFILE));
     text.lines()
         .filter(line -> line.startsWith(OTHER))
         .forEach(line -> files.add(line.substring(OTHER.length())));

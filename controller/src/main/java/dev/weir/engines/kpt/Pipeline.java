@@ -1,5 +1,7 @@
 package dev.weir.engines.kpt;
 
+import dev.weir.engines.chart.ReleaseInfo;
+import dev.weir.engines.template.Surroundings;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.TreePath;
 import dev.weir.values.yaml.Setting;
@@ -10,6 +12,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** One run of the pipelines of a package and its subpackages. */
@@ -18,10 +21,12 @@ final class Pipeline {
 
   private final PackageFiles files;
   private final Kpt kpt;
+  private final Function<ReleaseInfo, Surroundings> surroundings;
   private final Setters setters;
   private List<Item> items;
 
-  Pipeline(PackageFiles files, Kpt kpt) {
+  Pipeline(PackageFiles files, Kpt kpt, Function<ReleaseInfo, Surroundings> surroundings) {
+    this.surroundings = surroundings;
     this.files = files;
     this.kpt = kpt;
     this.setters = new Setters(kpt.limits());
@@ -96,7 +101,7 @@ final class Pipeline {
       case "set-labels" -> SetMetadata.labels(config, input);
       case "set-annotations" -> SetMetadata.annotations(config, input);
       case "render-helm-chart", "krm-render-helm-chart" ->
-          new RenderHelmChart(files, directory, kpt).apply(config, input);
+          new RenderHelmChart(files, directory, kpt, surroundings).apply(config, input);
       default -> new ExternalFunction(step.image(), directory, validator, kpt).apply(config, input);
     };
   }

@@ -14,18 +14,19 @@ import dev.weir.engines.chart.ReleaseManifest;
 import dev.weir.engines.chart.RemoteSchemas;
 import dev.weir.engines.chart.RenderRequest;
 import dev.weir.engines.chart.Rendering;
-import dev.weir.engines.template.Effect;
 import dev.weir.engines.template.Surroundings;
 import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.semver.Version;
+import dev.weir.values.semver.VersionRange;
 import dev.weir.values.tree.Digests;
 import dev.weir.values.tree.TreePath;
 import dev.weir.values.yaml.Setting;
 import dev.weir.values.yaml.YamlSource;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -34,7 +35,11 @@ import java.util.stream.Collectors;
  *
  * @param directory that of the Kptfile
  */
-record RenderHelmChart(PackageFiles files, String directory, Kpt kpt) {
+record RenderHelmChart(
+    PackageFiles files,
+    String directory,
+    Kpt kpt,
+    Function<ReleaseInfo, Surroundings> surroundings) {
   private static final String EXPERIMENTAL = "experimental.helm.sh";
   private static final String KIND = "RenderHelmChart";
   private static final String CHECKSUM = EXPERIMENTAL + "/chart-sum";
@@ -96,21 +101,15 @@ record RenderHelmChart(PackageFiles files, String directory, Kpt kpt) {
     chart.requireInstallable();
     ObjectNode values = values(entry);
     ReleaseInfo release = entry.release();
-    Surroundings fixed =
-        Surroundings.repeatable(
-            Instant.EPOCH, (release.namespace() + "/" + release.name()).hashCode());
     Rendering rendering =
         new ChartRenderer(kpt.limits(), RemoteSchemas.FORBIDDEN)
-            .render(chart, new RenderRequest(release, values, entry.capabilities(), fixed, false));
+            .render(
+                chart,
+                new RenderRequest(
+                    release, values, entry.capabilities(), surroundings.apply(release), false));
     ReleaseManifest manifest = ReleaseManifest.split(rendering.files(), kpt.limits());
     rendering.warnings().forEach(this::warn);
     manifest.warnings().forEach(this::warn);
-    if (rendering.effects().contains(Effect.RANDOM) || rendering.effects().contains(Effect.TIME)) {
-      warn(
-          ("%s: the chart %s asks for random values or the time, and gets fixed ones: a password or"
-                  + " key that it makes is not secret, so give those as values")
-              .formatted(entry.args().at(), chart.name()));
-    }
     List<Item> items = new ArrayList<>();
     if (entry.options().flag("includeCRDs", false)) {
       chart.crds(values).forEach(crd -> add(crd.source(), crd.text(), items));
@@ -144,12 +143,11 @@ record RenderHelmChart(PackageFiles files, String directory, Kpt kpt) {
       Chart chart =
           ChartLoader.fromArchive(entry.archive(), entry.embedded().at().toString(), kpt.limits());
       String version = chart.metadata().version();
-      if (!args.textOr("version", version)
-          .replaceFirst("^v", "")
-          .equals(version.replaceFirst("^v", ""))) {
-        warn(
-            "%s: the embedded chart is %s, and is rendered whatever version says"
-                .formatted(args.get("version").at(), version));
+      if (!fits(version, args.textOr("version", version))) {
+        throw args.get("version")
+            .error(
+                "the embedded chart is %s; embed the version that is named here, or correct it"
+                    .formatted(version));
       }
       return chart;
     }
@@ -173,6 +171,13 @@ record RenderHelmChart(PackageFiles files, String directory, Kpt kpt) {
     }
     return ChartLoader.fromArchive(
         kpt.outside().chart(args.text("repo"), name, args.text("version")), name, kpt.limits());
+  }
+
+  private static boolean fits(String version, String wanted) {
+    return wanted.equals(version)
+        || VersionRange.tryParse(wanted)
+            .flatMap(range -> Version.lenient(version).map(range::contains))
+            .orElse(false);
   }
 
   private ObjectNode values(ChartEntry entry) {

@@ -11,6 +11,7 @@ import dev.weir.features.hydrate.Outputs;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -116,7 +117,7 @@ final class HydrateCommand implements Callable<Integer> {
           new FunctionRuntime(System.getenv().getOrDefault("KPT_FN_RUNTIME", ""), limits);
       Outside outside = new Connections(runtime, remotes, () -> remoteOptions.network.http(limits));
       Kpt kpt = new Kpt(outside, limits, allowUnsetSetters, warnings(spec));
-      return new Hydration(fleet, kpt, remotes).plan(clusters, fromRendered);
+      return new Hydration(fleet, kpt, remotes, Instant.now()).plan(clusters, fromRendered);
     }
   }
 

@@ -14,13 +14,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** A cluster's overlays, in the order of {@code overlays/<name>/kustomization.yaml}. */
 record Cluster(String name, List<Overlay> overlays) {
-  private static final Set<String> HONOURED =
-      Set.of("apiVersion", "kind", "metadata", "resources", "bases");
+  private static final Set<String> HARMLESS =
+      Set.of("apiVersion", "kind", "metadata", "resources", "bases", "sortOptions");
 
   /** One entry of the list, and the file that its build goes to. */
   record Overlay(String directory, String manifest) {}
@@ -36,7 +35,7 @@ record Cluster(String name, List<Overlay> overlays) {
         .findFirst();
   }
 
-  static Cluster read(Fleet fleet, String name, Consumer<String> warnings) {
+  static Cluster read(Fleet fleet, String name) {
     String file =
         listOf(fleet.tree(), name)
             .orElseThrow(() ->
@@ -53,10 +52,13 @@ record Cluster(String name, List<Overlay> overlays) {
           "resources must list the cluster's overlays");
     }
     list.forEachEntry((field, value) -> {
-      if (!HONOURED.contains(field)) {
-        warnings.accept(
-            "%s: %s has no effect on manifests/, where each overlay is built alone; move it into the overlays"
-                .formatted(Yaml.location(file, value), field));
+      if (!HARMLESS.contains(field)
+          && !value.isNull()
+          && !(value.isContainerNode() && value.isEmpty())) {
+        throw new WeirException(
+            Yaml.location(file, value),
+            field
+                + " would have no effect on manifests/, where each overlay is built alone; move it into the overlays");
       }
     });
     List<Overlay> overlays = new ArrayList<>();

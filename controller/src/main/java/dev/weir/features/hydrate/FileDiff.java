@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
+import dev.weir.engines.kpt.Listing;
 import dev.weir.values.tree.Blob;
+import dev.weir.values.tree.TreePath;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -36,6 +38,10 @@ final class FileDiff {
     String from = change.exists() ? "a/" + change.path() : "/dev/null";
     String to = change.content() == null ? "/dev/null" : "b/" + change.path();
     String heading = "--- %s\n+++ %s\n".formatted(from, to);
+    if (TreePath.name(change.path()).equals(Listing.LOCK)) {
+      // Its digests would let a reader of the log test guesses of a weak password.
+      return heading + "The lock differs\n";
+    }
     if (before.contains("\0") || after.contains("\0")) {
       return heading + "Binary files differ\n";
     }
@@ -62,6 +68,14 @@ final class FileDiff {
     return differing * differing > MOST_PAIRS;
   }
 
+  static boolean holdsSecret(Blob file) {
+    return holdsSecret(text(file));
+  }
+
+  private static boolean holdsSecret(String text) {
+    return SECRET.matcher(text).find() && DATA.matcher(text).find();
+  }
+
   private static String text(@Nullable Blob blob) {
     return blob == null ? "" : new String(blob.bytes(), UTF_8);
   }
@@ -70,7 +84,7 @@ final class FileDiff {
     Set<String> others = new HashSet<>(Arrays.asList(DOCUMENT_START.split(otherSide, -1)));
     List<String> lines = new ArrayList<>();
     for (String document : DOCUMENT_START.split(text, -1)) {
-      if (SECRET.matcher(document).find() && DATA.matcher(document).find()) {
+      if (holdsSecret(document)) {
         lines.add("# a Secret, not shown" + (others.contains(document) ? "" : " (" + side + ")"));
       } else {
         document.lines().forEach(lines::add);

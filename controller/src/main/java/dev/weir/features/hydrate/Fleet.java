@@ -7,6 +7,8 @@ import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.DiskTree;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import dev.weir.values.yaml.Dialect;
+import dev.weir.values.yaml.Yaml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +45,10 @@ public final class Fleet {
 
   Limits limits() {
     return limits;
+  }
+
+  Yaml yaml() {
+    return new Yaml(Dialect.KUSTOMIZE, limits);
   }
 
   /** The files, with links followed while they stay in the checkout. */

@@ -13,6 +13,7 @@ import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
 import dev.weir.values.yaml.ParseCache;
 import dev.weir.values.yaml.YamlWriter;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,11 +22,12 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Works out the rendered packages and the manifests of a checkout. It writes nothing. */
 public final class Hydration {
   private final Fleet fleet;
-  private final Kpt kpt;
+  private final Function<String, PackageRenderer> renderers;
   private final Kustomize kustomize;
   private final Outputs outputs;
   private final Consumer<String> warnings;
@@ -34,12 +36,12 @@ public final class Hydration {
   private final Map<String, Blob> wanted = new HashMap<>();
 
   /** For one call of {@link #plan}. Warnings go where those of {@code kpt} do. */
-  public Hydration(Fleet fleet, Kpt kpt, Remotes remotes) {
+  public Hydration(Fleet fleet, Kpt kpt, Remotes remotes, Instant now) {
     this.fleet = fleet;
-    this.kpt = kpt;
     this.warnings = kpt.warnings();
     this.kustomize = new Kustomize(ParseCache.none(fleet.limits()), remotes);
     this.outputs = new Outputs(fleet, warnings);
+    this.renderers = name -> new PackageRenderer(outputs, kpt, now, name);
   }
 
   /**
@@ -54,6 +56,9 @@ public final class Hydration {
       if (!fromRendered) {
         warnings.accept("there is no packages/ folder, so rendered/ is taken as it is");
       }
+      outputs.renderedPackages().stream()
+          .filter(fleet.folders(Fleet.PACKAGES)::contains)
+          .forEach(name -> renderers.apply(name).requireAccountedFor());
       clusters.forEach(cluster -> build(cluster, fleet.tree()));
     } else {
       renderAndBuild(clusters, names.isEmpty());
@@ -64,7 +69,7 @@ public final class Hydration {
           .forEach(name -> owned.addAll(outputs.ofCluster(name)));
     }
     Changes changes = Changes.between(fleet, owned, wanted);
-    outputs.warnOfLosses(changes);
+    new Encryption(fleet).requireKept(changes, wanted);
     return changes;
   }
 
@@ -84,7 +89,7 @@ public final class Hydration {
           fleet.root()
               + ": has no overlays/<cluster>/kustomization.yaml; run this in the repository's root, or pass -C");
     }
-    return chosen.stream().distinct().map(name -> Cluster.read(fleet, name, warnings)).toList();
+    return chosen.stream().distinct().map(name -> Cluster.read(fleet, name)).toList();
   }
 
   /** A folder with no list holds shared bases, unless its manifests show that it had one. */
@@ -98,7 +103,7 @@ public final class Hydration {
   }
 
   private void renderAndBuild(List<Cluster> clusters, boolean everything) {
-    RenderedTree tree = new RenderedTree(fleet, kpt, outputs);
+    RenderedTree tree = new RenderedTree(fleet, renderers, outputs);
     List<String> packages = fleet.folders(Fleet.PACKAGES);
     if (everything) {
       packages.stream()

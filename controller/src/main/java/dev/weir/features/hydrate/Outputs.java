@@ -1,11 +1,8 @@
 package dev.weir.features.hydrate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.engines.kpt.Kpt;
 import dev.weir.engines.kpt.Listing;
 import dev.weir.values.fault.WeirException;
-import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.TreePath;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,17 +18,38 @@ import java.util.stream.Stream;
 public record Outputs(Fleet fleet, Consumer<String> warnings) {
   private static final Pattern MANIFEST = Pattern.compile("kpt-\\d{2,}-.+\\.yaml");
 
-  /** Removes what hydration made in {@code rendered/}, {@code manifests/} or both. */
+  /**
+   * Removes what hydration made in {@code rendered/}, {@code manifests/} or both, and can make
+   * again.
+   */
   public Changes clean(boolean rendered, boolean manifests) {
     List<String> owned = new ArrayList<>();
     List<String> all = new ArrayList<>();
+    Encryption encryption = new Encryption(fleet);
     if (rendered) {
       all.addAll(fleet.existing(Fleet.RENDERED));
-      renderedPackages().forEach(name -> owned.addAll(ofPackage(name, Set.of())));
+      for (String name : renderedPackages()) {
+        List<String> files = ofPackage(name, Set.of());
+        if (Lock.of(fleet, name).hasGeneratedValues()
+            || files.stream().anyMatch(encryption::isOnlyCopy)) {
+          warnOfIrreplaceable(Fleet.RENDERED + "/" + name);
+          all.removeAll(files);
+        } else {
+          owned.addAll(files);
+        }
+      }
     }
     if (manifests) {
       all.addAll(fleet.existing(Fleet.MANIFESTS));
-      hydratedClusters().forEach(name -> owned.addAll(ofCluster(name)));
+      for (String path :
+          hydratedClusters().stream().flatMap(name -> ofCluster(name).stream()).toList()) {
+        if (encryption.isOnlyCopy(path)) {
+          warnOfIrreplaceable(path);
+          all.remove(path);
+        } else {
+          owned.add(path);
+        }
+      }
     }
     all.removeAll(new HashSet<>(owned));
     all.forEach(this::warnOfKept);
@@ -88,6 +106,11 @@ public record Outputs(Fleet fleet, Consumer<String> warnings) {
     return existing.stream().filter(places::contains).toList();
   }
 
+  private void warnOfIrreplaceable(String path) {
+    warnings.accept(
+        path + ": is kept, since its generated or encrypted values could not be made again");
+  }
+
   private void warnOfKept(String path) {
     warnings.accept(path + ": is kept, since hydration did not make it");
   }
@@ -98,24 +121,5 @@ public record Outputs(Fleet fleet, Consumer<String> warnings) {
         .filter(path ->
             TreePath.parent(path).equals(folder) && MANIFEST.matcher(TreePath.name(path)).matches())
         .toList();
-  }
-
-  /** Warns where a file that was encrypted after hydration becomes plain. */
-  void warnOfLosses(Changes changes) {
-    for (Changes.Change change : changes.all()) {
-      Blob content = change.content();
-      if (content != null
-          && change.exists()
-          && !isEncrypted(content)
-          && fleet.plainFile(change.path()).filter(Outputs::isEncrypted).isPresent()) {
-        warnings.accept(
-            change.path()
-                + ": was encrypted with SOPS, and its new content is not; encrypt it again before you commit");
-      }
-    }
-  }
-
-  private static boolean isEncrypted(Blob file) {
-    return new String(file.bytes(), UTF_8).contains("mac: ENC[");
   }
 }

@@ -1,6 +1,5 @@
 package dev.weir.features.hydrate;
 
-import dev.weir.engines.kpt.Kpt;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.MemoryTree;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /**
  * The checkout as it will be once its packages are rendered. A package is rendered when it is first
@@ -18,14 +18,14 @@ import java.util.TreeMap;
  */
 final class RenderedTree implements Tree {
   private final Fleet fleet;
-  private final Kpt kpt;
+  private final Function<String, PackageRenderer> renderers;
   private final Outputs outputs;
   private final List<String> packages;
   private final SortedMap<String, Tree> rendered = new TreeMap<>();
 
-  RenderedTree(Fleet fleet, Kpt kpt, Outputs outputs) {
+  RenderedTree(Fleet fleet, Function<String, PackageRenderer> renderers, Outputs outputs) {
     this.fleet = fleet;
-    this.kpt = kpt;
+    this.renderers = renderers;
     this.outputs = outputs;
     this.packages = fleet.folders(Fleet.PACKAGES);
   }
@@ -35,13 +35,10 @@ final class RenderedTree implements Tree {
     if (!packages.contains(name) || rendered.containsKey(name)) {
       return;
     }
-    String source = Fleet.PACKAGES + "/" + name;
-    SortedMap<String, Blob> files = fleet.read(source);
-    if (!files.containsKey(Kpt.KPTFILE)) {
-      throw new WeirException(source + ": has no Kptfile, so it is not a kpt package");
-    }
     Map<String, Blob> output = new HashMap<>();
-    kpt.render(files, source)
+    renderers
+        .apply(name)
+        .render()
         .forEach((path, blob) -> output.put(Fleet.RENDERED + "/" + name + "/" + path, blob));
     rendered.put(name, new MemoryTree(output));
   }

@@ -2,8 +2,10 @@ package dev.weir.engines.kpt;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.engines.template.Surroundings;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.tree.MemoryTree;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +41,10 @@ final class Packages implements Outside {
     }
     Map<String, String> output = new TreeMap<>();
     new Kpt(this, Limits.DEFAULT, allowUnset, warnings::add)
-        .render(MemoryTree.ofText(texts).filesUnder(""), "packages/p")
+        .render(
+            MemoryTree.ofText(texts).filesUnder(""),
+            "packages/p",
+            _ -> Surroundings.repeatable(Instant.EPOCH, 1))
         .forEach((path, blob) -> output.put(path, new String(blob.bytes(), UTF_8)));
     return output;
   }

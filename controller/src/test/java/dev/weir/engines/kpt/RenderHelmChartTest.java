@@ -36,12 +36,10 @@ class RenderHelmChartTest {
                   metadata: {name: {{ .Release.Name }}, namespace: {{ .Values.ns | default .Release.Namespace }}}
                   data:
                     who: {{ .Values.who }}
-                    {{- if .Values.random }}
-                    token: t{{ randAlphaNum 8 }}
-                    {{- end }}
                   """)));
 
   private final Packages packages = new Packages();
+  private String version = "1.0.0";
 
   private Map<String, String> embedded(String sum, String values) {
     return packages.render(
@@ -55,7 +53,7 @@ class RenderHelmChartTest {
           annotations:
             experimental.helm.sh/chart-sum: sha256:%s
         helmCharts:
-        - chartArgs: {name: c, version: 1.0.0}
+        - chartArgs: {name: c, version: %s}
           templateOptions:
             releaseName: r
             namespace: shop
@@ -67,7 +65,7 @@ class RenderHelmChartTest {
                 %s
           chart: %s
         """
-            .formatted(sum, values, Base64.getEncoder().encodeToString(CHART)));
+            .formatted(sum, version, values, Base64.getEncoder().encodeToString(CHART)));
   }
 
   @Test
@@ -95,11 +93,14 @@ class RenderHelmChartTest {
   }
 
   @Test
-  void randomValuesRepeatAndAreWarnedOf() {
-    String sum = Digests.sha256(CHART);
+  void refusesAnEmbeddedChartOfAnotherVersionThanIsNamed() {
+    version = "1.x";
+    embedded(Digests.sha256(CHART), "");
 
-    assertThat(embedded(sum, "random: true")).isEqualTo(embedded(sum, "random: true"));
-    assertThat(packages.warnings).first().asString().contains("is not secret");
+    version = "2.0.0";
+
+    assertThatThrownBy(() -> embedded(Digests.sha256(CHART), ""))
+        .hasMessageContaining("the embedded chart is 1.0.0");
   }
 
   @Test

@@ -23,6 +23,15 @@ record Checkout(Path root) {
             .toArray(String[]::new));
   }
 
+  /** The command must fail with this in its message, and change no file. */
+  void assertRefuses(String message, String... arguments) {
+    Map<String, String> before = files();
+    Programs.Result result = hydrate(arguments);
+    assertThat(result.err()).contains(message);
+    assertThat(result.exit()).isEqualTo(2);
+    assertThat(files()).isEqualTo(before);
+  }
+
   /** The text of every file but Git's own, by its path. */
   Map<String, String> files() {
     Map<String, String> files = new TreeMap<>();

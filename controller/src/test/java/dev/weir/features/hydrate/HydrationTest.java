@@ -25,14 +25,6 @@ class HydrationTest {
     fleet = Checkout.ofSample(folder.resolve("fleet"));
   }
 
-  private void assertFailsAndChangesNothing(String message, String... arguments) {
-    Map<String, String> before = fleet.files();
-    Programs.Result result = fleet.hydrate(arguments);
-    assertThat(result.err()).contains(message);
-    assertThat(result.exit()).isEqualTo(2);
-    assertThat(fleet.files()).isEqualTo(before);
-  }
-
   @Test
   void theSampleComesOutAsCommittedAndAsKustomizeBuildsIt() {
     Map<String, String> committed = fleet.files();
@@ -117,7 +109,7 @@ class HydrationTest {
     fleet.remove("rendered/web");
     fleet.write("rendered/web/deployment.yaml", "mine");
 
-    assertFailsAndChangesNothing("rendered/web/deployment.yaml: would be overwritten");
+    fleet.assertRefuses("rendered/web/deployment.yaml: would be overwritten");
   }
 
   @Test
@@ -125,8 +117,7 @@ class HydrationTest {
     fleet.edit("packages/greeter/Kptfile", "audience: fleet", "audience: all");
     fleet.edit(SETTERS, "tag:", "other:");
 
-    assertFailsAndChangesNothing(
-        "packages/web/deployment.yaml:13: the setter \"tag\" has no value");
+    fleet.assertRefuses("packages/web/deployment.yaml:13: the setter \"tag\" has no value");
   }
 
   @Test
@@ -141,22 +132,22 @@ class HydrationTest {
         "    templateOptions:",
         "    chart: AAAA\n    templateOptions:");
 
-    assertFailsAndChangesNothing("packages/greeter/chart.yaml:6: checksum mismatch");
+    fleet.assertRefuses("packages/greeter/chart.yaml:6: checksum mismatch");
   }
 
   @Test
   void aMissingOverlayListOrPackageLeavesTheOldOutput() {
     fleet.edit(SETTERS, "1.29", "1.30");
-    assertFailsAndChangesNothing("there is no cluster \"egde\"", "egde");
+    fleet.assertRefuses("there is no cluster \"egde\"", "egde");
     fleet.remove("overlays/edge/web");
-    assertFailsAndChangesNothing(
+    fleet.assertRefuses(
         "overlays/edge/kustomization.yaml:5: the overlay overlays/edge/web is missing");
     fleet.write("overlays/edge/kustomization.yaml", "");
-    assertFailsAndChangesNothing("resources must list the cluster's overlays");
+    fleet.assertRefuses("resources must list the cluster's overlays");
     fleet.remove("overlays/edge/kustomization.yaml");
-    assertFailsAndChangesNothing("overlays/edge/kustomization.yaml is missing");
+    fleet.assertRefuses("overlays/edge/kustomization.yaml is missing");
     fleet.remove("packages/web");
-    assertFailsAndChangesNothing("rendered/web is in use, but packages/web is gone", "core");
+    fleet.assertRefuses("rendered/web is in use, but packages/web is gone", "core");
   }
 
   @Test
@@ -165,7 +156,7 @@ class HydrationTest {
     fleet.edit("overlays/edge/kustomization.yaml", "  - greeter\n", "");
     Files.createDirectories(fleet.root().resolve("manifests/edge/kpt-00-web.yaml/in-the-way"));
 
-    assertFailsAndChangesNothing("nothing was changed");
+    fleet.assertRefuses("nothing was changed");
   }
 
   @ParameterizedTest
@@ -204,15 +195,25 @@ class HydrationTest {
   }
 
   @Test
-  void buildsFromRenderedFilesAndWarnsBeforeTheirEncryptionIsLost() {
+  void buildsFromRenderedFilesAndNeverUndoesTheirEncryption() {
     fleet.edit(
         "rendered/web/deployment.yaml",
         "kind: Deployment\n",
         "kind: Deployment\nsops:\n  mac: ENC[x]\n");
 
     assertThat(fleet.hydrate("--from-rendered").ok()).doesNotContain("rendered/");
-    assertThat(fleet.hydrate().err())
-        .contains("rendered/web/deployment.yaml: was encrypted with SOPS");
+    fleet.assertRefuses("rendered/web/deployment.yaml: is encrypted with SOPS");
+  }
+
+  @Test
+  void refusesAPatchInAClustersListSinceNoManifestWouldGetIt() {
+    fleet.write("overlays/edge/kustomization.yaml", "resources: [web]\npatches: []\n");
+    fleet.hydrate().ok();
+
+    fleet.write(
+        "overlays/edge/kustomization.yaml", "resources: [web]\npatches: [{path: p.yaml}]\n");
+
+    fleet.assertRefuses("overlays/edge/kustomization.yaml:2: patches would have no effect");
   }
 
   @Test
