@@ -97,10 +97,11 @@ final class Charts {
         ChartSource.observe(run, id)
             .orElseThrow(() ->
                 Failure.retry(
-                    ARTIFACT_FAILED,
-                    "could not get Source object: '"
-                        + id
-                        + "' not found; create it, or correct spec.chartRef"));
+                        ARTIFACT_FAILED,
+                        "could not get Source object: '"
+                            + id
+                            + "' not found; create it, or correct spec.chartRef")
+                    .quietly());
     Artifact artifact = source.artifact().orElseThrow(() -> notReady(id, source.problem()));
     Known known = run.memory(Known.class, Known::new);
     if (!known.digest.equals(artifact.digest())) {
@@ -130,7 +131,7 @@ final class Charts {
     try {
       return loaded.load(artifact);
     } catch (ArtifactUnavailableException e) {
-      throw Failure.waiting(ARTIFACT_FAILED, "Source is not ready, " + e.getMessage());
+      throw Failure.waiting(ARTIFACT_FAILED, "Source is not ready, " + e.getMessage()).quietly();
     } catch (WeirException e) {
       throw Failure.retry(ARTIFACT_FAILED, "Could not load chart: " + e.getMessage());
     }
@@ -156,13 +157,14 @@ final class Charts {
 
   private static Failure notReady(SourceId source, String problem) {
     return Failure.waiting(
-        "SourceNotReady",
-        "%s '%s' is not ready: %s"
-            .formatted(
-                source.kind(),
-                source.key(),
-                problem.isEmpty()
-                    ? "latest generation of object has not been reconciled"
-                    : problem));
+            "SourceNotReady",
+            "%s '%s' is not ready: %s"
+                .formatted(
+                    source.kind(),
+                    source.key(),
+                    problem.isEmpty()
+                        ? "latest generation of object has not been reconciled"
+                        : problem))
+        .quietly();
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.features.helmrelease;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.helm.ChartTemplate;
 import dev.weir.api.helm.HelmRelease;
@@ -24,6 +25,7 @@ import dev.weir.services.source.SourceId;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.tree.Digests;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -31,6 +33,7 @@ import java.util.Optional;
 final class HelmCharts {
   private static final ResourceType TYPE = ResourceType.of(HelmChart.KIND);
   private static final OwnerKind MARKS = OwnerKind.HELM_RELEASE;
+  private static final String VERSION = "/metadata/resourceVersion";
 
   /** What this process last applied, which shows a label that has since left the template. */
   private static final class Applied {
@@ -59,15 +62,43 @@ final class HelmCharts {
             : applied.digest.equals(digest);
     long generation = 0;
     if (!unchanged || live.filter(found -> agrees(found, body)).isEmpty()) {
-      ObjectRef ref = TYPE.ref(key.namespace(), key.name());
-      generation =
-          kube.claim(
-                  ref, body, MARKS.fieldManager(), live, found -> requireTakeable(found, key, run))
-              .at("/metadata/generation")
-              .asLong();
+      generation = write(body, key, live, run).at("/metadata/generation").asLong();
     }
     applied.digest = digest;
     return generation;
+  }
+
+  private ObjectNode write(
+      ObjectNode body, Key key, Optional<ObjectNode> cached, ReconcileContext run) {
+    ObjectRef ref = TYPE.ref(key.namespace(), key.name());
+    List<ObjectNode> replaced = new ArrayList<>();
+    ObjectNode written;
+    try {
+      written =
+          kube.claim(
+              ref,
+              body,
+              MARKS.fieldManager(),
+              cached,
+              found -> {
+                requireTakeable(found, key, run);
+                replaced.add(found);
+              });
+    } catch (WeirException e) {
+      run.note("HelmChartSyncErr", "failed to run server-side apply: " + e.getMessage());
+      throw e;
+    }
+    JsonNode source = body.at("/spec/sourceRef");
+    String subject =
+        "HelmChart/%s with SourceRef '%s/%s/%s'"
+            .formatted(
+                key, source.path("kind").asText(), key.namespace(), source.path("name").asText());
+    if (replaced.isEmpty() || !KubeJson.uidOf(replaced.getLast()).equals(KubeJson.uidOf(written))) {
+      run.note("HelmChartCreated", "Created " + subject);
+    } else if (!replaced.getLast().at(VERSION).equals(written.at(VERSION))) {
+      run.note("HelmChartConfigured", "Configured " + subject);
+    }
+    return written;
   }
 
   private static void requireTakeable(ObjectNode live, Key key, ReconcileContext run) {
@@ -112,7 +143,15 @@ final class HelmCharts {
 
   void delete(Key key, ReconcileContext run) {
     ObjectRef ref = TYPE.ref(key.namespace(), key.name());
-    Deleter.deleteRecord(kube, ref, Optional.empty(), new Owner(MARKS, run.key())::holds);
+    Owner owner = new Owner(MARKS, run.key());
+    Optional<ObjectNode> live =
+        kube.get(ref)
+            .filter(
+                found -> owner.holds(found) && !found.path("metadata").has("deletionTimestamp"));
+    if (live.isPresent()) {
+      Deleter.deleteRecord(kube, ref, live, owner::holds);
+      run.note("HelmChartDeleted", "deleted HelmChart '" + key + "'");
+    }
   }
 
   /** Exactly as Flux writes it: a new generation could change the chart's version. */

@@ -145,8 +145,8 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
   private void uninstall(HelmRelease object, ReconcileContext run, ReleaseId id, History history) {
     HelmReleaseSpec spec = object.spec();
     if (spec.kubeConfig() == null && clusters.lacksServiceAccount(run, spec.serviceAccountName())) {
-      run.warning(
-          "UninstallFailed", "release " + id + " stays installed: the service account is gone");
+      run.note(
+          "UninstallSkipped", "release " + id + " stays installed: the service account is gone");
       return;
     }
     try {
@@ -175,7 +175,7 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
             .uninstall(ReleasePruner::uninstallForGood);
       }
     } catch (Clusters.MissingKubeconfig e) {
-      run.warning("UninstallFailed", "release " + id + " stays installed: " + e.getMessage());
+      run.note("UninstallSkipped", "release " + id + " stays installed: " + e.getMessage());
     }
   }
 

@@ -5,6 +5,7 @@ import dev.weir.api.kustomize.KustomizationSpec;
 import dev.weir.api.kustomize.KustomizationStatus;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.ApiKind;
+import dev.weir.api.meta.Condition;
 import dev.weir.api.meta.GoDuration;
 import dev.weir.api.source.Artifact;
 import dev.weir.clients.kube.ObjectRef;
@@ -243,9 +244,11 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
     if (inventory.isEmpty()) {
       return;
     }
+    // Flux gives each event the reason of Ready, and routes in Alertmanager match on it.
+    String reason = run.status().condition(Status.READY).map(Condition::reason).orElse("error");
     if (clusters.lacksServiceAccount(run, spec.serviceAccountName())) {
       run.warning(
-          Prune.FAILED,
+          reason,
           "unable to prune objects: the service account is gone, so these stay:\n"
               + inventory.stream()
                   .map(entry -> entry.id().toString())
@@ -260,7 +263,7 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
     if ("WaitForTermination".equals(spec.deletionPolicy())) {
       List<ObjectRef> remaining = Termination.await(target, deleted, Specs.timeout(spec));
       if (!remaining.isEmpty()) {
-        run.warning(Prune.FAILED, "timeout waiting for termination of " + remaining);
+        run.warning(reason, "timeout waiting for termination of " + remaining);
       }
     }
   }

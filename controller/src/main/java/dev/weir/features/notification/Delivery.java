@@ -63,7 +63,7 @@ final class Delivery {
       case DISCORD -> sender.send(Chats.discord(message, to));
       case MSTEAMS -> sender.send(Chats.teams(message, to));
       case TELEGRAM -> sender.send(Chats.telegram(message, to));
-      case ALERTMANAGER -> sender.send(Alertmanager.request(message, to));
+      case ALERTMANAGER -> Alertmanager.fire(message, sender);
       case GITHUB -> statuses.set(Forge.GITHUB, message, sender);
       case GITLAB -> statuses.set(Forge.GITLAB, message, sender);
       case GITEA -> statuses.set(Forge.GITEA, message, sender);

@@ -31,6 +31,13 @@ record RetryingSender(Http http, Destination destination, Deadline deadline, Dur
     }
   }
 
+  /** The server understood the request, and refuses its content. */
+  static final class InvalidRequestException extends WeirException {
+    InvalidRequestException(String message) {
+      super(message);
+    }
+  }
+
   static Request post(String url, JsonNode body) {
     return Request.post(url, "application/json", KubeJson.write(body));
   }
@@ -61,6 +68,9 @@ record RetryingSender(Http http, Destination destination, Deadline deadline, Dur
           || status >= 500
           || (status == 403 && response.retryAfter().isPresent())) {
         throw new RetryableException(response.describe(), response.retryAfter());
+      }
+      if (status == 400 || status == 422) {
+        throw new InvalidRequestException(response.describe());
       }
       if (response.requireSuccess().excerpt().contains(TEAMS_THROTTLES)) {
         throw new RetryableException(TEAMS_THROTTLES, Optional.empty());

@@ -256,13 +256,19 @@ final class Controller<R extends Resource> {
     }
     if (!failure.isWaiting()) {
       shared.metrics().failed(kind(), run.key(), status);
+    }
+    if (!failure.isWaiting() && !failure.isQuiet()) {
       run.warning(failure.reason(), message);
     } else if (!before
         .path("status")
         .path("conditions")
         .findValuesAsText("message")
         .contains(message)) {
-      run.event(failure.reason(), message);
+      if (failure.isQuiet()) {
+        run.note(failure.reason(), message);
+      } else {
+        run.event(failure.reason(), message);
+      }
     }
     finish(run);
     if (!failure.isStalled()) {

@@ -19,6 +19,7 @@ public final class Failure extends WeirException {
   private final Kind kind;
   private final String reason;
   private final Optional<Duration> delay;
+  private final boolean quiet;
 
   private Failure(
       Kind kind,
@@ -26,10 +27,21 @@ public final class Failure extends WeirException {
       String message,
       Optional<Duration> delay,
       @Nullable Throwable cause) {
+    this(kind, reason, message, delay, cause, false);
+  }
+
+  private Failure(
+      Kind kind,
+      String reason,
+      String message,
+      Optional<Duration> delay,
+      @Nullable Throwable cause,
+      boolean quiet) {
     super(message, cause);
     this.kind = kind;
     this.reason = reason;
     this.delay = delay;
+    this.quiet = quiet;
   }
 
   /** A Warning, and another try with backoff. */
@@ -82,12 +94,20 @@ public final class Failure extends WeirException {
 
   /** Retries at a fixed delay instead of with backoff; sooner if the fault is one that passes. */
   public Failure after(Duration fixedDelay) {
-    return new Failure(kind, reason, messageOf(this), Optional.of(fixedDelay), getCause());
+    return new Failure(kind, reason, messageOf(this), Optional.of(fixedDelay), getCause(), quiet);
   }
 
   /** The same failure under the name that another kind has for it. */
   public Failure withReason(String other) {
-    return new Failure(kind, other, messageOf(this), delay, getCause());
+    return new Failure(kind, other, messageOf(this), delay, getCause(), quiet);
+  }
+
+  /**
+   * The same failure for a case in which Flux sends no event: it is stored as a Normal one, and
+   * reaches no Alert.
+   */
+  public Failure quietly() {
+    return new Failure(kind, reason, messageOf(this), delay, getCause(), true);
   }
 
   public String reason() {
@@ -100,6 +120,10 @@ public final class Failure extends WeirException {
 
   public boolean isWaiting() {
     return kind == Kind.WAIT;
+  }
+
+  boolean isQuiet() {
+    return quiet;
   }
 
   Kind kind() {

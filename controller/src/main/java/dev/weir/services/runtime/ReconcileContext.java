@@ -250,6 +250,14 @@ public final class ReconcileContext {
     event(Event.Severity.INFO, reason, message, Map.of());
   }
 
+  /** A Normal event that is stored and reaches no Alert, and a line in the log. */
+  public void note(String reason, String message) {
+    if (!isDryRun()) {
+      log.info(message);
+    }
+    event(Event.Severity.TRACE, reason, message, Map.of());
+  }
+
   /** A Warning event, stored and forwarded to Alerts, and a line in the log. */
   public void warning(String reason, String message) {
     event(Event.Severity.ERROR, reason, message, Map.of());

@@ -90,19 +90,21 @@ public final class SourceArtifacts {
             .orElseThrow(() -> {
               Store<R> store = run.store(kind.api());
               return Failure.retry(
-                  REASON,
-                  "source '%s' not found%s: create it, or correct spec.%s"
-                      .formatted(
-                          id,
-                          store.hintFor(id.key()),
-                          run.kind().equals(ArtifactGenerator.KIND) ? "sources" : "sourceRef"));
+                      REASON,
+                      "source '%s' not found%s: create it, or correct spec.%s"
+                          .formatted(
+                              id,
+                              store.hintFor(id.key()),
+                              run.kind().equals(ArtifactGenerator.KIND) ? "sources" : "sourceRef"))
+                  .quietly();
             });
     return kind.artifact()
         .apply(source)
         .orElseThrow(() ->
             Failure.waiting(
-                REASON,
-                "Source artifact not found: '" + id + "' has none yet" + kind.failureOf(source)));
+                    REASON,
+                    "Source artifact not found: '" + id + "' has none yet" + kind.failureOf(source))
+                .quietly());
   }
 
   /** The files of an artifact. The run ends if they cannot be had. */
@@ -113,7 +115,7 @@ public final class SourceArtifacts {
           try {
             return artifacts.open(artifact);
           } catch (ArtifactUnavailableException e) {
-            throw Failure.waiting(REASON, "Source is not ready, " + e.getMessage());
+            throw Failure.waiting(REASON, "Source is not ready, " + e.getMessage()).quietly();
           }
         });
   }

@@ -32,6 +32,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DeliveryTest {
   private static final String HOSTILE = "<!channel> @everyone <@U1> ```[a](b) *c* &";
@@ -112,6 +114,43 @@ class DeliveryTest {
     replies.add(new Reply(200, "{\"ok\":false,\"error\":\"channel_not_found\"}"));
     assertThatThrownBy(() -> send("slack", "/", "", failure("x")))
         .hasMessage("Slack refused it: channel_not_found");
+  }
+
+  @Test
+  void alertmanagerGetsFluxsLabelsAndOtherNamesOnlyIfItRefusesThose() {
+    Notice notice =
+        Samples.notice("error", "BuildFailed", "x", Map.of(Samples.GROUP + "app-version", "1"));
+    assertThat(send("alertmanager", "/", "", notice).json())
+        .isEqualTo(
+            yaml(
+                """
+                - status: firing
+                  startsAt: "2026-01-02T03:04:05Z"
+                  annotations: {message: x}
+                  labels: {alertname: FluxKustomizationBuildfailed, severity: error, reason: BuildFailed,
+                    kind: Kustomization, name: apps, namespace: ns, app-version: "1",
+                    reportingcontroller: kustomize-controller}
+                """));
+    replies.add(new Reply(400, "invalid label set"));
+    assertThat(send("alertmanager", "/", "", notice).json().at("/0/labels/app_version").asText())
+        .isEqualTo("1");
+  }
+
+  /** The expected texts are those of Go's {@code cases.Title(language.Und)}. */
+  @ParameterizedTest
+  @CsvSource({
+    "InvalidCELExpression, Invalidcelexpression",
+    "info, Info",
+    "two WORDS, Two Words",
+    "a-bC, A-Bc",
+    "a_bC, A_bc",
+    "V1Thing, V1thing",
+    "1stTry, 1Sttry",
+    "a.bC, A.bc",
+    "a..bC, A..Bc"
+  })
+  void anAlertsNameHasTheReasonInFluxsCase(String reason, String expected) {
+    assertThat(Alertmanager.titleCase(reason)).isEqualTo(expected);
   }
 
   @Test

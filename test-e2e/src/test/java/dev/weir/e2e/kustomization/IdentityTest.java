@@ -46,7 +46,8 @@ class IdentityTest {
     app.delete();
 
     app.awaitGone();
-    app.awaitEvent("unable to prune objects");
+    assertThat(app.awaitEvent("unable to prune objects").path("reason").asText())
+        .isEqualTo("ReconciliationSucceeded");
     assertThat(sandbox.object("ConfigMap", "a").exists()).isTrue();
   }
 

@@ -59,7 +59,7 @@ class AlertTest {
           () -> !Fixtures.get(alerts).isEmpty(),
           box.object("Alert", "am").events()::toString);
       JsonNode fired = Fixtures.get(alerts).get(0);
-      assertThat(fired.at("/labels/alertname").asText()).isEqualTo("FluxKustomizationBuildFailed");
+      assertThat(fired.at("/labels/alertname").asText()).isEqualTo("FluxKustomizationBuildfailed");
       assertThat(fired.at("/labels/revision").asText()).isEqualTo(revision);
       assertThat(fired.at("/labels/cluster_name").asText()).isEqualTo("one");
       assertThat(fired.at("/annotations/summary").asText()).isEqualTo("prod");
