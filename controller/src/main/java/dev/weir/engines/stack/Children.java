@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.stack.Instance;
 import dev.weir.api.stack.InstanceOptions;
-import dev.weir.engines.kustomize.Draft;
 import dev.weir.engines.kustomize.Kustomize;
 import dev.weir.engines.sops.Undecrypted;
 import dev.weir.values.fault.WeirException;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What one instance becomes.
@@ -35,6 +35,13 @@ public record Children(
     boolean isNamespaced(String apiVersion, String kind);
   }
 
+  /** Marks, in place, those with an owner reference, so that its later removal can be noticed. */
+  public Children markedFor(String uid) {
+    Stream.concat(objects.stream(), secrets.stream().map(Copy::copy))
+        .forEach(child -> Parentage.markIfReferring(uid, child.body()));
+    return this;
+  }
+
   public static Children of(
       StackPackage stackPackage, Classes classes, Instance instance, Scopes scopes) {
     Behavior behavior = stackPackage.behavior();
@@ -44,24 +51,15 @@ public record Children(
             scopes.isNamespaced(child.path("apiVersion").asText(), child.path("kind").asText());
     boolean retained = classes.reclaimPolicyOf(instance).equals(InstanceOptions.RETAIN);
 
-    Draft draft = stackPackage.draft();
-    List<Draft.Item> items = draft.items();
     ObjectNode values = Values.map();
     values.set(
         "metadata",
         ApiJson.encode(instance.metadata())
             .retain("name", "namespace", "uid", "labels", "annotations"));
     values.set("spec", classes.specOf(instance));
-    behavior.secrets().forEach(secret -> secret.requireUnsteered(behavior.bindings(), items));
-    behavior.bindings().forEach(binding -> binding.apply(values, items));
-    Kustomize.Result built =
-        draft.finish(child -> parent.prefixFor(ObjectId.of(child), namespaced.test(child)));
-    for (Manifest child : built.objects()) {
-      Values.unshield(child.body());
-      Undecrypted.refuse(child.body(), child.origin());
-      Parentage.deletionPriorityOf(child.body());
-      parent.adopt(child.body(), namespaced.test(child.body()), retained);
-    }
+    ChildBuilder builder = new ChildBuilder(stackPackage, parent, namespaced, retained);
+    ChildBuilder.Result result = builder.build(values, instance.metadata().namespace());
+    Kustomize.Result built = result.built();
 
     List<Copy> copies = new ArrayList<>();
     Set<ObjectId> taken =
@@ -74,7 +72,7 @@ public record Children(
           .putObject("metadata")
           .put("name", instance.metadata().name() + "-" + secret.name());
       parent.adopt(copy.body(), true, retained);
-      ObjectId source = secret.sourceIn(secret.childIn(items));
+      ObjectId source = result.sourceOf(secret);
       if (!taken.add(copy.id()) || source.equals(copy.id())) {
         throw new WeirException(
             copy.origin(),

@@ -38,9 +38,7 @@ record ConnectionSecret(
    */
   void requireUnsteered(List<Binding> bindings, List<Draft.Item> items) {
     Manifest named = childIn(items);
-    if (named.id().is("", "Secret")
-        && namePath.startsWith("metadata", "name")
-        && namespacePath.startsWith("metadata", "namespace")) {
+    if (isItself(named)) {
       return;
     }
     for (Binding binding : bindings) {
@@ -55,6 +53,19 @@ record ConnectionSecret(
                 .formatted(binding.from(), name));
       }
     }
+  }
+
+  boolean isItself(Manifest named) {
+    return named.id().is("", "Secret")
+        && namePath.startsWith("metadata", "name")
+        && namespacePath.startsWith("metadata", "namespace");
+  }
+
+  /** The name and namespace of the Secret as a child has them written, valid or not. */
+  List<String> referenceIn(Manifest named) {
+    return Stream.of(namePath, namespacePath)
+        .map(path -> path.find(named.body()).map(JsonNode::asText).orElse(""))
+        .toList();
   }
 
   /** The Secret that a finished child names. Without a namespace, it is in the child's. */

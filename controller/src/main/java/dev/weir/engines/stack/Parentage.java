@@ -6,6 +6,7 @@ import dev.weir.api.meta.ObjectMeta;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Digests;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -21,6 +22,9 @@ public final class Parentage {
   public static final String MARKS = "stack.weir.dev";
 
   private static final String PARENT = "core.crossplane.io/parent-";
+
+  /** Beside an owner reference. It stays when Kubernetes takes the reference away. */
+  private static final String OWNER_UID = MARKS + "/owner-uid";
 
   /** Labels that grant rights or steer a controller, which are not an instance's to hand down. */
   private static final Pattern RESERVED =
@@ -79,6 +83,33 @@ public final class Parentage {
     return identityOf(instance).entrySet().stream()
         .allMatch(
             label -> labels.path(PARENT + label.getKey()).asText("").equals(label.getValue()));
+  }
+
+  /** Notes on a child that it has an owner reference to the instance, for {@link #areOrphaned}. */
+  static void markIfReferring(String uid, ObjectNode child) {
+    ObjectNode metadata = child.withObjectProperty("metadata");
+    if (refersTo(uid, metadata)) {
+      PackageCrd.mapIn(metadata, "annotations").put(OWNER_UID, uid);
+    }
+  }
+
+  private static boolean refersTo(String uid, JsonNode metadata) {
+    return metadata.path("ownerReferences").findValuesAsText("uid").contains(uid);
+  }
+
+  /**
+   * Whether an instance was deleted with {@code --cascade=orphan}, as its live children show.
+   * Kubernetes then strips their owner references and removes the finalizer {@code orphan}, often
+   * before Weir has seen it.
+   */
+  public static boolean areOrphaned(String uid, List<? extends JsonNode> children) {
+    List<JsonNode> referring =
+        children.stream()
+            .map(child -> child.path("metadata"))
+            .filter(metadata -> metadata.path("annotations").path(OWNER_UID).asText().equals(uid))
+            .toList();
+    return !referring.isEmpty()
+        && referring.stream().noneMatch(metadata -> refersTo(uid, metadata));
   }
 
   /** Outside its own namespace an instance's name is not unique, so a hash is added there. */
@@ -145,7 +176,7 @@ public final class Parentage {
             metadata.path(marks).path(MARKS + "/" + control).asText().equalsIgnoreCase(value));
   }
 
-  private boolean isWithin(ObjectId child, boolean namespaced) {
+  boolean isWithin(ObjectId child, boolean namespaced) {
     return instance.namespace().isEmpty()
         || (namespaced
             && (child.namespace().isEmpty() || child.namespace().equals(instance.namespace())));

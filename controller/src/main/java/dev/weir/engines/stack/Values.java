@@ -2,7 +2,9 @@ package dev.weir.engines.stack;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.values.fault.WeirException;
@@ -51,6 +53,40 @@ final class Values {
   /** Undoes {@link #shield} in a built object. */
   static void unshield(ObjectNode object) {
     retext(object, text -> text.replace(DOLLAR, '$'));
+  }
+
+  /** A copy of the same shape, in which every letter, digit, number and switch is another. */
+  static JsonNode scrambled(JsonNode value) {
+    if (value.isObject()) {
+      ObjectNode copy = map();
+      value.forEachEntry((key, field) -> copy.set(key, scrambled(field)));
+      return copy;
+    }
+    if (value instanceof ArrayNode list) {
+      return list.arrayNode().addAll(list.valueStream().map(Values::scrambled).toList());
+    }
+    if (value.isNumber()) {
+      return LongNode.valueOf(Long.parseLong(scrambled(String.valueOf(value.intValue()))));
+    }
+    if (value.isBoolean()) {
+      return BooleanNode.valueOf(!value.booleanValue());
+    }
+    return value.isTextual() ? new TextNode(scrambled(value.textValue())) : value;
+  }
+
+  static String scrambled(String text) {
+    StringBuilder other = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (Character.isDigit(c)) {
+        other.append((char) ('1' + Character.digit(c, 10) % 9));
+      } else if (Character.isLetter(c)) {
+        other.append(c == 'z' || c == 'Z' ? 'a' : (char) (c + 1));
+      } else {
+        other.append(c);
+      }
+    }
+    return other.toString();
   }
 
   private static JsonNode retext(JsonNode node, UnaryOperator<String> change) {

@@ -125,11 +125,12 @@ final class InstanceReconciler implements Reconciler<Instance> {
     if (last.children == null || !last.inputs.equals(inputs)) {
       last.children =
           Children.of(
-              release.stackPackage(),
-              classes,
-              instance,
-              (apiVersion, kind) ->
-                  target.kube().discovery().require(apiVersion, kind).namespaced());
+                  release.stackPackage(),
+                  classes,
+                  instance,
+                  (apiVersion, kind) ->
+                      target.kube().discovery().require(apiVersion, kind).namespaced())
+              .markedFor(instance.metadata().uid());
       last.inputs = inputs;
       last.children.warnings().forEach(warning -> run.warning("BuildWarning", warning));
     }
@@ -205,7 +206,14 @@ final class InstanceReconciler implements Reconciler<Instance> {
     try {
       if (!inventory.isEmpty()) {
         Teardown teardown = new Teardown(targetOf(run), deployer.pruner());
-        Failure.during(Prune.FAILED, () -> teardown.run(policyOf(instance), inventory));
+        Failure.during(
+            Prune.FAILED,
+            () ->
+                teardown.run(
+                    teardown.isOrphaning(instance.metadata(), inventory)
+                        ? Cause.OwnerDeletion.ORPHAN_ALL
+                        : policyOf(instance),
+                    inventory));
       }
       Holds.clear(run);
     } catch (Failure failure) {
@@ -218,10 +226,8 @@ final class InstanceReconciler implements Reconciler<Instance> {
     Optional<String> chosen =
         Optional.ofNullable(Classes.optionsOf(instance).reclaimPolicy())
             .or(() -> new Classes(stack.spec()).chosenReclaimPolicyOf(instance));
-    return instance.metadata().finalizers().contains("orphan")
-        ? Cause.OwnerDeletion.ORPHAN_ALL
-        : Cause.OwnerDeletion.ofInstance(
-            chosen.orElse(stack.spec().reclaimPolicy()), chosen.isPresent());
+    return Cause.OwnerDeletion.ofInstance(
+        chosen.orElse(stack.spec().reclaimPolicy()), chosen.isPresent());
   }
 
   private Target targetOf(ReconcileContext run) {

@@ -1,6 +1,7 @@
 package dev.weir.features.stack;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.api.meta.ObjectMeta;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.plan.Cause;
 import dev.weir.engines.plan.Step;
@@ -12,6 +13,7 @@ import dev.weir.services.deploy.Pruner;
 import dev.weir.services.deploy.Removal;
 import dev.weir.services.runtime.Failure;
 import dev.weir.values.manifest.InventoryEntry;
+import dev.weir.values.manifest.ObjectId;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -47,6 +49,22 @@ record Teardown(Target target, Pruner pruner) {
         return;
       }
     }
+  }
+
+  /** Whether the instance was deleted with {@code --cascade=orphan}. */
+  boolean isOrphaning(ObjectMeta instance, List<InventoryEntry> inventory) {
+    return instance.finalizers().contains("orphan")
+        || Parentage.areOrphaned(
+            instance.uid(),
+            inventory.stream().flatMap(entry -> read(entry.id()).stream()).toList());
+  }
+
+  private Optional<ObjectNode> read(ObjectId id) {
+    return target
+        .kube()
+        .discovery()
+        .findAnyVersion(id.group(), id.kind())
+        .flatMap(type -> target.kube().get(type.ref(id.namespace(), id.name())));
   }
 
   /** A run follows when a child that is still there changes. */

@@ -271,6 +271,22 @@ class StackRenderTest {
   }
 
   @Test
+  void anInstanceCannotChooseItsConnectionSecretByAVarOrANameEither() {
+    String overlays = "[{name: server, bindings: [{from: %s, to: spec.zone}]}]";
+    secrets = "[{name: login, child: {kind: Pool, name: a}, namePath: spec.zone}]";
+    assertThat(render(overlays.formatted("spec.x"), "{x: admin}").err())
+        .contains("an instance would choose which Secret is copied");
+    assertThat(render(overlays.formatted("metadata.uid"), "{}").err())
+        .contains("will be a copy of Secret/red/u1");
+
+    secrets = "[{name: login, child: {kind: Pool, name: a}, namePath: spec.serverRef}]";
+    assertThat(render("[]", "{}").err()).contains("will be a copy of Secret/red/lab-server");
+    secrets = secrets.replace("}]", ", namespacePath: spec.zone}]");
+    assertThat(render("[]", "{}").err())
+        .contains("an instance would choose which Secret is copied");
+  }
+
+  @Test
   void boundLabelsAndAnnotationsCannotSteerWeir() {
     String overlays =
         "[{bindings: [{from: spec.notes, to: metadata.annotations}, {from: metadata.labels, to: metadata.labels}]}]";

@@ -175,6 +175,25 @@ class InstanceTest {
   }
 
   @Test
+  void childrenThatKubernetesOrphanedBeforeWeirLookedAreKept() {
+    sandbox.startOwnWeir();
+    platform.push(Platform.lab("{apiVersion: v1, kind: ConfigMap, metadata: {name: kept}}", ""));
+    platform.stack("lab", "").awaitReady();
+    LiveObject instance = platform.instance("one", "");
+    instance.awaitReady();
+    LiveObject child = sandbox.object("ConfigMap", "one-kept");
+
+    // What --cascade=orphan leaves once the garbage collector, which this cluster lacks, is done.
+    sandbox.weir().kill();
+    instance.delete();
+    child.patch("metadata: {ownerReferences: null}");
+    sandbox.weir().restart();
+
+    instance.awaitGone();
+    assertThat(child.exists()).isTrue();
+  }
+
+  @Test
   void aCommitRollsOutToEveryInstanceAndItsPruneIsGuarded() {
     String kept = "{apiVersion: v1, kind: ConfigMap, metadata: {name: kept}, data: {v: '%s'}}\n";
     platform.push(
