@@ -134,6 +134,10 @@ final class PreviewOptions {
   }
 
   Session open(CommandSpec spec, boolean needsCluster) {
+    return open(spec, needsCluster, needsCluster);
+  }
+
+  Session open(CommandSpec spec, boolean needsCluster, boolean findRandomValues) {
     Limits limits = LimitOptions.of(spec);
     checkoutSources.stream()
         .filter(name -> !name.equals("none"))
@@ -181,7 +185,7 @@ final class PreviewOptions {
             capabilities,
             checkoutSources,
             strictSubstitution,
-            needsCluster,
+            findRandomValues,
             terminal::progress);
     return new Session(new Preview(settings, downloads), terminal, downloads, connection, live);
   }

@@ -56,7 +56,7 @@ final class RenderCommand implements Callable<Integer> {
   public Integer call() {
     Hierarchy hierarchy;
     try (Checkout checkout = options.checkout(path, spec);
-        PreviewOptions.Session session = options.open(spec, false)) {
+        PreviewOptions.Session session = options.open(spec, false, !form.tree && !form.graph)) {
       hierarchy = session.preview().walk(checkout.workingTree());
     }
     PrintWriter out = spec.commandLine().getOut();

@@ -74,6 +74,26 @@ public final class Masking {
         .collect(Collectors.joining("\n"));
   }
 
+  /** What is shown of an object, with all masked that is masked in another view of it too. */
+  static JsonNode both(JsonNode shown, JsonNode other) {
+    if (shown instanceof ObjectNode map) {
+      ObjectNode copy = map.objectNode();
+      map.forEachEntry((key, value) -> copy.set(key, both(value, other.path(key))));
+      return copy;
+    }
+    if (shown instanceof ArrayNode list) {
+      return list.arrayNode()
+          .addAll(
+              IntStream.range(0, list.size())
+                  .mapToObj(i -> both(list.get(i), other.path(i)))
+                  .toList());
+    }
+    if (other instanceof Masked) {
+      return shown instanceof Masked ? new Masked(Scrubber.MASK, Masked.unmasked(shown)) : other;
+    }
+    return shown;
+  }
+
   /** A message without the words that the same failure lacks when it comes of the decoys. */
   static String message(String real, String decoy) {
     Set<String> common = Set.copyOf(List.of(decoy.split("\\s+", -1)));

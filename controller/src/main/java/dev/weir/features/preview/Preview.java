@@ -94,13 +94,24 @@ public final class Preview {
     Address address =
         new Address(
             "", new ObjectId(HelmRelease.KIND.group(), HelmRelease.KIND.kind(), namespace, name));
+    ObjectIndex index = new ObjectIndex(List.of(), given, new Kinds(settings), settings.cluster());
+    SubstitutedSecrets substituted = new SubstitutedSecrets(settings.cluster().orElseThrow());
     RenderedObject release =
-        new ObjectIndex(List.of(), given, new Kinds(settings), settings.cluster())
+        index
             .find(address)
+            .map(substituted::marked)
             .orElseThrow(() ->
                 new WeirException(
                     address
                         + " is not in the cluster; for one in a checkout, name the cluster's folder too"));
+    List<RenderedObject> known = new ArrayList<>();
+    release.as(HelmRelease.class).spec().valuesFrom().stream()
+        .filter(reference -> reference.kind().equals("ConfigMap"))
+        .flatMap(reference ->
+            index.find(address.resolve("", "ConfigMap", null, reference.name())).stream())
+        .map(substituted::marked)
+        .forEach(known::add);
+    known.addAll(given);
     Sources sources =
         new Sources(
             new Snapshot(new MemoryTree(Map.of()), "", overrides),
@@ -109,7 +120,7 @@ public final class Preview {
             settings.limits());
     return new Walk(
             settings,
-            given,
+            known,
             attempt -> {
               ReleaseInputs.of(attempt, () -> charts.of(attempt, sources), settings.limits());
               return List.of();

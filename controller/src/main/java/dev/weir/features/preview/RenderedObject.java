@@ -1,5 +1,6 @@
 package dev.weir.features.preview;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.engines.build.Sealed;
@@ -64,6 +65,11 @@ public record RenderedObject(
   /** The name to print, since even a name may come from a Secret. */
   public String label() {
     return ObjectId.of(shown).toString();
+  }
+
+  /** As {@link #shown}, and without the predictable values that stand in for random ones. */
+  public JsonNode withoutStandIns() {
+    return Masking.both(shown, Masking.against(body, rerolled, new Scrubber()));
   }
 
   /** Whether it is encrypted, in whole or in part, for want of the key. */

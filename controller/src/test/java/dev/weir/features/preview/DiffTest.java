@@ -216,6 +216,7 @@ class DiffTest {
         .chart("web", "size: 1", template)
         .commit();
 
+    assertThat(repo.render().out()).contains("size: \"1\"", "token: '***'", "id: '***'");
     assertThat(repo.write("apps/a.yaml", release("web", "values: {size: 2}")).diff().out())
         .endsWith(
             "HelmRelease/ops/web\n~ changed ConfigMap/ops/web\n    data.size\n-     \"1\"\n+     \"2\"\n");
