@@ -1,10 +1,10 @@
 package dev.weir.engines.stack;
 
-import dev.weir.engines.sops.Undecrypted;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.engines.kustomize.Draft;
 import dev.weir.engines.kustomize.Kustomize;
+import dev.weir.engines.sops.Undecrypted;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;

@@ -6,7 +6,6 @@ import dev.weir.api.meta.ApiJson;
 import dev.weir.api.stack.Instance;
 import dev.weir.api.stack.InstanceOptions;
 import dev.weir.engines.kustomize.Kustomize;
-import dev.weir.engines.sops.Undecrypted;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;

@@ -1,7 +1,7 @@
 package dev.weir.features.hydrate;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.engines.sops.Sops;
+import dev.weir.engines.sops.Undecrypted;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.TreePath;
@@ -28,7 +28,7 @@ final class AddOns {
     files.forEach((file, objects) -> {
       for (Manifest object : objects) {
         ObjectId id = object.id();
-        if (Sops.isEncrypted(object.body())) {
+        if (!Undecrypted.in(object.body()).isEmpty()) {
           warnings.accept(
               "%s: %s is encrypted with SOPS, which RKE2 does not decrypt; apply it with a Kustomization"
                   .formatted(file, id));

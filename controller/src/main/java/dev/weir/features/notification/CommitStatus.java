@@ -18,12 +18,18 @@ record CommitStatus(String sha, String name, boolean failed, String description)
   private static final List<String> COMMIT_KEYS = List.of("commit", "originRevision", "revision");
   private static final int LONGEST_DESCRIPTION = 140;
 
+  /** The reasons of Normal events that must not turn a commit green. */
+  private static final Pattern NO_SUCCESS =
+      Pattern.compile(
+          "HealthCheckCanceled|DependencyNotReady|PendingRelease|(Rollback|Uninstall)Succeeded|HelmChart.*|DriftCorrected|LiveOverride|ReplacedByWeir");
+
   /** An error from before any revision was known, as of a missing source, is about no commit. */
   static boolean isSetBy(Notice notice) {
     boolean aboutRevision =
         (notice.isStatusUpdate() || notice.isError())
             && COMMIT_KEYS.stream().anyMatch(notice.reported()::containsKey);
     return !notice.reason().equals("Progressing")
+        && (notice.isError() || !NO_SUCCESS.matcher(notice.reason()).matches())
         && (aboutRevision || notice.annotated().containsKey("commit"));
   }
 

@@ -120,6 +120,14 @@ class AlertRulesTest {
     assertThat(all).map(ProviderType.GITHUB::wants).containsExactly(true, false, false, true);
   }
 
+  @ParameterizedTest
+  @CsvSource({"UpgradeSucceeded, true", "HealthCheckCanceled, false", "RollbackSucceeded, false"})
+  void onlyASuccessTurnsAnAnnotatedCommitGreen(String reason, boolean sets) {
+    Notice notice = notice("info", reason, "x", Map.of("event.toolkit.fluxcd.io/commit", "abc"));
+
+    assertThat(ProviderType.GITHUB.wants(notice)).isEqualTo(sets);
+  }
+
   private AlertRules rules(String spec) {
     return new AlertRules(
         Samples.alert(spec), (reason, message) -> warnings.add(reason + " " + message));
