@@ -13,6 +13,7 @@ import dev.weir.values.yaml.Yaml;
 import dev.weir.values.yaml.YamlException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** Finds the Kubernetes objects in what a chart renders, and in what Helm has stored. */
@@ -29,12 +30,23 @@ public final class Documents {
   }
 
   static List<Manifest> read(String text, String source, Yaml yaml) {
+    return read(text, source, yaml, (_, _) -> {});
+  }
+
+  /** Tells {@code ending} of each document's text and its last object, which it may change. */
+  static List<Manifest> read(
+      String text, String source, Yaml yaml, BiConsumer<String, Manifest> ending) {
     List<Manifest> objects = new ArrayList<>();
     List<String> documents = ReleaseManifest.documentsOf(text);
     for (int i = 0; i < documents.size(); i++) {
       try {
-        unwrap(yaml.first(ReleaseManifest.terminated(documents.get(i)), source), source)
-            .forEach(objects::add);
+        String document = documents.get(i);
+        List<Manifest> found =
+            unwrap(yaml.first(ReleaseManifest.terminated(document), source), source).toList();
+        if (!found.isEmpty()) {
+          ending.accept(document, found.getLast());
+        }
+        objects.addAll(found);
       } catch (YamlException e) {
         throw new WeirException(
             "YAML parse error in the output of %s, document %d, line %d: %s"
@@ -45,7 +57,7 @@ public final class Documents {
     return objects;
   }
 
-  private static Stream<Manifest> unwrap(JsonNode document, String source) {
+  static Stream<Manifest> unwrap(JsonNode document, String source) {
     if (document.isNull() || (document.isContainerNode() && document.isEmpty())) {
       return Stream.empty();
     }

@@ -40,11 +40,13 @@ final class PostRendering {
   private static final String NO_SOURCE = "generated-by-postrender-0.yaml";
 
   private final HelmRelease owner;
+  private final FinalNewlines newlines;
   private final Limits limits;
   private final Yaml yaml;
   private final Set<String> warnings = new LinkedHashSet<>();
 
-  PostRendering(HelmRelease owner, Limits limits) {
+  PostRendering(HelmRelease owner, FinalNewlines newlines, Limits limits) {
+    this.newlines = newlines;
     this.owner = owner;
     this.limits = limits;
     this.yaml = new Yaml(Dialect.KUSTOMIZE, limits);
@@ -56,7 +58,7 @@ final class PostRendering {
     List<Manifest> objects = new ArrayList<>();
     List<Manifest> hooks = strategy.equals("separate") ? new ArrayList<>() : objects;
     rendered.forEach((source, text) -> {
-      for (Manifest object : Documents.read(text, source, yaml)) {
+      for (Manifest object : Documents.read(text, source, yaml, newlines::settle)) {
         if (!isHook(object)) {
           objects.add(object);
         } else if (!strategy.equals("nohooks") && !object.id().name().isEmpty()) {

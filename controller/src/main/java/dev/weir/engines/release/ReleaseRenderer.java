@@ -37,9 +37,16 @@ public final class ReleaseRenderer {
     this.defaultStrategy = helm3Defaults ? "nohooks" : "combined";
   }
 
+  /** For a release that has no objects yet, or where only their names matter. */
   public RenderedRelease render(HelmRelease object, Chart chart, RenderRequest request) {
+    return render(object, chart, request, ReleasedObjects.NONE);
+  }
+
+  public RenderedRelease render(
+      HelmRelease object, Chart chart, RenderRequest request, ReleasedObjects released) {
     Rendering rendering = charts.render(chart, request);
-    PostRendering post = new PostRendering(object, limits);
+    PostRendering post =
+        new PostRendering(object, new FinalNewlines(rendering.chart(), released, limits), limits);
     String strategy =
         Objects.requireNonNullElse(object.spec().postRenderStrategy(), defaultStrategy);
     ReleaseManifest manifest =

@@ -3,11 +3,14 @@ package dev.weir.features.preview;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeClient;
+import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.chart.Capabilities;
 import dev.weir.engines.chart.KubeVersion;
+import dev.weir.engines.plan.Owner;
+import dev.weir.engines.release.ReleasedObjects;
 import dev.weir.values.manifest.ObjectId;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +41,20 @@ public final class LiveCluster {
                 .findAnyVersion(id.group(), id.kind())
                 .filter(type -> !type.namespaced() || !id.namespace().isEmpty())
                 .flatMap(type -> kube.get(type.ref(id.namespace(), id.name()))));
+  }
+
+  /** The objects of a HelmRelease. One that the user may not read counts as absent. */
+  ReleasedObjects releasedBy(Owner owner, String namespace) {
+    return id -> {
+      try {
+        return get(id.namespace().isEmpty() ? id.inNamespace(namespace) : id).filter(owner::holds);
+      } catch (KubeException refusal) {
+        if (refusal.code() != 403) {
+          throw refusal;
+        }
+        return Optional.empty();
+      }
+    };
   }
 
   List<ResourceType> types() {

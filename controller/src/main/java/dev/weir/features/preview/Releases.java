@@ -11,6 +11,7 @@ import dev.weir.engines.chart.RenderRequest;
 import dev.weir.engines.release.Documents;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.engines.release.ReleaseRenderer;
+import dev.weir.engines.release.ReleasedObjects;
 import dev.weir.engines.release.RenderedRelease;
 import dev.weir.engines.template.Effect;
 import dev.weir.engines.template.Surroundings;
@@ -199,7 +200,8 @@ final class Releases {
                   values,
                   ReleaseRenderer.withCrds(inputs.capabilities(), crds),
                   surroundings,
-                  unchecked));
+                  unchecked),
+              releasedIn(id.namespace()));
       List<Manifest> objects = new ArrayList<>(release.objects());
       objects.forEach(manifest -> id.marks().putOn(manifest.body()));
       boolean tested = attempt.unit().spec().at("/test/enable").asBoolean();
@@ -216,6 +218,15 @@ final class Releases {
           .filter(manifest -> manifest.id().is("", "Secret"))
           .forEach(DesiredObject::of);
       return new Rendered(objects, hooks.size(), release.effects(), release.warnings());
+    }
+
+    /** The live objects stand in for the stored release, which the controller asks. */
+    private ReleasedObjects releasedIn(String namespace) {
+      return settings
+          .cluster()
+          .filter(_ -> attempt.unit().target().isEmpty())
+          .map(cluster -> cluster.releasedBy(attempt.unit().owner(), namespace))
+          .orElse(ReleasedObjects.NONE);
     }
 
     private Surroundings surroundings(boolean decoy, boolean rerolled) {

@@ -19,7 +19,10 @@ import dev.weir.values.tree.Tree;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReleaseRendererTest {
   private static final String HOOK =
@@ -116,6 +119,42 @@ class ReleaseRendererTest {
     }
   }
 
+  /** A tilde is a line end. */
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          as Flux stored it         ; stringData:~  key: |~    text   ; stringData: {key: text}         ; text
+          as Helm 3 stored it       ; stringData:~  key: |~    text   ; stringData: {key: "text~"}      ; text~
+          as the cluster has it     ; stringData:~  key: |~    text   ; data: {key: dGV4dA==}           ; text
+          folded                    ; stringData:~  key: >~    text   ; stringData: {key: text}         ; text
+          before a separator        ; stringData:~  key: |~    text~---~ ; stringData: {key: text}      ; text
+          before a trimming end     ; stringData:~  key: |~    text{{ if 1 }}~{{- end }}~ ; stringData: {key: text} ; text
+          a new value before one    ; stringData:~  key: |~    text{{ if 1 }}~{{- end }}~ ; stringData: {key: old} ; text~
+          moved                     ; stringData:~  key: |~    text   ; stringData: {other: text}       ; text
+          a new value after Flux    ; stringData:~  key: |~    text   ; stringData: {key: old}          ; text
+          a new value after Helm 3  ; stringData:~  key: |~    text   ; stringData: {key: "old~"}       ; text~
+          a new key                 ; stringData:~  key: |~    text   ; stringData: {other: old}        ; text~
+          a newline that is written ; stringData:~  key: |~    text~  ; stringData: {key: text}         ; text~
+          one that is not last      ; stringData:~  key: |~    text~type: Opaque ; stringData: {key: text} ; text~
+          one that is chomped       ; stringData:~  key: |-~    text  ; stringData: {key: "text~"}      ; text
+          """)
+  void endsTheLastBlockOfADocumentAsTheReleaseHasIt(
+      String title, String template, String stored, String expected) {
+    String head = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\n";
+    Manifest old =
+        Documents.objectsOf(head + stored.replace("~", "\\n"), "stored", Limits.DEFAULT).getFirst();
+    for (String spec : List.of("{}", "postRenderers: [{kustomize: {}}]")) {
+      RenderedRelease rendered =
+          render(spec, head + template.replace('~', '\n'), _ -> Optional.of(old.body()));
+      assertThat(Documents.objectsOf(rendered.manifest().text(), "new", Limits.DEFAULT))
+          .as(title)
+          .map(object -> object.body().at("/stringData/key").asText())
+          .containsExactly(expected.replace('~', '\n'));
+    }
+  }
+
   @Test
   void unwrapsListsAndNamesTheTemplateOfABadObject() {
     assertThat(
@@ -138,6 +177,10 @@ class ReleaseRendererTest {
   }
 
   private RenderedRelease render(String spec, String template) {
+    return render(spec, template, ReleasedObjects.NONE);
+  }
+
+  private RenderedRelease render(String spec, String template, ReleasedObjects released) {
     Tree files =
         MemoryTree.ofText(
             Map.of(
@@ -153,6 +196,7 @@ class ReleaseRendererTest {
             HelmValues.empty(),
             Capabilities.OFFLINE,
             Surroundings.repeatable(Instant.EPOCH, 1),
-            false));
+            false),
+        released);
   }
 }
