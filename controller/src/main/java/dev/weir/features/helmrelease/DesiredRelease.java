@@ -7,6 +7,7 @@ import dev.weir.engines.release.ReleaseId;
 import dev.weir.engines.release.ReleaseValues;
 import dev.weir.services.desired.ConfigReader;
 import dev.weir.services.release.Action;
+import dev.weir.services.release.ActionOptions;
 import dev.weir.services.release.Drafts;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
@@ -42,8 +43,11 @@ record DesiredRelease(
   }
 
   Drafts.Order orderFor(Action action, Policies policies) {
-    return new Drafts.Order(
-        object, chart.loaded().get(), values, action, policies.optionsFor(action));
+    return orderFor(action, policies.optionsFor(action));
+  }
+
+  Drafts.Order orderFor(Action action, ActionOptions options) {
+    return new Drafts.Order(object, chart.loaded().get(), values, action, options);
   }
 
   Optional<Digest> postRenderersDigest() {

@@ -73,6 +73,7 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
   @Override
   public Outcome reconcile(HelmRelease object, ReconcileContext run) {
     Policies policies = new Policies(object.spec(), run.settings(), healthRules(object.spec()));
+    reportIgnoredFields(policies, run);
     if (!charts.prepareSource(object, run)) {
       return new Outcome.Superseded();
     }
@@ -98,6 +99,7 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
   @Override
   public void dryRun(HelmRelease object, ReconcileContext run) {
     Policies policies = new Policies(object.spec(), run.settings(), healthRules(object.spec()));
+    reportIgnoredFields(policies, run);
     charts.dryRunSource(object, run);
     DesiredRelease goal = DesiredRelease.of(object, charts.wantedBy(object, run), run, limits);
     Target target = targetOf(object, run);
@@ -177,6 +179,11 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
     } catch (Clusters.MissingKubeconfig e) {
       run.note("UninstallSkipped", "release " + id + " stays installed: " + e.getMessage());
     }
+  }
+
+  /** Flux accepts them too, so the release goes on. */
+  private static void reportIgnoredFields(Policies policies, ReconcileContext run) {
+    run.flag("FieldIgnored", "FieldIgnored", policies.ignoredFields());
   }
 
   private static boolean namesAnotherRelease(

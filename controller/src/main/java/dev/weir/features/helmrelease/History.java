@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.helm.ReleaseSnapshot;
 import dev.weir.api.helm.TestHookStatus;
+import dev.weir.engines.chart.Hook;
 import dev.weir.engines.release.Digest;
 import dev.weir.services.release.Action;
 import dev.weir.services.release.Release;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** {@code status.history}: the revisions that this HelmRelease made, newest first. */
@@ -76,17 +78,32 @@ final class History {
   }
 
   static boolean hasFailedTest(ReleaseSnapshot entry) {
-    return entry.testHooks() != null
-        && entry.testHooks().values().stream()
-            .anyMatch(test -> StoredHook.FAILED.equals(test.phase()));
+    return TestResults.hasFailure(entry.testHooks());
   }
 
-  static boolean isUntested(ReleaseSnapshot entry) {
-    Map<String, TestHookStatus> tests = entry.testHooks();
-    return tests == null
-        || (!tests.isEmpty()
-            && tests.values().stream()
-                .allMatch(test -> requireNonNullElse(test.phase(), "").isEmpty()));
+  /**
+   * Records how an action ended, if Weir was killed after it had stored that and before it had
+   * written the status. The revision would otherwise pass for someone else's.
+   */
+  void catchUp(Release latest, Storage storage) {
+    boolean isBehind =
+        newest()
+            .filter(entry -> entry.status().startsWith("pending-") && isEntryOf(entry, latest))
+            .filter(entry -> Digest.ofValues(latest.config()).matches(entry.configDigest()))
+            .isPresent();
+    if (isBehind && List.of(Release.DEPLOYED, Release.FAILED).contains(latest.status())) {
+      List.copyOf(entries).forEach(entry -> storage.read(entry.version()).ifPresent(this::update));
+      // It tells of the action before.
+      run.status().remove(Conditions.RELEASED);
+    }
+  }
+
+  /** Whether the revision that is deployed is one of these, as it was recorded. */
+  boolean hasDeployed(Storage storage) {
+    return entries.stream()
+        .filter(entry -> entry.status().equals(Release.DEPLOYED))
+        .anyMatch(entry ->
+            storage.read(entry.version()).filter(stored -> describes(entry, stored)).isPresent());
   }
 
   Optional<ReleaseSnapshot> rollbackTarget(boolean ignoreTests) {
@@ -119,15 +136,16 @@ final class History {
     revise(release, _ -> action, ReleaseSnapshot::testHooks);
   }
 
-  void tested(Release release, List<StoredHook> tests) {
+  /** As in Flux, a test that the filters leave out has an entry with no phase. */
+  void tested(Release release, Predicate<StoredHook> selected) {
     Map<String, TestHookStatus> results = new TreeMap<>();
-    for (StoredHook test : tests) {
-      results.put(
-          test.name(),
-          new TestHookStatus(
-              textOf(test.time("completed_at")),
-              textOf(test.time("started_at")),
-              test.phase().isEmpty() ? null : test.phase()));
+    for (StoredHook test : release.hooksAt(Hook.Event.TEST)) {
+      TestHookStatus result =
+          selected.test(test) && !test.phase().isEmpty()
+              ? new TestHookStatus(
+                  textOf(test.time("completed_at")), textOf(test.time("started_at")), test.phase())
+              : new TestHookStatus(null, null, null);
+      results.merge(test.name(), result, TestResults::worseOf);
     }
     revise(release, ReleaseSnapshot::action, _ -> results);
   }
@@ -154,9 +172,7 @@ final class History {
       Function<ReleaseSnapshot, @Nullable Map<String, TestHookStatus>> tests) {
     for (int i = 0; i < entries.size(); i++) {
       ReleaseSnapshot entry = entries.get(i);
-      // Someone may have removed the release and made another with the same numbers.
-      if (entry.version() == release.version()
-          && entry.lastDeployed().equals(textOf(release.time("last_deployed")))) {
+      if (isEntryOf(entry, release)) {
         entries.set(
             i,
             snapshotOf(
@@ -168,6 +184,12 @@ final class History {
         store(i);
       }
     }
+  }
+
+  /** Someone may have removed the release and made another with the same numbers. */
+  private static boolean isEntryOf(ReleaseSnapshot entry, Release release) {
+    return entry.version() == release.version()
+        && entry.lastDeployed().equals(textOf(release.time("last_deployed")));
   }
 
   /** Takes the place of the entry that was just made from the storage. */

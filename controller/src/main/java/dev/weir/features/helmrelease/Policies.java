@@ -22,13 +22,13 @@ import dev.weir.services.release.Action;
 import dev.weir.services.release.ActionOptions;
 import dev.weir.services.release.ActionOptions.Flag;
 import dev.weir.services.release.ActionOptions.Method;
-import dev.weir.services.release.StoredHook;
 import dev.weir.services.release.UninstallOptions;
 import dev.weir.services.runtime.Gate;
 import dev.weir.services.runtime.Settings;
 import dev.weir.services.runtime.SpecDuration;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -36,6 +36,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a HelmRelease's spec asks of each action, with Flux's defaults. */
@@ -87,6 +88,22 @@ final class Policies {
       case UPGRADE -> upgrade();
       case ROLLBACK -> rollback();
     };
+  }
+
+  /**
+   * For a revision that goes on with a first install. Its hooks are the install's, and since it may
+   * bring a new chart or values, it also does what the spec asks of upgrades for those.
+   */
+  ActionOptions optionsToResumeInstall(Action action) {
+    ActionOptions options = optionsFor(action);
+    Set<Flag> flags = new HashSet<>(options.flags());
+    flags.remove(Flag.NO_HOOKS);
+    flags.addAll(flags(Map.of(Flag.NO_HOOKS, install.disableHooks())));
+    Stream.of(Flag.REPLACE, Flag.REPLACE_CRDS, Flag.PRESERVE_VALUES)
+        .filter(upgrade()::has)
+        .forEach(flags::add);
+    return new ActionOptions(
+        options.timeout(), options.method(), options.readiness(), options.maxHistory(), flags);
   }
 
   private ActionOptions install() {
@@ -189,12 +206,19 @@ final class Policies {
   }
 
   /** With no filter that includes, all are included. */
-  boolean selectsTest(StoredHook hook) {
+  boolean selectsTest(String name) {
     List<TestFilter> naming =
-        tests.filters().stream().filter(filter -> filter.name().equals(hook.name())).toList();
+        tests.filters().stream().filter(filter -> filter.name().equals(name)).toList();
     return naming.isEmpty()
         ? tests.filters().stream().allMatch(TestFilter::exclude)
         : naming.stream().noneMatch(TestFilter::exclude);
+  }
+
+  /** What the spec asks for and Weir does not do; empty if there is nothing. */
+  String ignoredFields() {
+    return orDefaults(spec.rollback(), Rollback.class).recreate()
+        ? "spec.rollback.recreate has no effect, as in Flux: a rollback restarts only the pods whose template it changes; remove the field"
+        : "";
   }
 
   boolean preservesValues() {

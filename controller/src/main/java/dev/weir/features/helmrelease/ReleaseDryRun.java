@@ -56,7 +56,9 @@ record ReleaseDryRun(
 
   private String reason(Action action, boolean anew) {
     if (action == Action.INSTALL) {
-      return "it is not installed";
+      return state.storage().unfinishedInstall().isPresent()
+          ? "its install was cut short"
+          : "it is not installed";
     }
     ReleaseSnapshot entry = state.history().newest().orElse(null);
     if (anew || entry == null) {

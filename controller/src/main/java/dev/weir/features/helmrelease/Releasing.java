@@ -27,6 +27,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Takes the steps that write a release, and puts each on record in the status. */
 final class Releasing implements ReleaseListener {
@@ -61,7 +62,10 @@ final class Releasing implements ReleaseListener {
   /** False if it was given up for a newer goal. A failure that stored nothing ends the run. */
   boolean deploy(Step.Deploy step) {
     Action action = step.action();
-    ActionOptions options = policies.optionsFor(action);
+    ActionOptions options =
+        storage.unfinishedInstall().isPresent()
+            ? policies.optionsToResumeInstall(action)
+            : policies.optionsFor(action);
     Chart chart = goal.chart().loaded().get();
     String failure =
         "Helm %s failed for release %s with chart %s@%s: "
@@ -71,7 +75,7 @@ final class Releasing implements ReleaseListener {
     attempts.begin(action);
     Instant start = Instant.now();
     try {
-      Draft draft = drafts.prepare(target, storage, goal.orderFor(action, policies));
+      Draft draft = drafts.prepare(target, storage, goal.orderFor(action, options));
 
       onBegun =
           release -> {
@@ -155,10 +159,8 @@ final class Releasing implements ReleaseListener {
 
   void test(Policies.OnFailure policy) {
     Release release = storage.latest().orElseThrow();
-    List<StoredHook> tests =
-        release.hooks().stream()
-            .filter(hook -> hook.runsAt(Hook.Event.TEST) && policies.selectsTest(hook))
-            .toList();
+    Predicate<StoredHook> selected = hook -> policies.selectsTest(hook.name());
+    List<StoredHook> tests = release.hooksAt(Hook.Event.TEST).stream().filter(selected).toList();
     conditions.concern(newest());
     if (!tests.isEmpty()) {
       conditions.running("test", policies.testTimeout());
@@ -167,9 +169,8 @@ final class Releasing implements ReleaseListener {
         tests.isEmpty()
             ? Optional.empty()
             : Failure.during(
-                "TestFailed",
-                () -> actions.test(release, policies::selectsTest, policies.testTimeout()));
-    history.tested(release, tests);
+                "TestFailed", () -> actions.test(release, selected, policies.testTimeout()));
+    history.tested(release, selected);
     if (failure.isEmpty()) {
       String result =
           tests.isEmpty()

@@ -4,6 +4,7 @@ import dev.weir.api.helm.ReleaseSnapshot;
 import dev.weir.engines.release.Digest;
 import dev.weir.services.release.Action;
 import dev.weir.services.release.Drafts;
+import dev.weir.services.release.InstallProgress;
 import dev.weir.services.release.Release;
 import dev.weir.services.release.Storage;
 import dev.weir.services.runtime.Failure;
@@ -21,6 +22,7 @@ record StateMachine(
       if (latest == null) {
         return unlessExhausted(Action.INSTALL);
       }
+      history.catchUp(latest, storage);
       boolean recorded = history.verify(latest);
       if (latest.status().startsWith("pending-")) {
         return new Step.Unlock(latest);
@@ -74,6 +76,11 @@ record StateMachine(
         }
         yield new Step.Uninstall();
       }
+      // An action that was killed before it was on record must not cost the rollback target.
+      case Release.FAILED ->
+          new Step.Deploy(
+              wasInstallInterrupted() ? Action.INSTALL : Action.UPGRADE,
+              !history.hasDeployed(storage));
       default -> new Step.Deploy(Action.UPGRADE, true);
     };
   }
@@ -99,7 +106,7 @@ record StateMachine(
     if (attempts.isForced()) {
       return new Step.Deploy(Action.UPGRADE, false);
     }
-    if (policies.runsTests() && History.isUntested(entry)) {
+    if (policies.runsTests() && TestResults.areDue(entry.testHooks(), policies::selectsTest)) {
       return new Step.Test();
     }
     boolean ignored = !policies.runsTests() || policyOrUpgrade().ignoresTests();
@@ -118,7 +125,15 @@ record StateMachine(
                 .isPresent());
   }
 
+  /** Such an install has not failed, so it goes on under its own settings and needs no remedy. */
+  private boolean wasInstallInterrupted() {
+    return storage.unfinishedInstall().filter(InstallProgress::wasOnlyInterrupted).isPresent();
+  }
+
   private Step whenFailed() {
+    if (wasInstallInterrupted()) {
+      return new Step.Deploy(Action.INSTALL, false);
+    }
     Policies.OnFailure policy = activePolicy().orElse(null);
     history.cut(policyOrUpgrade());
     if (policy == null

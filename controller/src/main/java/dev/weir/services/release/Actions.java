@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -79,6 +80,7 @@ public final class Actions {
   /** Makes a new revision of an old one's content, and fails like {@link #deploy}. */
   public Release rollBack(Release goal, ActionOptions options) {
     Release release = goal.copy();
+    release.dropInstallProgress();
     String description = "Rollback to " + goal.version();
     release.mark("pending-rollback", description);
     boolean serverSide = options.method().isServerSide(Optional.of(goal));
@@ -102,12 +104,9 @@ public final class Actions {
   /** Runs the selected tests, and gives the failure of the first that fails. */
   public Optional<WeirException> test(
       Release release, Predicate<StoredHook> selected, Duration timeout) {
-    release.hooks().stream()
-        .filter(hook -> hook.runsAt(Hook.Event.TEST) && selected.test(hook))
-        .forEach(StoredHook::reset);
     Optional<WeirException> failure = Optional.empty();
     try {
-      hooksOf(release, timeout).run(Hook.Event.TEST, selected);
+      hooksOf(release, timeout).test(selected);
     } catch (WeirException e) {
       failure = Optional.of(e);
     }
@@ -144,7 +143,8 @@ public final class Actions {
             : storage.deployed();
     release.begin(
         storage.nextVersion(),
-        last.filter(_ -> action != Action.INSTALL).flatMap(other -> other.time("first_deployed")),
+        last.filter(_ -> action != Action.INSTALL || release.isResumedInstall())
+            .flatMap(other -> other.time("first_deployed")),
         serverSide);
     storage.create(release);
     prunes.begin(action, members.stream().map(member -> member.ref().entry()).toList(), crds);
@@ -166,6 +166,7 @@ public final class Actions {
           version -> prunes.isOnlyRecord(version, successors),
           e);
     }
+    release.dropInstallProgress();
     release.mark(Release.DEPLOYED, done);
     update(release);
     supersede(replaced);
@@ -182,9 +183,7 @@ public final class Actions {
       Writing writing,
       ActionOptions options) {
     Hooks hooks = hooksOf(release, options.timeout());
-    if (!options.has(Flag.NO_HOOKS)) {
-      hooks.run(action.before);
-    }
+    runHooks(hooks, release, action, which -> which.before, options);
     writing.writeAll(members, prunes.previous());
     ChangeSet all = writing.changes();
     prunes.wrote(writing);
@@ -226,8 +225,23 @@ public final class Actions {
               options.timeout(),
               listener::isOutdated);
         });
+    runHooks(hooks, release, action, which -> which.after, options);
+  }
+
+  /** A revision that goes on with a first install has the install's hooks, whatever its action. */
+  private void runHooks(
+      Hooks hooks,
+      Release release,
+      Action action,
+      Function<Action, Hook.Event> event,
+      ActionOptions options) {
     if (!options.has(Flag.NO_HOOKS)) {
-      hooks.run(action.after);
+      release
+          .installProgress()
+          .ifPresentOrElse(
+              progress ->
+                  hooks.runOwed(event.apply(Action.INSTALL), progress, () -> update(release)),
+              () -> hooks.run(event.apply(action)));
     }
   }
 
@@ -239,6 +253,9 @@ public final class Actions {
       IntPredicate needed,
       WeirException cause) {
     String message = target.run().scrubber().scrub(WeirException.messageOf(cause));
+    if (!(cause instanceof FailedRelease.Interruption)) {
+      release.installProgress().ifPresent(InstallProgress::markFailed);
+    }
     release.mark(
         Release.FAILED,
         "%s \"%s\" failed: %s"

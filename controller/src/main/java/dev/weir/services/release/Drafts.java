@@ -1,22 +1,16 @@
 package dev.weir.services.release;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.helm.HelmRelease;
-import dev.weir.clients.kube.KubeJson;
-import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.chart.Chart;
 import dev.weir.engines.chart.HelmValues;
 import dev.weir.engines.chart.ReleaseInfo;
-import dev.weir.engines.chart.RenderRequest;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.engines.release.ReleaseRenderer;
 import dev.weir.engines.release.ReleaseValues;
 import dev.weir.engines.release.RenderedRelease;
 import dev.weir.engines.template.Effect;
-import dev.weir.engines.template.Surroundings;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Definitions;
 import dev.weir.services.desired.ClusterCapabilities;
@@ -25,11 +19,9 @@ import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 
 /** Renders charts for a live cluster, after giving it their CRDs. One serves every thread. */
@@ -45,7 +37,6 @@ public final class Drafts {
   private final ReleaseRenderer renderer;
   private final Limits limits;
   private final SecureRandom random = new SecureRandom();
-
   private final ClusterCapabilities capabilities = new ClusterCapabilities();
 
   public Drafts(ReleaseRenderer renderer, Limits limits) {
@@ -66,10 +57,19 @@ public final class Drafts {
           order.options(),
           order.options().method().isServerSide(storage.latest()));
     }
+    Optional<InstallProgress> unfinished = storage.unfinishedInstall();
+    ChartRender render = renderOf(target, order, skipped ? List.of() : crds, storage.inEffect());
+    int version = storage.nextVersion();
     RenderedRelease rendered =
-        render(target, order, skipped ? List.of() : crds, storage.nextVersion());
+        unfinished.isPresent()
+            ? render.asResumedInstall(version)
+            : render.as(infoOf(order, version, false), Duration.ZERO);
     rendered.warnings().forEach(warning -> target.run().warning("RenderWarning", warning));
-    return draftOf(order, rendered, crds);
+    Draft draft = draftOf(order, rendered, crds);
+    if (unfinished.isPresent() || order.action() == Action.INSTALL) {
+      draft.release.attemptInstall(unfinished);
+    }
+    return draft;
   }
 
   private static Order withStoredValues(Order order, Storage storage) {
@@ -89,7 +89,8 @@ public final class Drafts {
   public Draft dryRun(Target target, Storage storage, Order given) {
     Order order = withStoredValues(given, storage);
     List<Manifest> crds = renderer.crds(order.object(), order.chart(), order.values());
-    return draftOf(order, render(target, order, crds, 1), crds);
+    ReleaseInfo info = infoOf(order, 1, storage.unfinishedInstall().isPresent());
+    return draftOf(order, renderOf(target, order, crds, List.of()).as(info, Duration.ZERO), crds);
   }
 
   /** The CRDs of a chart's {@code crds/}. */
@@ -104,11 +105,10 @@ public final class Drafts {
     Order order =
         given.options().has(ActionOptions.Flag.PRESERVE_VALUES) ? preserving(given, stored) : given;
     List<Manifest> crds = renderer.crds(order.object(), order.chart(), order.values());
-    RenderedRelease first = render(target, order, crds, stored.version(), Duration.ZERO);
-    RenderedRelease second =
-        first.effects().isEmpty()
-            ? first
-            : render(target, order, crds, stored.version(), ANOTHER_TIME);
+    ChartRender render = renderOf(target, order, crds, List.of(stored));
+    ReleaseInfo info = infoOf(order, stored.version(), stored.isResumedInstall());
+    RenderedRelease first = render.as(info, Duration.ZERO);
+    RenderedRelease second = first.effects().isEmpty() ? first : render.as(info, ANOTHER_TIME);
     ReleaseId id = ReleaseId.of(order.object());
     return Rerendering.of(
         stored,
@@ -162,59 +162,22 @@ public final class Drafts {
     Definitions.await(target, writing.changes().changes());
   }
 
-  private RenderedRelease render(Target target, Order order, List<Manifest> crds, int version) {
-    return render(target, order, crds, version, Duration.ZERO);
+  private ChartRender renderOf(
+      Target target, Order order, List<Manifest> crds, List<Release> revisions) {
+    return new ChartRender(
+        renderer,
+        target,
+        order,
+        // Discovery may lag a moment behind the CRDs.
+        ReleaseRenderer.withCrds(capabilities.of(target.kube()), crds),
+        new StoredObjects(target, ReleaseId.of(order.object()).namespace(), revisions, limits),
+        random);
   }
 
-  private RenderedRelease render(
-      Target target, Order order, List<Manifest> crds, int version, Duration ahead) {
+  private static ReleaseInfo infoOf(Order order, int version, boolean resumesInstall) {
     ReleaseId id = ReleaseId.of(order.object());
-    boolean upgrade = order.action() == Action.UPGRADE;
-    return renderer.render(
-        order.object(),
-        order.chart(),
-        new RenderRequest(
-            new ReleaseInfo(id.name(), id.namespace(), upgrade ? version : 1, upgrade),
-            order.values(),
-            // Discovery may lag a moment behind the CRDs.
-            ReleaseRenderer.withCrds(capabilities.of(target.kube()), crds),
-            new Live(target, random, ahead),
-            order.options().has(ActionOptions.Flag.NO_SCHEMA_VALIDATION)));
-  }
-
-  /** {@code lookup} sees what the release's own identity may see. */
-  private record Live(Target target, SecureRandom source, Duration ahead) implements Surroundings {
-    @Override
-    public Instant now() {
-      return Instant.now().plus(ahead);
-    }
-
-    @Override
-    public RandomGenerator random(String file) {
-      return source;
-    }
-
-    @Override
-    public Optional<JsonNode> lookup(
-        String apiVersion, String kind, String namespace, String name) {
-      ResourceType type = target.kube().discovery().find(apiVersion, kind).orElse(null);
-      if (type == null || (type.namespaced() && namespace.isEmpty() && !name.isEmpty())) {
-        return Optional.empty();
-      }
-      if (!name.isEmpty()) {
-        return target.kube().get(type.ref(namespace, name)).map(this::hidden);
-      }
-      ObjectNode list = KubeJson.object().put("apiVersion", apiVersion).put("kind", kind + "List");
-      ArrayNode items = list.putArray("items");
-      String version =
-          target.kube().list(Query.all(type, namespace), item -> items.add(hidden(item)));
-      list.putObject("metadata").put("resourceVersion", version);
-      return Optional.of(list);
-    }
-
-    private JsonNode hidden(ObjectNode object) {
-      target.run().scrubber().hideValuesOf(object);
-      return object;
-    }
+    boolean upgrade = order.action() == Action.UPGRADE && !resumesInstall;
+    return new ReleaseInfo(
+        id.name(), id.namespace(), upgrade || resumesInstall ? version : 1, upgrade);
   }
 }

@@ -11,6 +11,7 @@ import dev.weir.engines.release.Documents;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.deploy.Readiness;
+import dev.weir.services.release.HookPlan.Way;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
@@ -19,7 +20,6 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Runs the hooks of one revision, one at a time and holding no worker while one is at work. */
@@ -56,30 +57,73 @@ final class Hooks {
     this.limits = limits;
   }
 
+  /** One hook's turn, and whom to tell of each phase that it enters. */
+  private record Turn(StoredHook hook, Way way, String earlierName, Consumer<String> entered) {
+    static Turn of(StoredHook hook, Way way) {
+      return new Turn(hook, way, "", _ -> {});
+    }
+  }
+
   void run(Hook.Event event) {
-    run(event, _ -> true);
+    run(
+        event,
+        release.hooksAt(event).stream().map(hook -> Turn.of(hook, Way.RUN)).toList(),
+        () -> {});
+  }
+
+  /** A test's object that is left from another run must not answer for this one. */
+  void test(Predicate<StoredHook> selected) {
+    List<StoredHook> tests = release.hooksAt(Hook.Event.TEST).stream().filter(selected).toList();
+    tests.forEach(StoredHook::reset);
+    run(Hook.Event.TEST, tests.stream().map(hook -> Turn.of(hook, Way.REPLACE)).toList(), () -> {});
+  }
+
+  /**
+   * Runs what an install still owes of an event's hooks.
+   *
+   * @param store stores the revision, and with it the progress. It is called before a Job or Pod is
+   *     created and before the ones that succeeded are deleted, so that a kill runs none twice
+   */
+  void runOwed(Hook.Event event, InstallProgress progress, Runnable store) {
+    List<StoredHook> hooks = release.hooksAt(event);
+    List<HookPlan.Wanted> wanted = InstallProgress.describe(release, event, hooks, limits);
+    List<HookPlan.Entry> plan = HookPlan.of(wanted, progress.runsAt(event));
+    List<Turn> turns = new ArrayList<>();
+    for (int i = 0; i < hooks.size(); i++) {
+      HookRun run = wanted.get(i).run();
+      HookPlan.Entry entry = plan.get(i);
+      boolean isTask = wanted.get(i).isTask();
+      Consumer<String> entered =
+          phase -> {
+            progress.put(event, run.in(phase), entry.earlier());
+            if (isTask && phase.equals(StoredHook.RUNNING)) {
+              store.run();
+            }
+          };
+      turns.add(
+          new Turn(
+              hooks.get(i), entry.way(), entry.earlier().map(HookRun::name).orElse(""), entered));
+    }
+    run(event, turns, turns.stream().allMatch(turn -> turn.way() == Way.SKIP) ? () -> {} : store);
   }
 
   /**
    * Stops at the first that fails. Those that succeeded are deleted last, as later ones may use
    * them.
    */
-  void run(Hook.Event event, Predicate<StoredHook> selected) {
-    List<StoredHook> due =
-        release.hooks().stream()
-            .filter(hook -> hook.runsAt(event) && selected.test(hook))
-            .sorted(Comparator.comparingLong(StoredHook::weight).thenComparing(StoredHook::name))
-            .toList();
+  private void run(Hook.Event event, List<Turn> turns, Runnable allSucceeded) {
     Deque<ReleaseObject> spent = new ArrayDeque<>();
-    for (StoredHook hook : due) {
+    for (Turn turn : turns) {
+      StoredHook hook = turn.hook();
       List<ReleaseObject> created = new ArrayList<>();
       try {
-        runOne(hook, created);
+        take(turn, created);
       } catch (FailedRelease.Interruption e) {
         hook.finish(StoredHook.FAILED);
         throw e;
       } catch (WeirException e) {
         hook.finish(StoredHook.FAILED);
+        turn.entered().accept(StoredHook.FAILED);
         if (hook.isDeleted("hook-failed")) {
           created.forEach(spent::push);
         }
@@ -87,39 +131,98 @@ final class Hooks {
         throw new WeirException(
             "%s hook %s failed: %s".formatted(event.text(), hook.path(), e.getMessage()), e);
       }
-      if (hook.isDeleted("hook-succeeded")) {
+      if (hook.isDeleted(StoredHook.ON_SUCCESS)) {
         created.forEach(spent::push);
       }
     }
+    allSucceeded.run();
     spent.forEach(this::delete);
   }
 
-  private void runOne(StoredHook hook, List<ReleaseObject> created) {
+  private void take(Turn turn, List<ReleaseObject> created) {
+    StoredHook hook = turn.hook();
     hook.start();
     for (Manifest object : Documents.objectsOf(hook.manifest(), hook.path(), limits)) {
       ReleaseObject member = ReleaseObject.of(object, release.namespace(), target);
-      boolean isNamed = !member.id().name().isEmpty();
-      boolean isReplaced = isNamed && hook.isDeleted(StoredHook.BEFORE_CREATION);
-      boolean exists =
-          isReplaced
-              ? !delete(member)
-              : isNamed && mayHoldData(member.id()) && target.kube().get(member.ref()).isPresent();
-      boolean awaited = member.id().is("batch", "Job") || member.id().is("", "Pod");
-      ObjectNode live = create(member, isReplaced && exists);
-      if (!exists && !DataKinds.isNamespace(member.id())) {
-        fresh.add(ObjectId.of(live));
-      }
-      ReleaseObject named =
-          new ReleaseObject(
-              member.ref().type().ref(member.ref().namespace(), ObjectId.of(live).name()),
-              member.body(),
-              member.origin());
-      created.add(named);
-      if (awaited) {
-        await(named);
+      ReleaseObject earlier =
+          turn.earlierName().isEmpty() ? member : member.named(turn.earlierName());
+      boolean isDone =
+          switch (turn.way()) {
+            case RUN, REPLACE -> false;
+            case SKIP -> true;
+            case RESTORE -> exists(member);
+            case AWAIT -> exists(earlier) && hasSucceeded(earlier);
+          };
+      if (!isDone) {
+        start(turn, member, created);
+      } else {
+        Optional.of(turn.way() == Way.RESTORE ? member : earlier)
+            .filter(left -> isSpent(hook, left))
+            .ifPresent(created::add);
       }
     }
     hook.finish(StoredHook.SUCCEEDED);
+    if (turn.way() != Way.SKIP) {
+      turn.entered().accept(StoredHook.SUCCEEDED);
+    }
+  }
+
+  private void start(Turn turn, ReleaseObject member, List<ReleaseObject> created) {
+    boolean isReplaced =
+        !member.id().name().isEmpty()
+            && (turn.way() != Way.RUN
+                || turn.hook().isDeleted(StoredHook.BEFORE_CREATION)
+                // Then it is left from a run that failed or was killed, and is not this one's
+                // result.
+                || (StoredHook.isTask(member.id())
+                    && turn.hook().isDeleted(StoredHook.ON_SUCCESS)));
+    boolean exists = isReplaced ? !delete(member) : mayHoldData(member.id()) && exists(member);
+    turn.entered().accept(StoredHook.RUNNING);
+    ObjectNode live = create(member, isReplaced && exists);
+    if (!exists && !DataKinds.isNamespace(member.id())) {
+      fresh.add(ObjectId.of(live));
+    }
+    ReleaseObject named = member.named(ObjectId.of(live).name());
+    created.add(named);
+    if (StoredHook.isTask(member.id())) {
+      await(named);
+    }
+  }
+
+  /** Waits for an earlier attempt's hook. If that fails, this attempt gets a try of its own. */
+  private boolean hasSucceeded(ReleaseObject earlier) {
+    try {
+      if (StoredHook.isTask(earlier.id())) {
+        await(earlier);
+      }
+      return true;
+    } catch (FailedRelease.Interruption e) {
+      throw e;
+    } catch (WeirException _) {
+      return false;
+    }
+  }
+
+  /**
+   * Whether an earlier attempt was cut short before it could delete this object. By now the name
+   * may be that of one of the release's own objects, or of the same hook at its later event.
+   */
+  private boolean isSpent(StoredHook hook, ReleaseObject left) {
+    return hook.isDeleted(StoredHook.ON_SUCCESS)
+        && !(hook.runsAt(Hook.Event.PRE_INSTALL) && hook.runsAt(Hook.Event.POST_INSTALL))
+        && find(left).filter(Hooks::isHook).isPresent();
+  }
+
+  private boolean exists(ReleaseObject hook) {
+    return find(hook).isPresent();
+  }
+
+  private Optional<ObjectNode> find(ReleaseObject hook) {
+    return hook.id().name().isEmpty() ? Optional.empty() : target.kube().get(hook.ref());
+  }
+
+  private static boolean isHook(ObjectNode live) {
+    return live.at("/metadata/annotations").has("helm.sh/hook");
   }
 
   private static boolean mayHoldData(ObjectId id) {
@@ -166,10 +269,9 @@ final class Hooks {
       return true;
     }
     // What another release left of a hook is part of no release, whatever its origin labels say.
-    boolean isHook = live.at("/metadata/annotations").has("helm.sh/hook");
     Optional<String> rival =
         new ReleaseOwnership(target.owner(), release.marks(), _ -> hook.body())
-            .otherHolderOf(isHook ? target.owner().label(live.deepCopy()) : live);
+            .otherHolderOf(isHook(live) ? target.owner().label(live.deepCopy()) : live);
     if (rival.isPresent()) {
       throw new WeirException(
           hook.ref()

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.chart.Chart;
 import dev.weir.engines.chart.ChartFile;
+import dev.weir.engines.chart.Hook;
 import dev.weir.engines.release.Digest;
 import dev.weir.engines.release.Documents;
 import dev.weir.engines.release.Marks;
@@ -17,6 +18,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -31,6 +33,9 @@ public final class Release {
   public static final String SUPERSEDED = "superseded";
   public static final String UNINSTALLING = "uninstalling";
   public static final String UNINSTALLED = "uninstalled";
+
+  private static final String INSTALL_PROGRESS = "weir_install_progress";
+  private static final String RESUMED_INSTALL = "weir_resumed_install";
 
   private final ObjectNode json;
 
@@ -114,6 +119,42 @@ public final class Release {
         .filter(JsonNode::isObject)
         .map(hook -> new StoredHook((ObjectNode) hook))
         .toList();
+  }
+
+  /** In the order in which they run. */
+  public List<StoredHook> hooksAt(Hook.Event event) {
+    return hooks().stream()
+        .filter(hook -> hook.runsAt(event))
+        .sorted(Comparator.comparingLong(StoredHook::weight).thenComparing(StoredHook::name))
+        .toList();
+  }
+
+  /** Present while this revision is an attempt at a first install that has not been finished. */
+  Optional<InstallProgress> installProgress() {
+    return json.get(INSTALL_PROGRESS) instanceof ObjectNode progress
+        ? Optional.of(new InstallProgress(progress))
+        : Optional.empty();
+  }
+
+  /** Makes this an attempt at a first install, which goes on from earlier ones if there are any. */
+  void attemptInstall(Optional<InstallProgress> earlier) {
+    json.set(INSTALL_PROGRESS, earlier.orElseGet(InstallProgress::fresh).json());
+    earlier.ifPresent(_ -> json.put(RESUMED_INSTALL, true));
+  }
+
+  void dropInstallProgress() {
+    json.remove(INSTALL_PROGRESS);
+  }
+
+  /** Whether it was rendered as an install although a revision came before it. */
+  boolean isResumedInstall() {
+    return json.path(RESUMED_INSTALL).asBoolean();
+  }
+
+  /** Helm gives an install one time for both, and an upgrade inherits the first. */
+  boolean isFirstDeployment() {
+    return time("first_deployed").isPresent()
+        && time("first_deployed").equals(time("last_deployed"));
   }
 
   public Digest digest(String ociDigest) {

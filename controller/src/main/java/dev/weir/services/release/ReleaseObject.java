@@ -52,6 +52,11 @@ record ReleaseObject(ObjectRef ref, ObjectNode body, Location origin) {
     return List.copyOf(byId.values());
   }
 
+  /** A hook as it is known in the cluster, where its name may be another. */
+  ReleaseObject named(String name) {
+    return new ReleaseObject(ref.type().ref(ref.namespace(), name), body, origin);
+  }
+
   ObjectId id() {
     return ref.id();
   }

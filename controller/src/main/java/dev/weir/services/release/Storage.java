@@ -130,6 +130,11 @@ public final class Storage {
     return versions.stream().flatMap(version -> read(version).stream()).toList();
   }
 
+  /** Present if a first install has been tried, and no revision has finished it. */
+  public Optional<InstallProgress> unfinishedInstall() {
+    return versionsDeployed().isEmpty() ? InstallProgress.of(inEffect(), limits) : Optional.empty();
+  }
+
   /** Stores a new revision, with the labels that users gave the one before. */
   void create(Release release) {
     ObjectNode labels = KubeJson.object();

@@ -4,13 +4,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.chart.Document;
 import dev.weir.engines.chart.Hook;
+import dev.weir.values.manifest.ObjectId;
 import java.time.Instant;
 import java.util.Optional;
 
 /** A hook of a {@link Release}, and how its last run went. */
 public final class StoredHook {
   public static final String FAILED = "Failed";
-  static final String SUCCEEDED = "Succeeded";
+  public static final String SUCCEEDED = "Succeeded";
+  static final String RUNNING = "Running";
+  static final String ON_SUCCESS = "hook-succeeded";
   static final String BEFORE_CREATION = "before-hook-creation";
 
   private final ObjectNode json;
@@ -32,6 +35,11 @@ public final class StoredHook {
     hook.outputLogPolicies()
         .forEach(policy -> json.withArrayProperty("output_log_policies").add(policy));
     return json;
+  }
+
+  /** Whether a hook of this kind is waited for. */
+  static boolean isTask(ObjectId id) {
+    return id.is("batch", "Job") || id.is("", "Pod");
   }
 
   public String name() {
@@ -77,7 +85,7 @@ public final class StoredHook {
   void start() {
     json.putObject("last_run")
         .put("started_at", Release.textOf(Instant.now()))
-        .put("phase", "Running");
+        .put("phase", RUNNING);
   }
 
   void finish(String phase) {
