@@ -7,6 +7,7 @@ import dev.weir.e2e.harness.Json;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Registry;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -59,6 +60,30 @@ class InputsTest {
     release.delete();
     release.awaitGone();
     assertThat(chart.get().path("metadata").has("deletionTimestamp")).isFalse();
+  }
+
+  @Test
+  void aBlockThatEndsATemplateGainsNoNewlineAtAnUpgradeOrANewReleaseName() {
+    String template =
+        "{{- if true }}\napiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData:\n  password: %s\n    text\n{{- end }}\n";
+    shop.pushChart(Shop.chart("till", "1.0.0"));
+    // This stores what Flux makes of the plain "|".
+    shop.pushChart(Map.of("templates/db.yaml", template.formatted("|-")));
+    LiveObject release = shop.ready("{}");
+    shop.pushChart(Map.of("templates/db.yaml", template.formatted("|")));
+    shop.pushChart(Shop.chart("till", "2.0.0"));
+    release.awaitEvent("till.v2 with chart till@2.0.0");
+    for (String spec : List.of("{}", "values: {round: 2}", "releaseName: other")) {
+      shop.ready(spec);
+      assertThat(shop.object("Secret", "db").text("/data/password")).as(spec).isEqualTo("dGV4dA==");
+    }
+  }
+
+  @Test
+  void saysThatRecreatingPodsAtARollbackHasNoEffect() {
+    assertThat(Shop.messageOf(shop.ready("rollback: {recreate: true}").get(), "FieldIgnored"))
+        .contains("spec.rollback.recreate has no effect");
+    assertThat(LiveObject.has(shop.ready("{}").get(), "FieldIgnored", "True")).isFalse();
   }
 
   @Test

@@ -1,0 +1,172 @@
+package dev.weir.e2e.helmrelease;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.e2e.harness.Charts;
+import dev.weir.e2e.harness.LiveObject;
+import dev.weir.e2e.harness.WeirProcess;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** A first install gets its hooks once, however many revisions it takes. */
+class UnfinishedInstallTest {
+  private static final String HOOKS =
+      """
+      {apiVersion: v1, kind: ConfigMap, metadata: {name: before, annotations: {helm.sh/hook: pre-install}}}
+      ---
+      {apiVersion: v1, kind: ConfigMap, metadata: {name: upgraded, annotations: {helm.sh/hook: 'pre-upgrade,post-upgrade'}}}
+      {{- if .Release.IsInstall }}
+      ---
+      {apiVersion: v1, kind: ConfigMap, metadata: {name: first-admin, annotations: {helm.sh/hook: post-install}}}
+      {{- end }}
+      """;
+  private static final String PASSWORD =
+      """
+      apiVersion: v1
+      kind: Secret
+      metadata: {name: db}
+      data:
+        {{- if .Release.IsInstall }}
+        password: {{ randAlphaNum 16 | b64enc }}
+        {{- else }}
+        password: {{ (lookup "v1" "Secret" .Release.Namespace "db").data.password }}
+        {{- end }}
+      """;
+
+  @AutoClose private final Shop shop = new Shop();
+
+  @Test
+  void newValuesAndANewChartInterruptItAndItStaysAnInstall() {
+    shop.pushChart(chart("1.0.0"));
+    LiveObject release = shop.release(web("one"));
+    shop.awaitImage("one");
+    String password = shop.object("Secret", "db").text("/data/password");
+    shop.release(web("'two-{{ .Chart.Version }}'"));
+    shop.awaitImage("two-1.0.0");
+    shop.pushChart(chart("2.0.0"));
+    shop.rollOut("two-2.0.0");
+
+    assertThat(Shop.reasonOf(Shop.awaitDone(release), "Ready")).isEqualTo("InstallSucceeded");
+    assertThat(writesTo("before", "upgraded", "first-admin"))
+        .containsExactly("patch before", "patch first-admin");
+    assertThat(shop.writesSince(0)).noneMatch(write -> write.startsWith("delete"));
+    assertThat(shop.object("Secret", "db").text("/data/password")).isEqualTo(password);
+    assertThat(shop.sandbox.helm("history", "till").ok()).contains("Install complete");
+    assertThat(shop.sandbox.helm("get", "all", "till", "--revision=1").ok())
+        .contains("first-admin");
+
+    // An interrupted upgrade's post hooks run once, too: with the upgrade that takes over.
+    int mark = shop.sandbox.requests().size();
+    String after = ", h: " + Shop.configMap("after", "helm.sh/hook: post-upgrade");
+    shop.release(values("a: " + Shop.deployment("three") + after));
+    shop.awaitImage("three");
+    shop.release(values("a: " + Shop.deployment("four") + after));
+    shop.rollOut("four");
+    Shop.awaitDone(release);
+    assertThat(shop.writesSince(mark))
+        .containsOnlyOnce("patch after")
+        .doesNotContain("patch first-admin");
+  }
+
+  @Test
+  void aKillOrARestartRunsNoHookTwice() {
+    WeirProcess weir = shop.startOwnWeir();
+    LiveObject release =
+        shop.release(
+            values(
+                "a: %s, b: %s, c: %s, d: %s"
+                    .formatted(
+                        Shop.deployment("one"),
+                        Shop.pod("schema", "helm.sh/hook: pre-install"),
+                        Shop.pod(
+                            "'admin-{{ .Release.Revision }}'",
+                            "helm.sh/hook: post-install, helm.sh/hook-delete-policy: hook-succeeded"),
+                        Shop.pod("seed", "helm.sh/hook: post-install"))));
+    shop.object("Pod", "schema").awaitExists();
+    weir.kill();
+    weir.restart();
+    shop.storage(2).awaitExists();
+    shop.finishPod("schema", "Succeeded");
+
+    shop.awaitImage("one");
+    weir.stop();
+    weir.restart();
+    shop.storage(3).awaitExists();
+    shop.rollOut("one");
+
+    shop.finishPod("admin-3", "Succeeded");
+    shop.object("Pod", "seed").awaitExists();
+    weir.kill();
+    shop.finishPod("seed", "Succeeded");
+    weir.restart();
+
+    assertThat(Shop.awaitDone(release).path("status").has("failures")).isFalse();
+    assertThat(writesTo("schema", "admin-3", "admin-4", "seed"))
+        .containsExactly("patch schema", "patch admin-3", "patch seed", "delete admin-3");
+  }
+
+  @Test
+  void theUpgradeAfterAFailedInstallFinishesIt() {
+    shop.pushChart(chart("1.0.0"));
+    String seed =
+        "h: "
+            + Shop.pod(
+                "seed", "helm.sh/hook: post-install, helm.sh/hook-delete-policy: hook-succeeded");
+    LiveObject release = shop.release("values: {broken: true, objects: {%s}}".formatted(seed));
+    Shop.awaitStalled(release, "RetriesExceeded");
+
+    shop.release(values(seed));
+    shop.finishPod("seed", "Failed");
+    assertThat(release.awaitFailure("UpgradeFailed")).contains("post-install hook");
+
+    shop.release("values: {fixed: true, objects: {%s}}".formatted(seed));
+    shop.finishPod("seed", "Succeeded");
+    Shop.awaitDone(release);
+    assertThat(writesTo("before", "upgraded", "first-admin"))
+        .containsExactly("patch before", "patch first-admin");
+  }
+
+  @Test
+  void anInstallThatHelmLeftFailedIsFinished() {
+    String folder = Charts.folder("till", "1.0.0", chart("1.0.0")).toString();
+    assertThat(shop.sandbox.helm("install", "till", folder, "--set=broken=true").exit()).isOne();
+    shop.pushChart(chart("1.0.0"));
+    shop.ready("{}");
+    assertThat(writesTo("before", "upgraded", "first-admin")).containsExactly("patch first-admin");
+  }
+
+  @Test
+  void anInterruptedInstallThatThenFailsGetsTheInstallsRemedy() {
+    String policy = "\ninstall: {remediation: {remediateLastFailure: true}}";
+    shop.release(web("one") + policy);
+    shop.awaitImage("one");
+    JsonNode state =
+        Shop.awaitStalled(shop.release("values: {broken: true}" + policy), "RetriesExceeded");
+    assertThat(Shop.reasonOf(state, "Remediated")).isEqualTo("UninstallSucceeded");
+  }
+
+  private List<String> writesTo(String... names) {
+    return shop.writesSince(0).stream()
+        .filter(write -> List.of(names).contains(write.substring(write.indexOf(' ') + 1)))
+        .toList();
+  }
+
+  private static String web(String image) {
+    return values("a: " + Shop.deployment(image));
+  }
+
+  private static String values(String objects) {
+    return "values: {objects: {%s}}".formatted(objects);
+  }
+
+  private static Map<String, String> chart(String version) {
+    Map<String, String> files = new HashMap<>(Shop.chart("till", version));
+    files.put("templates/hooks.yaml", HOOKS);
+    files.put("templates/password.yaml", PASSWORD);
+    return files;
+  }
+}
