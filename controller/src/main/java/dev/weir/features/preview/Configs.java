@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.build.Sealed;
+import dev.weir.engines.release.DecoyValues;
 import dev.weir.engines.sops.Sops;
 import dev.weir.values.fault.WeirException;
 import java.util.Base64;
@@ -66,7 +67,7 @@ final class Configs {
           } else if (kind.equals("Secret")) {
             String text = new String(decode(item, key), UTF_8);
             data.real().put(key, text);
-            data.decoy().put(key, Decoys.of(text));
+            data.decoy().put(key, DecoyValues.of(text));
           } else {
             data.real().put(key, value.asText(""));
             data.decoy().put(key, item.decoy().path("data").path(key).asText(""));

@@ -9,13 +9,13 @@ import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.engines.chart.HelmValues;
+import dev.weir.engines.release.DecoyValues;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.yaml.YamlWriter;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,44 +30,21 @@ import java.util.stream.Stream;
 final class Decoys {
   private Decoys() {}
 
-  /**
-   * Every letter and digit becomes another. A switch stays, since it decides what is rendered at
-   * all.
-   */
-  static String of(String value) {
-    if (value.isBlank() || value.strip().matches("true|false|null")) {
-      return value;
-    }
-    StringBuilder decoy = new StringBuilder();
-    value.codePoints().map(Decoys::next).forEach(decoy::appendCodePoint);
-    return value.contentEquals(decoy) ? value + "x" : decoy.toString();
-  }
-
-  private static int next(int c) {
-    if (c >= '0' && c <= '9') {
-      return '1' + (c - '0') % 9;
-    }
-    if (c < 128 && Character.isLetter(c)) {
-      return c == 'z' || c == 'Z' ? c - 25 : c + 1;
-    }
-    return c < 128 ? c : 'x';
-  }
-
   /** Helm values with the same keys. */
   static String ofValues(String yaml, Limits limits, Scrubber scrubber) {
     return YamlWriter.STANDARD.write(
         ofAll(
             HelmValues.read(yaml.getBytes(UTF_8), "values", limits),
-            text -> hidden(text, scrubber)));
+            text -> DecoyValues.hidden(text, scrubber)));
   }
 
   /** A copy in which every text and number is another. */
   static JsonNode ofAll(JsonNode node) {
-    return ofAll(node, Decoys::of);
+    return ofAll(node, DecoyValues::of);
   }
 
   private static JsonNode ofAll(JsonNode node, UnaryOperator<String> texts) {
-    return Masking.mapLeaves(
+    return DecoyValues.mapLeaves(
         node,
         leaf -> {
           if (leaf.isIntegralNumber()) {
@@ -115,31 +92,6 @@ final class Decoys {
     boolean open =
         plain.isValueNode() && encrypted.isValueNode() && !encrypted.asText().contains("ENC[");
     return open ? plain : ofAll(plain);
-  }
-
-  /** The decoy of a value, of which the scrubber learns both. */
-  static String hidden(String value, Scrubber scrubber) {
-    String decoy = of(value);
-    if (!decoy.equals(value)) {
-      scrubber.hide(value);
-      scrubber.hide(decoy);
-    }
-    return decoy;
-  }
-
-  /** What {@code lookup} found, a Secret or a list of them, with other values. */
-  static JsonNode ofLookup(JsonNode found, Scrubber scrubber) {
-    JsonNode copy = found.deepCopy();
-    for (JsonNode secret : copy.has("items") ? copy.path("items") : List.of(copy)) {
-      for (Map.Entry<String, JsonNode> entry : secret.path("data").properties()) {
-        String decoy =
-            hidden(
-                new String(Base64.getMimeDecoder().decode(entry.getValue().asText()), UTF_8),
-                scrubber);
-        entry.setValue(TextNode.valueOf(Base64.getEncoder().encodeToString(decoy.getBytes(UTF_8))));
-      }
-    }
-    return copy;
   }
 
   /** The twin of each object in another render of the same owner, or else the fallback. */

@@ -6,6 +6,7 @@ import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.kustomize.PostBuild;
 import dev.weir.api.kustomize.SubstituteReference;
 import dev.weir.api.meta.ApiJson;
+import dev.weir.engines.release.DecoyValues;
 import dev.weir.features.preview.KustomizationBuild.Inputs;
 import dev.weir.features.preview.KustomizationBuild.Result;
 import dev.weir.values.tree.Digests;
@@ -80,7 +81,7 @@ final class Kustomizations {
               data.real()
                   .forEach((name, value) -> {
                     if (!data.sealed().contains(name)) {
-                      Decoys.hidden(value, attempt.scrubber());
+                      DecoyValues.hidden(value, attempt.scrubber());
                     }
                   });
             }

@@ -4,11 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.engines.release.DecoyValues;
 import dev.weir.values.fault.Scrubber;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,8 +19,6 @@ import java.util.stream.Stream;
  */
 public final class Masking {
   public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
-
-  private static final Pattern WORD = Pattern.compile("\\S+");
 
   private Masking() {}
 
@@ -94,12 +91,7 @@ public final class Masking {
     return shown;
   }
 
-  /** A message without the words that the same failure lacks when it comes of the decoys. */
-  static String message(String real, String decoy) {
-    Set<String> common = Set.copyOf(List.of(decoy.split("\\s+", -1)));
-    return WORD.matcher(real)
-        .replaceAll(word -> common.contains(word.group()) ? "$0" : Scrubber.MASK);
-  }
+  
 
   /** A copy without the scrubber's values, in keys too. */
   static JsonNode scrubbed(JsonNode node, Scrubber scrubber) {
@@ -136,24 +128,11 @@ public final class Masking {
 
   /** A copy in which each scalar is masked, unless its text is among the harmless. */
   public static JsonNode allBut(JsonNode node, Set<String> harmless) {
-    return mapLeaves(
+    return DecoyValues.mapLeaves(
         node,
         leaf ->
             harmless.contains(leaf.asText())
                 ? leaf
                 : new Masked(Scrubber.MASK, Masked.unmasked(leaf)));
-  }
-
-  static JsonNode mapLeaves(JsonNode node, UnaryOperator<JsonNode> change) {
-    if (node instanceof ObjectNode map) {
-      ObjectNode copy = map.objectNode();
-      map.forEachEntry((key, value) -> copy.set(key, mapLeaves(value, change)));
-      return copy;
-    }
-    if (node instanceof ArrayNode list) {
-      return list.arrayNode()
-          .addAll(list.valueStream().map(item -> mapLeaves(item, change)).toList());
-    }
-    return change.apply(node);
   }
 }

@@ -8,6 +8,7 @@ import dev.weir.engines.chart.ChartRenderer;
 import dev.weir.engines.chart.Hook;
 import dev.weir.engines.chart.ReleaseInfo;
 import dev.weir.engines.chart.RenderRequest;
+import dev.weir.engines.release.DecoyValues;
 import dev.weir.engines.release.Documents;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.engines.release.ReleaseRenderer;
@@ -172,7 +173,8 @@ final class Releases {
           }
         } catch (WeirException decoy) {
           throw new WeirException(
-              Masking.message(WeirException.messageOf(failure), WeirException.messageOf(decoy)),
+              DecoyValues.message(
+                  WeirException.messageOf(failure), WeirException.messageOf(decoy), _ -> false),
               failure);
         }
         throw failure;
@@ -255,7 +257,7 @@ final class Releases {
             return found;
           }
           lookedUpSecrets = true;
-          JsonNode other = Decoys.ofLookup(found.get(), attempt.scrubber());
+          JsonNode other = DecoyValues.ofLookup(found.get(), attempt.scrubber());
           return decoy ? Optional.of(other) : found;
         }
       };

@@ -1,14 +1,11 @@
 package dev.weir.services.release;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.clients.kube.KubeJson;
-import dev.weir.clients.kube.Query;
-import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.chart.Capabilities;
 import dev.weir.engines.chart.ReleaseInfo;
 import dev.weir.engines.chart.RenderRequest;
+import dev.weir.engines.release.DecoyValues;
 import dev.weir.engines.release.GeneratedValues;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.engines.release.ReleaseRenderer;
@@ -17,14 +14,16 @@ import dev.weir.engines.release.RenderedRelease;
 import dev.weir.engines.template.Effect;
 import dev.weir.engines.template.Surroundings;
 import dev.weir.services.cluster.Target;
+import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import java.util.random.RandomGenerator;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Renders one order against a live cluster, as often as need be. */
 record ChartRender(
@@ -37,15 +36,51 @@ record ChartRender(
 
   /** Takes how far the templates' clock is ahead. */
   RenderedRelease as(ReleaseInfo info, Duration ahead) {
+    AtomicBoolean sawSecret = new AtomicBoolean();
+    UnaryOperator<JsonNode> noting =
+        secret -> {
+          sawSecret.set(true);
+          return secret;
+        };
+    boolean unchecked = order.options().has(ActionOptions.Flag.NO_SCHEMA_VALIDATION);
+    try {
+      return render(
+          info, order.values(), new LiveSurroundings(target, random, ahead, noting), unchecked);
+    } catch (WeirException failure) {
+      ObjectNode decoys = DecoyValues.ofHidden(order.values(), target.run().scrubber());
+      if (decoys.equals(order.values()) && !sawSecret.get()) {
+        throw failure;
+      }
+      // A template may fail with a Secret's value in a form that the scrubber does not know. The
+      // decoys may break the schema before they get as far, so they are also tried without it.
+      String decoy =
+          Stream.of(unchecked, true)
+              .distinct()
+              .map(skips -> failureWith(info, decoys, skips))
+              .collect(Collectors.joining(" "));
+      throw new WeirException(
+          DecoyValues.message(
+              WeirException.messageOf(failure), decoy, DecoyValues.wordsOf(order.chart())));
+    }
+  }
+
+  /** Empty if there is none. */
+  private String failureWith(ReleaseInfo info, ObjectNode decoys, boolean unchecked) {
+    UnaryOperator<JsonNode> others = secret -> DecoyValues.ofLookup(secret, new Scrubber());
+    try {
+      render(info, decoys, new LiveSurroundings(target, random, Duration.ZERO, others), unchecked);
+      return "";
+    } catch (WeirException e) {
+      return WeirException.messageOf(e);
+    }
+  }
+
+  private RenderedRelease render(
+      ReleaseInfo info, ObjectNode values, Surroundings surroundings, boolean unchecked) {
     return renderer.render(
         order.object(),
         order.chart(),
-        new RenderRequest(
-            info,
-            order.values(),
-            capabilities,
-            new Live(target, random, ahead),
-            order.options().has(ActionOptions.Flag.NO_SCHEMA_VALIDATION)),
+        new RenderRequest(info, values, capabilities, surroundings, unchecked),
         released);
   }
 
@@ -70,42 +105,6 @@ record ChartRender(
     } catch (WeirException _) {
       // Some charts refuse an upgrade that is not given the passwords which the install drew.
       return List.of();
-    }
-  }
-
-  /** {@code lookup} sees what the release's own identity may see. */
-  private record Live(Target target, SecureRandom source, Duration ahead) implements Surroundings {
-    @Override
-    public Instant now() {
-      return Instant.now().plus(ahead);
-    }
-
-    @Override
-    public RandomGenerator random(String file) {
-      return source;
-    }
-
-    @Override
-    public Optional<JsonNode> lookup(
-        String apiVersion, String kind, String namespace, String name) {
-      ResourceType type = target.kube().discovery().find(apiVersion, kind).orElse(null);
-      if (type == null || (type.namespaced() && namespace.isEmpty() && !name.isEmpty())) {
-        return Optional.empty();
-      }
-      if (!name.isEmpty()) {
-        return target.kube().get(type.ref(namespace, name)).map(this::hidden);
-      }
-      ObjectNode list = KubeJson.object().put("apiVersion", apiVersion).put("kind", kind + "List");
-      ArrayNode items = list.putArray("items");
-      String version =
-          target.kube().list(Query.all(type, namespace), item -> items.add(hidden(item)));
-      list.putObject("metadata").put("resourceVersion", version);
-      return Optional.of(list);
-    }
-
-    private JsonNode hidden(ObjectNode object) {
-      target.run().scrubber().hideValuesOf(object);
-      return object;
     }
   }
 }

@@ -80,6 +80,26 @@ class InputsTest {
   }
 
   @Test
+  void aTemplateThatFailsWithAChangedSecretValueDoesNotRevealIt() {
+    shop.sandbox.apply(
+        "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: quokka-wombat, other: numbat-bilby}}");
+    shop.pushChart(Shop.chart("till", "1.0.0"));
+    shop.pushChart(
+        Map.of(
+            "templates/check.yaml",
+            """
+            {{- $found := (lookup "v1" "Secret" .Release.Namespace "db").data.other | b64dec }}
+            {{- fail (printf "bad login %s or %s for %s" (upper .Values.password) (upper $found) .Values.user) }}
+            """));
+    LiveObject release =
+        shop.release(
+            "{values: {user: mary}, valuesFrom: [{kind: Secret, name: db, valuesKey: password, targetPath: password}]}");
+    assertThat(release.awaitFailure("InstallFailed"))
+        .contains("till/templates/check.yaml", "bad login *** or *** for mary");
+    assertThat(release.events() + shop.sandbox.weir().log()).doesNotContain("QUOKKA", "NUMBAT");
+  }
+
+  @Test
   void saysThatRecreatingPodsAtARollbackHasNoEffect() {
     assertThat(Shop.messageOf(shop.ready("rollback: {recreate: true}").get(), "FieldIgnored"))
         .contains("spec.rollback.recreate has no effect");
