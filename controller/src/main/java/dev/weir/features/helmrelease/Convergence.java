@@ -61,6 +61,10 @@ final class Convergence {
       case Step.Deploy deploy ->
           releasing.deploy(deploy) ? Optional.empty() : Optional.of(new Outcome.Superseded());
       case Step.Unlock(Release pending) -> unlock(pending);
+      case Step.CatchUp(Release ended) -> {
+        releasing.catchUp(ended);
+        yield Optional.empty();
+      }
       case Step.Test _ -> {
         releasing.test(state.policyOrUpgrade());
         yield Optional.empty();

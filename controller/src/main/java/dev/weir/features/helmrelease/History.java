@@ -82,20 +82,20 @@ final class History {
   }
 
   /**
-   * Records how an action ended, if Weir was killed after it had stored that and before it had
-   * written the status. The revision would otherwise pass for someone else's.
+   * Whether the newest entry says that an action is under way which this revision shows to have
+   * ended: Weir was killed between writing the two.
    */
-  void catchUp(Release latest, Storage storage) {
-    boolean isBehind =
-        newest()
+  boolean lagsBehind(Release latest) {
+    return List.of(Release.DEPLOYED, Release.FAILED).contains(latest.status())
+        && newest()
             .filter(entry -> entry.status().startsWith("pending-") && isEntryOf(entry, latest))
             .filter(entry -> Digest.ofValues(latest.config()).matches(entry.configDigest()))
             .isPresent();
-    if (isBehind && List.of(Release.DEPLOYED, Release.FAILED).contains(latest.status())) {
-      List.copyOf(entries).forEach(entry -> storage.read(entry.version()).ifPresent(this::update));
-      // It tells of the action before.
-      run.status().remove(Conditions.RELEASED);
-    }
+  }
+
+  /** Recomputes every entry from the storage. */
+  void catchUp(Storage storage) {
+    List.copyOf(entries).forEach(entry -> storage.read(entry.version()).ifPresent(this::update));
   }
 
   /** Whether the revision that is deployed is one of these, as it was recorded. */

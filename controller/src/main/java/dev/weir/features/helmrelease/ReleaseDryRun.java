@@ -26,6 +26,8 @@ record ReleaseDryRun(
           release(
               "would mark %s as failed, since it is %s; let it finish"
                   .formatted(pending, pending.status()));
+      case Step.CatchUp(Release ended) ->
+          release("would record that %s is %s".formatted(ended, ended.status()));
       case Step.Test _ -> release("would run the tests of " + goal.id());
       case Step.RollBack rollBack -> release("would roll back to " + rollBack.target());
       case Step.Uninstall _ -> release("would uninstall " + goal.id());

@@ -44,6 +44,9 @@ final class Releasing implements ReleaseListener {
   private final Pruner pruner;
   private Consumer<Release> onBegun = _ -> {};
 
+  /** Whether a kill may have kept from the status what the last action has pruned or held. */
+  private boolean pruneIsUnrecorded;
+
   Releasing(
       StateMachine state, Target target, Conditions conditions, Drafts drafts, Pruner pruner) {
     this.pruner = pruner;
@@ -157,6 +160,16 @@ final class Releasing implements ReleaseListener {
     run.event("PendingRelease", message);
   }
 
+  void catchUp(Release ended) {
+    if (ended.status().equals(Release.DEPLOYED)) {
+      Failure.during("StateError", () -> actions.supersedeAllBut(ended));
+      pruneIsUnrecorded = true;
+    }
+    history.catchUp(storage);
+    // It tells of the action before.
+    run.status().remove(Conditions.RELEASED);
+  }
+
   void test(Policies.OnFailure policy) {
     Release release = storage.latest().orElseThrow();
     Predicate<StoredHook> selected = hook -> policies.selectsTest(hook.name());
@@ -213,7 +226,7 @@ final class Releasing implements ReleaseListener {
    * @param inSync false if the spec may want objects that the release lacks
    */
   void pruneLeftovers(boolean inSync) {
-    if (Pruner.isUnfinished(run)) {
+    if (Pruner.isUnfinished(run) || (inSync && pruneIsUnrecorded)) {
       Failure.during(
           Prune.FAILED,
           () ->

@@ -22,7 +22,9 @@ record StateMachine(
       if (latest == null) {
         return unlessExhausted(Action.INSTALL);
       }
-      history.catchUp(latest, storage);
+      if (history.lagsBehind(latest)) {
+        return new Step.CatchUp(latest);
+      }
       boolean recorded = history.verify(latest);
       if (latest.status().startsWith("pending-")) {
         return new Step.Unlock(latest);
@@ -131,11 +133,11 @@ record StateMachine(
   }
 
   private Step whenFailed() {
+    history.cut(policyOrUpgrade());
     if (wasInstallInterrupted()) {
       return new Step.Deploy(Action.INSTALL, false);
     }
     Policies.OnFailure policy = activePolicy().orElse(null);
-    history.cut(policyOrUpgrade());
     if (policy == null
         || policy.retryInterval().isPresent()
         || attempts.failuresOf(policy.action()) == 0

@@ -15,6 +15,9 @@ sealed interface Step {
 
   record Unlock(Release pending) implements Step {}
 
+  /** Put on record an action that has ended, which a kill has kept out of the status. */
+  record CatchUp(Release ended) implements Step {}
+
   record Test() implements Step {}
 
   record RollBack(Release target, ReleaseSnapshot entry) implements Step {}

@@ -101,6 +101,12 @@ public final class Actions {
     update(release);
   }
 
+  /** Ends an action that was killed just after it had stored its revision as deployed. */
+  public void supersedeAllBut(Release latest) {
+    supersede(
+        storage.deployed().stream().filter(other -> other.version() != latest.version()).toList());
+  }
+
   /** Runs the selected tests, and gives the failure of the first that fails. */
   public Optional<WeirException> test(
       Release release, Predicate<StoredHook> selected, Duration timeout) {
