@@ -91,8 +91,6 @@ public final class Masking {
     return shown;
   }
 
-  
-
   /** A copy without the scrubber's values, in keys too. */
   static JsonNode scrubbed(JsonNode node, Scrubber scrubber) {
     if (node instanceof ObjectNode map) {

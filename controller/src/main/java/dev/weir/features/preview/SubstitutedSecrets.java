@@ -9,6 +9,7 @@ import dev.weir.api.kustomize.Kustomization;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.plan.OwnerKind;
+import dev.weir.engines.release.DecoyValues;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
@@ -25,7 +26,7 @@ record SubstitutedSecrets(LiveCluster cluster) {
     for (JsonNode values : List.of(decoy.at("/spec/values"), decoy.path("data"))) {
       values
           .properties()
-          .forEach(entry -> entry.setValue(Masking.mapLeaves(entry.getValue(), change)));
+          .forEach(entry -> entry.setValue(DecoyValues.mapLeaves(entry.getValue(), change)));
     }
     return RenderedObject.rendered(
         new Manifest(item.body(), item.origin()),
@@ -49,7 +50,7 @@ record SubstitutedSecrets(LiveCluster cluster) {
   private static JsonNode decoyOf(JsonNode leaf, List<String> secrets) {
     String text = leaf.asText();
     for (String secret : secrets) {
-      text = text.replace(secret, Decoys.of(secret));
+      text = text.replace(secret, DecoyValues.of(secret));
     }
     if (text.equals(leaf.asText())) {
       return leaf;
