@@ -108,7 +108,7 @@ public record FieldOwner(JsonNode entry, JsonNode object) {
   }
 
   /** An item is named by its keys, as in {@code k:{"name":"web"}}, or by its value. */
-  private static boolean namesItem(String member, JsonNode item) {
+  public static boolean namesItem(String member, JsonNode item) {
     try {
       if (member.startsWith("v:")) {
         return JSON.readTree(member.substring(2)).equals(item);

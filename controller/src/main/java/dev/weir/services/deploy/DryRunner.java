@@ -219,8 +219,7 @@ final class DryRunner {
         left = left.deferred();
       }
       try {
-        return compare(
-            tried.filter(_ -> body.equals(whole)).orElseGet(() -> tryApply(ref, desired, body)));
+ return compare(new OwnedEmptyFields(body, desired.omittedFields(), live, kind.fieldManager()).dryRun(dryRun, ref, tried.filter(_ -> body.equals(whole)), () -> tryApply(ref, desired, body)));
       } catch (KubeException refusal) {
         clearRollingUpdate = Refusals.isLeftoverRollingUpdate(refusal, body);
         blame = "spec.strategy was changed";

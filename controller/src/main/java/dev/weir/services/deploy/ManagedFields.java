@@ -99,7 +99,7 @@ public final class ManagedFields {
     child.forEachEntry((name, grandchild) -> union(existing, name, grandchild));
   }
 
-  private static boolean isApplyOf(JsonNode entry, String manager) {
+  static boolean isApplyOf(JsonNode entry, String manager) {
     return entry.path("manager").asText().equals(manager)
         && entry.path("operation").asText().equals("Apply");
   }

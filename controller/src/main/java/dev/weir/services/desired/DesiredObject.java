@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.CommonMetadata;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.build.Ownership;
+import dev.weir.engines.builtin.EmptyFields;
+import dev.weir.engines.builtin.EmptyFields.Placeholders;
 import dev.weir.values.fault.Location;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * in memory between runs.
  *
  * @param id as written: the server may drop the namespace
+ * @param json with its empty fields as written
  * @param digest of the content, equal for owners that want the same
  * @param repeats list entries with one key, to explain the server's refusal of them
  */
@@ -31,9 +34,14 @@ public record DesiredObject(
     Location origin,
     byte[] json,
     String digest,
-    List<String> repeats) {
+    List<String> repeats,
+    Placeholders placeholders) {
   /** Takes over the manifest's body. */
   public static DesiredObject of(Manifest manifest) {
+    return of(manifest, Placeholders.AS_WRITTEN);
+  }
+
+  private static DesiredObject of(Manifest manifest, Placeholders placeholders) {
     ObjectNode body = manifest.body();
     Normalization.apply(body);
     byte[] json = KubeJson.write(body);
@@ -43,19 +51,26 @@ public record DesiredObject(
         manifest.origin(),
         json,
         Digests.sha256(JsonWriter.COMPACT.write(body)),
-        repeatsIn(body, manifest.origin()));
+        repeatsIn(body, manifest.origin()),
+        placeholders);
   }
 
   /** An object of a Kustomization's build, which the preview makes in the same way. */
   public static DesiredObject ofKustomization(Manifest manifest, @Nullable CommonMetadata common) {
     Ownership.addCommonMetadata(manifest.body(), common);
-    Normalization.giveJobItsTemplateMetadata(manifest.body());
-    return of(manifest);
+    return of(manifest, Placeholders.ADDED);
   }
 
-  /** A copy to change at will. */
+  /** What to apply: a copy to change at will, without the fields that are as good as unset. */
   public ObjectNode body() {
-    return KubeJson.read(json);
+    ObjectNode body = KubeJson.read(json);
+    EmptyFields.normalize(body, placeholders);
+    return body;
+  }
+
+  /** The empty fields of the manifest that {@link #body} leaves out. */
+  public List<EmptyFields.Omitted> omittedFields() {
+    return EmptyFields.normalize(KubeJson.read(json), placeholders);
   }
 
   private static List<String> repeatsIn(JsonNode body, Location origin) {

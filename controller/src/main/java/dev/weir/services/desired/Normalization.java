@@ -13,24 +13,15 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Set;
 
-/** The changes that make an object safe for server-side apply, the same as Flux makes. */
+/**
+ * The changes that make an object safe for server-side apply, the same as Flux makes. Helm's own
+ * writes get them too. They do not get the rule for empty fields, which {@link DesiredObject} adds.
+ */
 public final class Normalization {
   private static final List<String> POD_SPECS =
       List.of("/spec", "/spec/template/spec", "/spec/jobTemplate/spec/template/spec");
 
   private Normalization() {}
-
-  /**
-   * Flux's kustomize-controller sends an empty map here, and so owns it. An apply without it would
-   * remove the labels that the server put there, which are immutable. Helm sends none.
-   */
-  static void giveJobItsTemplateMetadata(ObjectNode object) {
-    if (ObjectId.of(object).is("batch", "Job")
-        && object.at("/spec/template") instanceof ObjectNode template
-        && !template.hasNonNull("metadata")) {
-      template.putObject("metadata");
-    }
-  }
 
   public static void apply(ObjectNode object) {
     ObjectId id = ObjectId.of(object);

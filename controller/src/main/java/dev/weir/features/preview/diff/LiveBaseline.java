@@ -3,11 +3,15 @@ package dev.weir.features.preview.diff;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.IgnoreRule;
 import dev.weir.clients.kube.KubeException;
+import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.build.Sealed;
+import dev.weir.engines.builtin.EmptyFields;
+import dev.weir.engines.builtin.EmptyFields.Placeholders;
 import dev.weir.engines.plan.DesiredState;
 import dev.weir.engines.plan.HoldReason;
 import dev.weir.engines.plan.ObjectReader;
@@ -31,6 +35,7 @@ import dev.weir.services.deploy.DriftMode;
 import dev.weir.services.deploy.IgnoredFields;
 import dev.weir.services.deploy.LeftAlone;
 import dev.weir.services.deploy.LiveEdits;
+import dev.weir.services.deploy.OwnedEmptyFields;
 import dev.weir.services.deploy.Refusals;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
@@ -90,7 +95,7 @@ public final class LiveBaseline implements Baseline {
 
   private Trial tryUpdate(OwnerNode owner, RenderedObject item, ObjectNode body, ObjectNode live) {
     try {
-      return dryRun(owner, body)
+      return dryRun(owner, body, live)
           .map(result -> Trial.of(masked(live, owner, item), masked(result, owner, item)))
           .orElseGet(() -> Trial.of(item.shown(), item.shown()));
     } catch (KubeException refusal) {
@@ -117,7 +122,7 @@ public final class LiveBaseline implements Baseline {
   public void tryCreate(OwnerNode owner, RenderedObject item) {
     try {
       if (!item.isSealed()) {
-        dryRun(owner, item.body().deepCopy());
+        dryRun(owner, item.body().deepCopy(), MissingNode.getInstance());
       }
     } catch (KubeException refusal) {
       // Its namespace may have yet to be created.
@@ -139,24 +144,27 @@ public final class LiveBaseline implements Baseline {
   }
 
   /** Empty where the object's kind has yet to be created. */
-  private Optional<JsonNode> dryRun(OwnerNode owner, ObjectNode body) {
+  private Optional<JsonNode> dryRun(OwnerNode owner, ObjectNode body, JsonNode live) {
     ObjectId id = ObjectId.of(body);
+    List<EmptyFields.Omitted> omitted =
+        EmptyFields.normalize(
+            body, owner.isRelease() ? Placeholders.AS_WRITTEN : Placeholders.ADDED);
+    return cluster
+        .kube()
+        .discovery()
+        .find(body.path("apiVersion").asText(), id.kind())
+        .map(type -> type.ref(id.namespace(), id.name()))
+        .map(ref ->
+            new OwnedEmptyFields(body, omitted, live, owner.owner().kind().fieldManager())
+                .dryRun(cluster.kube(), ref, Optional.empty(), () -> tryApply(owner, ref, body)));
+  }
+
+  private ObjectNode tryApply(OwnerNode owner, ObjectRef ref, ObjectNode body) {
     try {
-      return cluster
-          .kube()
-          .discovery()
-          .find(body.path("apiVersion").asText(), id.kind())
-          .map(type ->
-              cluster
-                  .kube()
-                  .dryRun()
-                  .apply(
-                      type.ref(id.namespace(), id.name()),
-                      body,
-                      owner.owner().kind().fieldManager()));
+      return cluster.kube().dryRun().apply(ref, body, owner.owner().kind().fieldManager());
     } catch (KubeException refusal) {
       if (!owner.isRelease() && !Refusals.dropUnknownFields(refusal, body).isEmpty()) {
-        return dryRun(owner, body);
+        return tryApply(owner, ref, body);
       }
       throw refusal;
     }

@@ -3,6 +3,7 @@ package dev.weir.features.preview.diff;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiJson;
+import dev.weir.engines.builtin.EmptyFields;
 import dev.weir.engines.plan.ObjectReader;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
@@ -47,7 +48,14 @@ public final class RenderedBaseline implements Baseline {
 
   @Override
   public Trial tryUpdate(OwnerNode owner, RenderedObject item) {
-    return Trial.of(versionOf(owner, item).orElseThrow(), item.shown());
+    return Trial.of(
+        withoutEmptyFields(versionOf(owner, item).orElseThrow()), withoutEmptyFields(item.shown()));
+  }
+
+  private static JsonNode withoutEmptyFields(JsonNode object) {
+    ObjectNode copy = object.deepCopy();
+    EmptyFields.normalize(copy, EmptyFields.Placeholders.REMOVED);
+    return copy;
   }
 
   @Override
