@@ -43,8 +43,9 @@ public final class EmptyFields {
    *
    * @param path the names and list indexes that lead to it
    * @param merges applying it as written would not have overwritten anything
+   * @param pointer {@code {}} would not have been left out
    */
-  public record Omitted(List<String> path, JsonNode written, boolean merges) {}
+  public record Omitted(List<String> path, JsonNode written, boolean merges, boolean pointer) {}
 
   private final Placeholders placeholders;
   private final List<String> path = new ArrayList<>();
@@ -142,7 +143,7 @@ public final class EmptyFields {
     if (field.optional() && (value.isNull() || type.isEmpty(value))) {
       List<String> place = new ArrayList<>(path);
       place.add(entry.getKey());
-      omitted.add(new Omitted(place, written, field.merges()));
+      omitted.add(new Omitted(place, written, field.merges(), type instanceof Type.Pointer));
       return false;
     }
     entry.setValue(value);

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The empty fields that we leave out of a manifest, but that our field manager owns, because Helm
@@ -34,6 +35,7 @@ public final class OwnedEmptyFields {
   private final ObjectNode body;
   private final String manager;
   private final List<Owned> owned;
+  private @Nullable JsonNode twin;
 
   /** Takes a normalized body, which {@link #dryRun} may change, and what was left out of it. */
   public OwnedEmptyFields(
@@ -52,12 +54,21 @@ public final class OwnedEmptyFields {
    */
   public ObjectNode dryRun(
       KubeClient kube, ObjectRef ref, Optional<ObjectNode> tried, Supplier<ObjectNode> apply) {
-    List<Owned> merging = owned.stream().filter(each -> each.field().merges()).toList();
+    List<Owned> merging =
+        owned.stream()
+            .filter(each -> each.field().merges())
+            // A pointer that is null now may have been {} before, and then it must go.
+            .filter(each -> !each.field().pointer() || isGivenToNewObjects(each, kube, ref))
+            .toList();
     merging.forEach(each -> putBack(each.field(), each.field().written()));
     try {
       return tried.filter(_ -> merging.isEmpty()).orElseGet(apply);
     } catch (KubeException refusal) {
-      List<Owned> defaulted = refusal.code() == 422 ? defaulted(kube, ref) : List.of();
+      List<Owned> defaulted =
+          owned.stream()
+              .filter(each -> refusal.code() == 422 && !each.field().merges())
+              .filter(each -> isGivenToNewObjects(each, kube, ref))
+              .toList();
       if (defaulted.isEmpty()) {
         throw refusal;
       }
@@ -66,22 +77,21 @@ public final class OwnedEmptyFields {
     }
   }
 
-  /** The fields that have the value which a dry run gives to a new object like this one. */
-  private List<Owned> defaulted(KubeClient kube, ObjectRef ref) {
-    List<Owned> whole = owned.stream().filter(each -> !each.field().merges()).toList();
-    if (whole.isEmpty()) {
-      return whole;
+  /** Asks by a dry run that creates the object under another name. One answer serves all fields. */
+  private boolean isGivenToNewObjects(Owned field, KubeClient kube, ObjectRef ref) {
+    if (twin == null) {
+      ObjectNode copy = body.deepCopy();
+      copy.withObjectProperty("metadata").put("generateName", ref.name() + "-").remove("name");
+      try {
+        twin = kube.dryRun().create(ref.type(), ref.namespace(), copy, manager);
+      } catch (KubeException refusal) {
+        if (refusal.code() == 0 || refusal.code() >= 500) {
+          throw refusal;
+        }
+        twin = MissingNode.getInstance();
+      }
     }
-    ObjectNode twin = body.deepCopy();
-    twin.withObjectProperty("metadata").put("generateName", ref.name() + "-").remove("name");
-    try {
-      JsonNode created = kube.dryRun().create(ref.type(), ref.namespace(), twin, manager);
-      return whole.stream()
-          .filter(each -> at(created, each.field().path()).equals(each.value()))
-          .toList();
-    } catch (KubeException _) {
-      return List.of();
-    }
+    return at(twin, field.field().path()).equals(field.value());
   }
 
   private void putBack(EmptyFields.Omitted field, JsonNode value) {

@@ -155,6 +155,24 @@ class EmptyFieldsTest {
   }
 
   @Test
+  void aStructThatGitTurnsFromEmptyToNullGoesWithItsDefaults() {
+    String scaler =
+        """
+        apiVersion: autoscaling/v2
+        kind: HorizontalPodAutoscaler
+        metadata: {name: web, namespace: shop}
+        spec: {maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, behavior: %s}
+        """;
+    deploy(Map.of("shop/objects.yaml", scaler.formatted("{}")), false);
+    LiveObject live = object("autoscaling/v2/HorizontalPodAutoscaler", "web");
+    assertThat(live.get().at("/spec/behavior").has("scaleUp")).isTrue();
+
+    commit("shop/objects.yaml", scaler.formatted("null"));
+
+    assertThat(live.get().path("spec").has("behavior")).isFalse();
+  }
+
+  @Test
   void whatTheClusterFillsInIsNoDriftOfARelease() {
     deploy(
         Map.of(
