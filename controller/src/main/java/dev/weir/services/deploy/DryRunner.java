@@ -219,7 +219,13 @@ final class DryRunner {
         left = left.deferred();
       }
       try {
- return compare(new OwnedEmptyFields(body, desired.omittedFields(), live, kind.fieldManager()).dryRun(dryRun, ref, tried.filter(_ -> body.equals(whole)), () -> tryApply(ref, desired, body)));
+        return compare(
+            new OwnedEmptyFields(body, desired.omittedFields(), live, kind.fieldManager())
+                .dryRun(
+                    dryRun,
+                    ref,
+                    tried.filter(_ -> body.equals(whole)),
+                    () -> tryApply(ref, desired, body)));
       } catch (KubeException refusal) {
         clearRollingUpdate = Refusals.isLeftoverRollingUpdate(refusal, body);
         blame = "spec.strategy was changed";

@@ -1,6 +1,5 @@
 package dev.weir.services.deploy;
 
-import dev.weir.engines.plan.FieldOwner;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,6 +7,7 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.builtin.EmptyFields;
+import dev.weir.engines.plan.FieldOwner;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -150,8 +150,6 @@ public final class OwnedEmptyFields {
         .findFirst()
         .orElse(MissingNode.getInstance());
   }
-
-
 
   private static JsonNode at(JsonNode root, List<String> path) {
     JsonNode node = root;
