@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
+import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.builtin.EmptyFields;
 import dev.weir.engines.plan.FieldOwner;
@@ -34,6 +35,7 @@ public final class OwnedEmptyFields {
 
   private final ObjectNode body;
   private final String manager;
+  private final String uid;
   private final List<Owned> owned;
   private @Nullable JsonNode twin;
 
@@ -42,6 +44,7 @@ public final class OwnedEmptyFields {
       ObjectNode body, List<EmptyFields.Omitted> omitted, JsonNode live, String manager) {
     this.body = body;
     this.manager = manager;
+    this.uid = KubeJson.uidOf(live);
     JsonNode ours = appliedBy(manager, live);
     this.owned = omitted.stream().flatMap(field -> find(field, ours, live).stream()).toList();
   }
@@ -91,7 +94,10 @@ public final class OwnedEmptyFields {
         twin = MissingNode.getInstance();
       }
     }
-    return at(twin, field.field().path()).equals(field.value());
+    // A Job's selector holds the Job's own uid.
+    String given = at(twin, field.field().path()).toString();
+    return !twin.isMissingNode()
+        && given.replace(KubeJson.uidOf(twin), uid).equals(field.value().toString());
   }
 
   private void putBack(EmptyFields.Omitted field, JsonNode value) {

@@ -49,8 +49,8 @@ class EmptyFieldsPeerTest {
       // A refused change leaves the first manifest in force.
       Map<String, ObjectNode> inForce = new TreeMap<>();
       for (Map<String, ObjectNode> manifests : commits) {
-        Map<String, Outcome> byFlux = ofFlux.sync(manifests);
-        Map<String, Outcome> byWeir = ofWeir.sync(manifests);
+        Map<String, Outcome> byFlux = settle(ofFlux, manifests);
+        Map<String, Outcome> byWeir = settle(ofWeir, manifests);
         byFlux.forEach((name, outcome) -> compare(outcome, byWeir.get(name)));
         List<String> applied =
             byFlux.keySet().stream().filter(name -> byFlux.get(name).isApplied()).toList();
@@ -76,6 +76,13 @@ class EmptyFieldsPeerTest {
           });
     }
     assertThat(differences).as("-Dweir.seed=%d", RandomManifests.SEED).isEmpty();
+  }
+
+  /** An apply that empties a struct removes it, and only the next one brings back the {}. */
+  private static Map<String, Outcome> settle(
+      SyncedManifests cluster, Map<String, ObjectNode> manifests) {
+    cluster.sync(manifests);
+    return cluster.sync(manifests);
   }
 
   private void compare(Outcome flux, Outcome weir) {

@@ -40,6 +40,7 @@ class EmptyFieldsTest {
       kind: Job
       metadata: {name: migrate, namespace: shop}
       spec:
+        selector: null
         template:
           metadata: {labels: {}}
           spec: {restartPolicy: Never, containers: [{name: main, image: app, args: %s}]}
