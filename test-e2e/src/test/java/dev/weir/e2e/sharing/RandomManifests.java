@@ -120,6 +120,10 @@ public final class RandomManifests {
   }
 
   private boolean isValid(ObjectNode manifest) {
+    // The server fills in a Job's empty selector, and then refuses the same manifest from anybody.
+    if (kindOf(manifest).equals("batch/v1/Job") && manifest.at("/spec/selector").isObject()) {
+      return false;
+    }
     String path = kube.path(kindOf(manifest), manifest.at("/metadata/namespace").asText());
     return kube.send("POST", path + "?dryRun=All", "application/json", manifest.toString())
             .statusCode()
