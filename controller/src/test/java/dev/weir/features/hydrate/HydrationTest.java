@@ -223,7 +223,7 @@ class HydrationTest {
     fleet.write("packages/greeter/x.yaml", "{apiVersion: a.b/v1, kind: X, metadata: {name: x}}");
     fleet.write(
         "packages/web/s.yaml",
-        "{apiVersion: v1, kind: Secret, metadata: {name: s}, sops: {mac: m}}");
+        "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {k: 'ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str]'}, sops: {mac: m}}");
     fleet.write(
         "packages/web/crd.yaml",
         "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: xs.a.b}, spec: {group: a.b, names: {kind: X}}}");
