@@ -155,7 +155,8 @@ public final class SettleTimer {
   }
 
   private static boolean isUp(JsonNode pod) {
-    return new Observed(pod).condition("Ready").isTrue();
+    Observed live = new Observed(pod);
+    return live.condition("Ready").isTrue() && !live.has("/metadata/deletionTimestamp");
   }
 
   private static boolean isPod(JsonNode object) {

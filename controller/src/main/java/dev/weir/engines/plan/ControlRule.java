@@ -13,9 +13,10 @@ import java.util.stream.Stream;
 /**
  * Leaves the {@link Controls} that somebody else has set on a live object.
  *
- * <p>One that the manifest lacks always stays. Where the manifest has another value, the live one
- * stays if it restrains the owner, or is the later restart. Any other stays only until the
- * interval, so that an old {@code prune: enabled} cannot outlast a {@code prune: disabled} in Git.
+ * <p>One that the manifest lacks stays, except {@code force: enabled}: forgotten, that would let
+ * some later commit destroy a volume. Where the manifest has another value, the live one stays if
+ * it restrains the owner, or is the later restart. Any other stays only until the interval, so that
+ * an old {@code prune: enabled} cannot outlast a {@code prune: disabled} in Git.
  */
 public final class ControlRule {
   /**
@@ -39,7 +40,7 @@ public final class ControlRule {
       JsonNode actual = live.at(control);
       JsonNode wanted = manifest.at(control);
       FieldOwner setter = FieldOwner.otherThan(owner.kind(), live, control).orElse(null);
-      if (setter == null || actual.equals(wanted)) {
+      if (setter == null || actual.equals(wanted) || Controls.forces(control, actual)) {
         continue;
       }
       boolean isContested = !wanted.isMissingNode() && !wanted.isNull();
@@ -49,6 +50,9 @@ public final class ControlRule {
       } else if (betweenIntervals) {
         left.add(control);
         isDeferred = true;
+        overrides.add(
+            "has %s, set by %s, until the next interval"
+                .formatted(describe(control, actual), setter.manager()));
       }
       if (restrains && (isContested || control.equals(Controls.SUSPEND))) {
         overrides.add("has %s, set by %s".formatted(describe(control, actual), setter.manager()));
@@ -56,10 +60,11 @@ public final class ControlRule {
     }
     // flux resume removes the field.
     if (betweenIntervals
-        && manifest.at(Controls.SUSPEND).isBoolean()
+        && manifest.at(Controls.SUSPEND).asBoolean()
         && live.at(Controls.SUSPEND).isMissingNode()) {
       left.add(Controls.SUSPEND);
       isDeferred = true;
+      overrides.add("has lost spec.suspend, until the next interval");
     }
     return new Verdict(left, overrides, isDeferred);
   }
@@ -69,6 +74,15 @@ public final class ControlRule {
     return live.at(Controls.SUSPEND).asBoolean()
         && Stream.of(OwnerKind.KUSTOMIZATION, OwnerKind.HELM_RELEASE)
             .allMatch(kind -> FieldOwner.otherThan(kind, live, Controls.SUSPEND).isPresent());
+  }
+
+  /** Whether somebody has set {@code force: disabled} on a live object. */
+  static boolean forbidsForce(OwnerKind kind, JsonNode live) {
+    return Stream.of("/metadata/labels", "/metadata/annotations")
+        .map(map -> JsonPointer.compile(map).appendProperty(kind.group() + "/force"))
+        .anyMatch(control ->
+            Controls.restrains(control, live.at(control))
+                && FieldOwner.otherThan(kind, live, control).isPresent());
   }
 
   /** Says which control makes an owner skip a live object, and who set it. */

@@ -71,11 +71,20 @@ public final class Controls {
   }
 
   /** Whether this value suspends, exempts or protects the object. */
-  static boolean restrains(JsonPointer control, JsonNode value) {
-    String name = control.last().getMatchingProperty();
+  public static boolean restrains(JsonPointer control, JsonNode value) {
     return RESTRAINTS
-        .getOrDefault(name.substring(name.indexOf('/') + 1), Set.of())
+        .getOrDefault(nameOf(control), Set.of())
         .contains(value.asText().strip().toLowerCase(Locale.ROOT));
+  }
+
+  /** Whether it is {@code force: enabled}, by which a later commit may destroy the object. */
+  static boolean forces(JsonPointer control, JsonNode value) {
+    return nameOf(control).equals("force") && value.asText().equalsIgnoreCase("enabled");
+  }
+
+  private static String nameOf(JsonPointer control) {
+    String key = control.last().getMatchingProperty();
+    return key.substring(key.indexOf('/') + 1);
   }
 
   private static boolean isControl(String key, String value) {

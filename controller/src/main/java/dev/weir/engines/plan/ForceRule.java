@@ -20,6 +20,14 @@ final class ForceRule {
       ObjectReader cluster,
       WeirException refusal) {
     ObjectId id = ObjectId.of(live);
+    if (ControlRule.forbidsForce(kind, live)) {
+      throw new WeirException(
+          refusal.getMessage()
+              + "; it is not re-created while it has "
+              + kind.group()
+              + "/force: disabled",
+          refusal);
+    }
     if (!kind.controls(manifest, "force", "enabled") && !kind.controls(live, "force", "enabled")) {
       if (!specForce) {
         throw refusal;

@@ -70,6 +70,11 @@ public record OwnerKind(String kind, String apiGroup, String group, String field
         : controls(object, "prune", "disabled") || isExempt(object);
   }
 
+  /** Whether an object has the label by which owners of this kind watch theirs. */
+  public boolean isLabelled(JsonNode object) {
+    return object.path("metadata").path("labels").has(nameLabel());
+  }
+
   public String nameLabel() {
     return group + "/name";
   }

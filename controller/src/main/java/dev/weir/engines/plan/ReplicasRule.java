@@ -37,7 +37,9 @@ public record ReplicasRule(OwnerKind kind, JsonNode manifest, JsonNode live) {
     }
     return isSetByManifest()
         ? count.asLong() != manifest.at(field()).asLong() || !isOurs()
-        : omittedGoes || (!isHeldByScaler() && !FieldOwner.of(live, field()).isEmpty());
+        : omittedGoes
+            || manifest.at(field()).isNull()
+            || (!isHeldByScaler() && !FieldOwner.of(live, field()).isEmpty());
   }
 
   /** Whether the manifest has just ceased to set a count, which would then fall to one. */
@@ -49,8 +51,8 @@ public record ReplicasRule(OwnerKind kind, JsonNode manifest, JsonNode live) {
   public boolean isControlledBy(Autoscaler autoscaler) {
     return live.at(field()).isNumber()
         && (autoscaler.scalesFromZero()
-            || !isSetByManifest()
-            || (live.at(field()).asLong() != 0 && manifest.at(field()).asLong() != 0));
+            || (live.at(field()).asLong() != 0
+                && !(isSetByManifest() && manifest.at(field()).asLong() == 0)));
   }
 
   private boolean isOurs() {

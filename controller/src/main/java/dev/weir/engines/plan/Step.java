@@ -34,7 +34,7 @@ public sealed interface Step {
   /** Leave the object as it is. */
   record Keep(ObjectId id, Why why, String reason) implements Step {}
 
-  /** The grounds for leaving an object. The first six are for one that the owner wants. */
+  /** The grounds for leaving an object. The first five are for one that the owner wants. */
   enum Why {
     UNCHANGED,
     /** It is not to be written. */
@@ -43,8 +43,7 @@ public sealed interface Step {
     SHARED,
     /** Another owner holds it, and wants other content. */
     CONTESTED,
-    /** Somebody has given it to another owner, or to none, and the interval is not over. */
-    RELABELLED,
+
     /** It has drifted, and is only to be reported. */
     DRIFTED,
     /** It does not exist. */

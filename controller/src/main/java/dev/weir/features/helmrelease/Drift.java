@@ -1,10 +1,15 @@
 package dev.weir.features.helmrelease;
 
 import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.helm.DriftDetection;
 import dev.weir.api.helm.HelmReleaseSpec;
 import dev.weir.api.helm.ReleaseSnapshot;
+import dev.weir.clients.kube.ObjectRef;
+import dev.weir.engines.plan.ControlRule;
+import dev.weir.services.cluster.ClusterReader;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.cluster.WatchedObject;
 import dev.weir.services.deploy.Applier;
 import dev.weir.services.deploy.ApplyOptions;
 import dev.weir.services.deploy.Change;
@@ -12,11 +17,15 @@ import dev.weir.services.deploy.ChangeSet;
 import dev.weir.services.deploy.DriftMode;
 import dev.weir.services.deploy.IgnoredFields;
 import dev.weir.services.deploy.LeftAlone;
+import dev.weir.services.deploy.LiveEdits;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.SpecDuration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -41,25 +50,22 @@ record Drift(Target target, Applier applier) {
     ReconcileContext run = target.run();
     Expected expected = run.memory(Expected.class, Expected::new);
     DriftDetection detection = spec.driftDetection();
-    if (!isOn(spec)) {
+    if (detection == null || !isOn(spec)) {
+      expected.digest = "";
+      expected.objects = List.of();
       run.status().remove(CONDITION);
-      // The condition must go when its cause does, so the objects are followed until then.
-      if (run.status().condition(LeftAlone.OVERRIDDEN).isEmpty()) {
-        expected.digest = "";
-        expected.objects = List.of();
-        return;
+      if (run.status().condition(LeftAlone.OVERRIDDEN).isPresent()) {
+        Failure.during("StateError", () -> followOverrides(objects.get()));
       }
+      return;
     }
-    boolean corrects = detection != null && "enabled".equals(detection.mode());
+    boolean corrects = "enabled".equals(detection.mode());
     ChangeSet changes =
         Failure.during(
             corrects ? "DriftCorrectionFailed" : "StateError",
             () -> {
               IgnoredFields ignored =
-                  new IgnoredFields(
-                      detection == null ? List.of() : detection.ignore(),
-                      "spec.driftDetection.ignore",
-                      true);
+                  new IgnoredFields(detection.ignore(), "spec.driftDetection.ignore", true);
               String digest = entry.digest() + run.metadata().generation();
               if (!expected.digest.equals(digest)) {
                 expected.objects =
@@ -69,20 +75,38 @@ record Drift(Target target, Applier applier) {
                         .toList();
                 expected.digest = digest;
               }
-              DriftMode mode =
-                  corrects
-                      ? DriftMode.HEAL.unless(
-                          run.metadata().annotations().get(DriftMode.ANNOTATION))
-                      : DriftMode.REPORT;
+              DriftMode mode = corrects ? DriftMode.of(run) : DriftMode.REPORT;
               return applier.restore(
                   target,
                   expected.objects,
                   new ApplyOptions(
                       false, ignored, mode, SpecDuration.of("interval", spec.interval()), true));
             });
-    if (isOn(spec)) {
-      report(entry, changes);
+    report(entry, changes);
+  }
+
+  /**
+   * The condition that an upgrade has set must go when its cause does, with no drift detection too.
+   */
+  private void followOverrides(List<DesiredObject> objects) {
+    Map<ObjectRef, List<String>> overrides = new HashMap<>();
+    ClusterReader cluster = target.newReader();
+    for (DesiredObject object : objects) {
+      ObjectNode manifest = object.body();
+      ObjectRef ref =
+          LiveEdits.mayMatter(target.owner(), manifest, List.of())
+              ? cluster.refOf(object.id()).orElse(null)
+              : null;
+      if (ref != null) {
+        WatchedObject followed = target.follow(ref);
+        Optional<ObjectNode> live = target.kube().get(ref);
+        followed.settle(live, target.run().waker()::wake);
+        live.ifPresent(found ->
+            overrides.put(
+                ref, ControlRule.check(target.owner(), manifest, found, false).overrides()));
+      }
     }
+    LeftAlone.reportOverrides(target.run(), overrides);
   }
 
   private void report(ReleaseSnapshot entry, ChangeSet changes) {

@@ -167,9 +167,7 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
     KustomizationSpec spec = kustomization.spec();
     Supplier<ChangeSet> apply =
         () -> {
-          DriftMode drift =
-              DriftMode.HEAL.unless(
-                  target.run().metadata().annotations().get(DriftMode.ANNOTATION));
+          DriftMode drift = DriftMode.of(target.run());
           return applier.apply(
               target,
               build.objects(),

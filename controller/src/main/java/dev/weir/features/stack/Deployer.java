@@ -31,8 +31,13 @@ public record Deployer(Clusters clusters, Applier applier, Pruner pruner) {
 
   ChangeSet apply(
       Target target, List<DesiredObject> objects, Duration interval, boolean appliedBefore) {
-    ApplyOptions options =
-        new ApplyOptions(false, _ -> List.of(), DriftMode.HEAL, interval, appliedBefore);
-    return Failure.during(Applier.FAILED, () -> applier.apply(target, objects, options));
+    return Failure.during(
+        Applier.FAILED,
+        () ->
+            applier.apply(
+                target,
+                objects,
+                new ApplyOptions(
+                    false, _ -> List.of(), DriftMode.of(target.run()), interval, appliedBefore)));
   }
 }

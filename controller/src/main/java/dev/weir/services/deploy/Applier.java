@@ -42,7 +42,7 @@ public final class Applier {
    */
   public ChangeSet apply(Target target, List<DesiredObject> objects, ApplyOptions choices) {
     Applying applying =
-        new Applying(target, choices, dryRunner(target, objects, choices, true), false);
+        new Applying(target, choices, dryRunner(target, objects, choices, false), false);
     Map<ApplyOrder.Stage, List<DesiredObject>> stages =
         objects.stream()
             .sorted(Comparator.comparing(DesiredObject::id, ApplyOrder.BY_KIND))
@@ -79,7 +79,7 @@ public final class Applier {
    */
   public ChangeSet restore(Target target, List<DesiredObject> objects, ApplyOptions choices) {
     Applying applying =
-        new Applying(target, choices, dryRunner(target, objects, choices, false), true);
+        new Applying(target, choices, dryRunner(target, objects, choices, true), true);
     List<DesiredObject> sorted =
         objects.stream()
             .sorted(Comparator.comparing(DesiredObject::id, ApplyOrder.BY_KIND))
@@ -90,13 +90,14 @@ public final class Applier {
   }
 
   private DryRunner dryRunner(
-      Target target, List<DesiredObject> objects, ApplyOptions choices, boolean writesAll) {
+      Target target, List<DesiredObject> objects, ApplyOptions choices, boolean onlyRestores) {
     return new DryRunner(
         target,
         choices,
         owners,
-        new Takeover(target.owner().kind().fieldManager(), options.overriddenManagers(), writesAll),
-        () -> Autoscalers.of(target, objects, writesAll));
+        new Takeover(
+            target.owner().kind().fieldManager(), options.overriddenManagers(), !onlyRestores),
+        () -> Autoscalers.of(target, objects, onlyRestores));
   }
 
   private static void report(ReconcileContext run, List<Change> changes) {

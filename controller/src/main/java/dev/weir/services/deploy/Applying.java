@@ -1,10 +1,13 @@
 package dev.weir.services.deploy;
 
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.engines.plan.Controls;
 import dev.weir.engines.plan.DataKinds;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnershipIndex;
@@ -58,7 +61,8 @@ final class Applying {
       List<OwnershipIndex.Claim> claims,
       Corrections corrections,
       LeftAlone left,
-      Instant due) {
+      Instant due,
+      boolean isLabelled) {
     /** Whether the object had been applied, and not left to another owner or skipped. */
     boolean wasOurs() {
       return change.action() == Change.Action.RELABELLED
@@ -147,14 +151,18 @@ final class Applying {
   /** Gives an autoscaler a moment to appear before a count that left the manifest falls to one. */
   private List<Task> awaitAutoscalers(List<Task> planned) {
     Predicate<Task> drops = task -> task.plan().left().dropsReplicas();
-    List<Task> tasks = planned;
+    List<DesiredObject> dropping = planned.stream().filter(drops).map(Task::desired).toList();
+    if (dropping.isEmpty()) {
+      return planned;
+    }
     Instant end = Instant.now().plus(AUTOSCALER_GRACE);
-    while (tasks.stream().anyMatch(drops) && Instant.now().isBefore(end)) {
+    do {
       run.pause(AUTOSCALER_POLL);
       planner.forgetAutoscalers();
-      tasks = Parallel.map(tasks, task -> drops.test(task) ? plan(task.desired()) : task).orThrow();
-    }
-    return tasks;
+    } while (Instant.now().isBefore(end)
+        && Parallel.map(dropping, this::plan).orThrow().stream().anyMatch(drops));
+    // People may have changed any of the objects meanwhile.
+    return Parallel.map(planned, task -> plan(task.desired())).orThrow();
   }
 
   /** Plans one stage and tells of its writes, without a single one. */
@@ -224,7 +232,7 @@ final class Applying {
     }
 
     boolean stands =
-        follow(verdict.change()).isAsSettled()
+        follow(verdict.change().ref(), verdict.isLabelled()).isAsSettled()
             && planner
                 .claimsOf(verdict.holders(), verdict.change().ref().id())
                 .equals(verdict.claims());
@@ -240,10 +248,8 @@ final class Applying {
   }
 
   /** An object that we do not write may lack the owner labels. */
-  private WatchedObject follow(Change change) {
-    return change.isAnothers() || change.action() == Change.Action.SKIPPED
-        ? target.followUnlabelled(change.ref())
-        : target.follow(change.ref());
+  private WatchedObject follow(ObjectRef ref, boolean isLabelled) {
+    return isLabelled ? target.follow(ref) : target.followUnlabelled(ref);
   }
 
   private Task plan(DesiredObject desired) {
@@ -284,12 +290,7 @@ final class Applying {
               && !plan.isHarmless()
               && (looksEdited || wasAppliedBefore(desired));
       if (isDrift && mode == DriftMode.REPORT) {
-        List<String> why =
-            steered.stream()
-                .map(live ->
-                    "has %s=%s, so its drift is not undone"
-                        .formatted(DriftMode.ANNOTATION, DriftMode.valueOn(live)))
-                .toList();
+        List<String> why = steered.stream().map(DriftMode::explainReport).toList();
         Step.Keep keep = new Step.Keep(ref.id(), Step.Why.DRIFTED, plan.asDrift());
         return new Task(
             desired,
@@ -327,6 +328,7 @@ final class Applying {
           switch (task.step()) {
             case Step.Keep keep -> kept(task, keep);
             case Step.Update _ -> update(task, task.plan());
+            case Step.Recreate _ -> recreate(task);
             default -> write(task, Change.Action.CREATED, task.plan().body());
           };
       remember(task, change);
@@ -349,10 +351,11 @@ final class Applying {
   private static Change kept(Task task, Step.Keep keep) {
     Change.Action action =
         switch (keep.why()) {
-          case UNCHANGED -> Change.Action.UNCHANGED;
+          case UNCHANGED ->
+              task.plan().isRelabelled() ? Change.Action.RELABELLED : Change.Action.UNCHANGED;
           case SHARED -> Change.Action.SHARED;
           case CONTESTED -> Change.Action.CONTESTED;
-          case RELABELLED -> Change.Action.RELABELLED;
+
           case DRIFTED -> Change.Action.DRIFTED;
           default -> Change.Action.SKIPPED;
         };
@@ -375,10 +378,32 @@ final class Applying {
               task.ref(),
               KubeClient.Patch.JSON,
               ManagedFields.merge(
-                  patched, manager, entry -> entry.path("manager").asText().equals(manager)),
+                  patched,
+                  manager,
+                  entry -> entry.path("manager").asText().equals(manager),
+                  Set.of()),
               manager);
     }
     return write(task, Change.Action.CONFIGURED, plan.body());
+  }
+
+  /** A protection that somebody set on the old object passes to the new one, and stays theirs. */
+  private Change recreate(Task task) {
+    Change created = write(task, Change.Action.CREATED, task.plan().body());
+    JsonNode old = task.plan().live().orElseThrow();
+    ObjectNode patch = KubeJson.object();
+    for (JsonPointer control : task.plan().left().controls()) {
+      if (Controls.restrains(control, old.at(control))) {
+        patch.withObject(control.head()).set(control.last().getMatchingProperty(), old.at(control));
+      }
+    }
+    return patch.isEmpty()
+        ? created
+        : change(
+            task,
+            Change.Action.CREATED,
+            "",
+            Optional.of(target.kube().patch(task.ref(), KubeClient.Patch.MERGE, patch, "weir")));
   }
 
   private Change write(Task task, Change.Action action, ObjectNode body) {
@@ -401,13 +426,19 @@ final class Applying {
       corrections.report(run, task.plan().asDrift());
     }
     List<Owner> holders = change.isAnothers() ? task.plan().holders() : List.of();
+    Change.Action afterWrite =
+        task.plan().isRelabelled() ? Change.Action.RELABELLED : Change.Action.UNCHANGED;
     Change standing =
         new Change(
             change.ref(),
-            change.wasWritten() ? Change.Action.UNCHANGED : change.action(),
+            change.wasWritten() ? afterWrite : change.action(),
             change.uid(),
             change.note(),
             Optional.empty());
+    boolean isLabelled =
+        !standing.isAnothers()
+            && standing.action() != Change.Action.SKIPPED
+            && change.live().stream().allMatch(target.owner().kind()::isLabelled);
     verdicts.put(
         task.desired().id(),
         new Verdict(
@@ -419,10 +450,11 @@ final class Applying {
             change.isAnothers() ? task.plan().claims() : List.of(),
             corrections,
             task.plan().left(),
-            dueOf(task, before)));
+            dueOf(task, before),
+            isLabelled));
     Waker waker = run.waker();
     if (change.live().isPresent() || change.action() != Change.Action.SKIPPED) {
-      follow(change)
+      follow(change.ref(), isLabelled)
           .settle(
               change.live(),
               task.mode() == DriftMode.INTERVAL ? () -> {} : () -> corrections.heal(waker));

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
  * Finds the autoscaler of a workload, among the owner's manifests or else in the cluster.
  *
  * @param declared those among the manifests
- * @param wasOwners whether the owner has had an object. If it is not declared, it is about to go.
+ * @param wasOwners whether the owner has had an object. One that it no longer declares is about to
+ *     go, so a count in the manifest applies again.
  */
 public record Autoscalers(
     List<Autoscaler> declared, Predicate<ObjectId> wasOwners, ClusterReader cluster) {
@@ -31,15 +32,15 @@ public record Autoscalers(
         target.newReader());
   }
 
-  /** For checking drift, where nothing is about to go. */
-  static Autoscalers of(Target target, List<DesiredObject> objects, boolean prunes) {
+  /** An owner that only restores its objects gives up none. */
+  static Autoscalers of(Target target, List<DesiredObject> objects, boolean onlyRestores) {
     Autoscalers all =
         of(
             target,
             objects.stream()
                 .filter(object -> Autoscaler.isOne(object.id()))
                 .map(DesiredObject::body));
-    return prunes ? all : new Autoscalers(all.declared, _ -> false, all.cluster);
+    return onlyRestores ? new Autoscalers(all.declared, _ -> false, all.cluster) : all;
   }
 
   public static List<Autoscaler> declaredIn(Stream<? extends JsonNode> manifests) {
@@ -64,16 +65,16 @@ public record Autoscalers(
                     "autoscaling/v2", "HorizontalPodAutoscaler", workload.namespace(), ""),
             () -> cluster.listWhole("keda.sh/v1alpha1", "ScaledObject", workload.namespace(), ""))
         .flatMap(list -> list.get().stream())
-        .filter(this::stays)
+        .filter(Autoscalers::counts)
         .map(Autoscaler::of)
         .filter(controls)
+        .filter(autoscaler -> !(replicas.isSetByManifest() && wasOwners.test(autoscaler.id())))
         .findFirst();
   }
 
   /** KEDA's HorizontalPodAutoscaler goes with its ScaledObject, so only that one counts. */
-  private boolean stays(JsonNode autoscaler) {
+  private static boolean counts(JsonNode autoscaler) {
     return !autoscaler.path("metadata").has("deletionTimestamp")
-        && !wasOwners.test(ObjectId.of(autoscaler))
         && !autoscaler
             .at("/metadata/ownerReferences")
             .findValuesAsText("kind")

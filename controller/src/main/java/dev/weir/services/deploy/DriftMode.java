@@ -2,9 +2,12 @@ package dev.weir.services.deploy;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engines.plan.FieldOwner;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,12 +42,28 @@ public enum DriftMode {
     return value == null ? this : named(value).orElse(REPORT);
   }
 
-  static @Nullable String valueOn(JsonNode object) {
+  /** Says, without its subject, that a live object's annotation has its drift only reported. */
+  public static String explainReport(JsonNode live) {
+    return "has %s=%s, set by %s, so its drift is not undone"
+        .formatted(
+            ANNOTATION,
+            valueOn(live),
+            FieldOwner.of(live, FIELD).stream()
+                .map(FieldOwner::manager)
+                .collect(Collectors.joining(", ")));
+  }
+
+  /** The mode that an owner's annotation gives its objects. */
+  public static DriftMode of(ReconcileContext run) {
+    return HEAL.unless(run.metadata().annotations().get(ANNOTATION));
+  }
+
+  private static @Nullable String valueOn(JsonNode object) {
     return object.at(FIELD).textValue();
   }
 
   /** The mode that an annotation's value names, or this one without a value. */
-  public DriftMode unless(@Nullable String value) {
+  private DriftMode unless(@Nullable String value) {
     return value == null
         ? this
         : named(value)

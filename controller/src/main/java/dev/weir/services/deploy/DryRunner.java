@@ -7,12 +7,10 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
-import dev.weir.engines.plan.ControlRule;
 import dev.weir.engines.plan.HolderRule;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.engines.plan.OwnershipIndex;
-import dev.weir.engines.plan.RelabelRule;
 import dev.weir.engines.plan.SkipRule;
 import dev.weir.engines.plan.Step;
 import dev.weir.engines.plan.WritePlanner;
@@ -21,12 +19,11 @@ import dev.weir.services.cluster.Target;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.ownership.Owners;
 import dev.weir.values.manifest.ObjectId;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Asks the API server, by a dry run, what the {@link WritePlanner} must know of one object. */
@@ -40,6 +37,7 @@ final class DryRunner {
    * @param clearRollingUpdate the Deployment's strategy must be switched by a patch first
    * @param blame who changed which fields, should this turn out to be drift
    * @param isAllOnRecord whether every field that differs was set by another manager
+   * @param isRelabelled whether the object does not name its owner, and is to stay so for now
    * @param holders the other owners that have a say, and {@code claims} what they said
    */
   record Planned(
@@ -50,13 +48,14 @@ final class DryRunner {
       boolean clearRollingUpdate,
       String blame,
       boolean isAllOnRecord,
+      boolean isRelabelled,
       LeftAlone left,
       List<Owner> holders,
       List<OwnershipIndex.Claim> claims) {
     static Planned unwritten(
         Step.Keep step, ObjectNode body, Optional<ObjectNode> live, LeftAlone left) {
       return new Planned(
-          step, body, live, KubeJson.array(), false, "", false, left, List.of(), List.of());
+          step, body, live, KubeJson.array(), false, "", false, false, left, List.of(), List.of());
     }
 
     /** Whether it only takes over fields that are as the manifest has them. */
@@ -134,8 +133,14 @@ final class DryRunner {
     cluster.saw(ref, live);
     live.ifPresent(target.run().scrubber()::hideValuesOf);
 
-    Optional<Update> update =
-        live.map(found -> new Update(ref, desired, body, found, ignored, tried, betweenIntervals));
+    Optional<UpdateTrial> update =
+        live.map(found -> new UpdateTrial(target, takeover, ref, body, found, betweenIntervals));
+    Function<Boolean, ObjectNode> dryRunOverLive =
+        isAsGiven ->
+            new OwnedEmptyFields(
+                    body, desired.omittedFields(), live.orElseThrow(), kind.fieldManager())
+                .dryRun(
+                    dryRun, ref, tried.filter(_ -> isAsGiven), () -> tryApply(ref, desired, body));
     List<Owner> holders =
         live.map(found -> HolderRule.holdersOf(target.owner(), body, found)).orElse(List.of());
     OwnershipIndex index = owners.holders(target, holders, ref.id());
@@ -145,7 +150,7 @@ final class DryRunner {
                 new WritePlanner.Write(ref.id(), body, desired.digest(), desired.origin()),
                 live,
                 index,
-                () -> update.orElseThrow().attempt());
+                () -> update.orElseThrow().attempt(edits, ignored, dryRunOverLive));
     if (step instanceof Step.Recreate) {
       requireCreatable(target, ref, body);
     }
@@ -161,125 +166,10 @@ final class DryRunner {
                 false,
                 "",
                 false,
+                false,
                 LeftAlone.NOTHING,
                 holders,
                 claims));
-  }
-
-  /** The trial of a manifest over an object that exists, and what it has shown. */
-  private final class Update {
-    private final ObjectRef ref;
-    private final DesiredObject desired;
-    private final ObjectNode body;
-    private final ObjectNode live;
-    private final List<JsonPointer> ignored;
-    private final Optional<ObjectNode> tried;
-    private final boolean betweenIntervals;
-
-    private ArrayNode patch = KubeJson.array();
-    private LeftAlone left = LeftAlone.NOTHING;
-    private String blame = "";
-    private boolean isAllOnRecord;
-    private boolean clearRollingUpdate;
-    private boolean isRelabelled;
-
-    /** Takes the answer to a dry run of the manifest as it is, if there has been one. */
-    Update(
-        ObjectRef ref,
-        DesiredObject desired,
-        ObjectNode body,
-        ObjectNode live,
-        List<JsonPointer> ignored,
-        Optional<ObjectNode> tried,
-        boolean betweenIntervals) {
-      this.ref = ref;
-      this.desired = desired;
-      this.body = body;
-      this.live = live;
-      this.ignored = ignored;
-      this.tried = tried;
-      this.betweenIntervals = betweenIntervals;
-    }
-
-    WritePlanner.Trial attempt() {
-      Optional<String> newOwner =
-          RelabelRule.replacementOf(target.owner(), body, live).filter(_ -> betweenIntervals);
-      if (newOwner.isPresent()) {
-        return relabelled("has been labelled for " + newOwner.get());
-      }
-      ObjectNode whole = body.deepCopy();
-      left =
-          edits.keep(
-              body, live, betweenIntervals ? LiveEdits.Write.HEAL : LiveEdits.Write.APPLY, ignored);
-      if (!kind.controls(body, "ssa", "merge") && !kind.controls(live, "ssa", "merge")) {
-        patch = takeover.patchFor(live, left.controls());
-      }
-      if (betweenIntervals && !patch.isEmpty()) {
-        patch = KubeJson.array();
-        left = left.deferred();
-      }
-      try {
-        return compare(
-            new OwnedEmptyFields(body, desired.omittedFields(), live, kind.fieldManager())
-                .dryRun(
-                    dryRun,
-                    ref,
-                    tried.filter(_ -> body.equals(whole)),
-                    () -> tryApply(ref, desired, body)));
-      } catch (KubeException refusal) {
-        clearRollingUpdate = Refusals.isLeftoverRollingUpdate(refusal, body);
-        blame = "spec.strategy was changed";
-        WritePlanner.Trial trial = Refusals.trialOf(refusal, body);
-        if (trial instanceof WritePlanner.Trial.Immutable) {
-          // A replacement has nothing of the live object to keep.
-          body.removeAll().setAll(whole);
-        }
-        return trial;
-      }
-    }
-
-    private WritePlanner.Trial compare(ObjectNode result) {
-      Blame blamed = new Blame(kind, live, result);
-      List<JsonPointer> fields = blamed.fields();
-      if (fields.isEmpty() && patch.isEmpty()) {
-        return new WritePlanner.Trial.Accepted("");
-      }
-      if (betweenIntervals && RelabelRule.marksOf(target.owner()).containsAll(fields)) {
-        return relabelled("has lost its owner's labels");
-      }
-      Map<String, List<JsonPointer>> changes = blamed.changes(fields);
-      List<String> deeds = new ArrayList<>(blamed.describe("changed", changes));
-      if (!patch.isEmpty()) {
-        deeds.addAll(blamed.describe("added", blamed.additions(takeover, left.controls())));
-      }
-      blame = String.join("; ", deeds);
-      isAllOnRecord = Blame.isAllOnRecord(changes);
-      return new WritePlanner.Trial.Accepted(
-          fields.isEmpty() ? "fields that the manifest lacks" : blamed.nameOf(fields));
-    }
-
-    private WritePlanner.Trial relabelled(String how) {
-      isRelabelled = true;
-      left = left.with(List.of(how + ", and is left alone until the next interval")).deferred();
-      return new WritePlanner.Trial.Accepted("");
-    }
-
-    Planned planned(Step step, List<Owner> holders, List<OwnershipIndex.Claim> claims) {
-      boolean isSkipped = step instanceof Step.Keep keep && keep.why() == Step.Why.SKIPPED;
-      return new Planned(
-          isRelabelled
-              ? new Step.Keep(ref.id(), Step.Why.RELABELLED, "it has been relabelled")
-              : step,
-          body,
-          Optional.of(live),
-          patch,
-          clearRollingUpdate,
-          blame,
-          isAllOnRecord,
-          isSkipped ? left.with(ControlRule.exemptionsOf(target.owner(), live)) : left,
-          holders,
-          claims);
-    }
   }
 
   /** Has later plans look for autoscalers anew. */

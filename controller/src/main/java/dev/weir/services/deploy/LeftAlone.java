@@ -1,6 +1,7 @@
 package dev.weir.services.deploy;
 
 import com.fasterxml.jackson.core.JsonPointer;
+import dev.weir.clients.kube.ObjectRef;
 import dev.weir.services.runtime.ReconcileContext;
 import java.util.List;
 import java.util.Map;
@@ -46,14 +47,21 @@ public record LeftAlone(
   }
 
   /** Keeps the owner's conditions, and sends an event when one appears or changes. */
-  public static void report(ReconcileContext run, Map<?, LeftAlone> byObject) {
+  public static void report(ReconcileContext run, Map<ObjectRef, LeftAlone> byObject) {
     run.flag(AUTOSCALED, AUTOSCALED, linesOf(byObject, left -> left.autoscaled().stream()));
-    // People mean to do this, so it is no warning.
-    run.note(OVERRIDDEN, "LiveOverride", linesOf(byObject, left -> left.overrides().stream()));
+    reportOverrides(
+        run,
+        byObject.entrySet().stream()
+            .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().overrides())));
   }
 
-  private static String linesOf(
-      Map<?, LeftAlone> byObject, Function<LeftAlone, Stream<String>> sentences) {
+  /** People mean to set these, so the event is no warning. */
+  public static void reportOverrides(ReconcileContext run, Map<ObjectRef, List<String>> byObject) {
+    run.note(OVERRIDDEN, "LiveOverride", linesOf(byObject, List::stream));
+  }
+
+  private static <T> String linesOf(
+      Map<ObjectRef, T> byObject, Function<T, Stream<String>> sentences) {
     return byObject.entrySet().stream()
         .flatMap(entry ->
             sentences.apply(entry.getValue()).map(sentence -> entry.getKey() + " " + sentence))

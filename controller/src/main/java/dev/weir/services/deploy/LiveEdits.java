@@ -30,10 +30,13 @@ public record LiveEdits(Owner owner, Autoscalers autoscalers) {
   }
 
   /** Whether an apply could undo an edit at all. If not, the object need not be read first. */
-  public boolean mayMatter(JsonNode manifest, List<? extends JsonNode> earlier) {
+  public static boolean mayMatter(
+      Owner owner, JsonNode manifest, List<? extends JsonNode> earlier) {
     return !Controls.on(owner, manifest).isEmpty()
         || Stream.concat(Stream.of(manifest), earlier.stream())
-            .anyMatch(version -> version.at(ReplicasRule.REPLICAS).isNumber());
+            .anyMatch(version ->
+                !version.at(ReplicasRule.REPLICAS).isMissingNode()
+                    || version.path("spec").has("template"));
   }
 
   /**

@@ -14,13 +14,10 @@ public final class ManagedFields {
 
   /**
    * A JSON patch that merges some entries into the manager's Apply entry; empty if none matches.
+   *
+   * @param staying fields of maps, which stay in the entries that have them
    */
-  public static ArrayNode merge(JsonNode live, String fieldManager, Predicate<JsonNode> taken) {
-    return merge(live, fieldManager, taken, Set.of());
-  }
-
-  /** The same, but for some fields of maps, which stay in the entries that have them. */
-  static ArrayNode merge(
+  public static ArrayNode merge(
       JsonNode live, String fieldManager, Predicate<JsonNode> taken, Set<JsonPointer> staying) {
     ArrayNode kept = KubeJson.array();
     ObjectNode ours =

@@ -281,8 +281,11 @@ public final class Readiness {
                 .find(subject.apiVersion(), id.kind())
                 .map(type -> {
                   ObjectRef ref = type.ref(id.namespace(), id.name());
+                  boolean isLabelled =
+                      subject.labelled()
+                          && subject.live().stream().allMatch(target.owner().kind()::isLabelled);
                   WatchedObject object =
-                      subject.labelled() ? target.follow(ref) : target.followUnlabelled(ref);
+                      isLabelled ? target.follow(ref) : target.followUnlabelled(ref);
                   object.onAnyChange(target.run().waker()::nudge);
                   followed.put(id, object);
                   return object;

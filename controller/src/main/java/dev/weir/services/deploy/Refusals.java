@@ -17,6 +17,9 @@ public final class Refusals {
   private static final Pattern IMMUTABLE =
       Pattern.compile(
           "immutable|may not change|cannot change|may not be changed|cannot be changed|can not be changed|updates to [^:]* (are|is) forbidden");
+  private static final Pattern CLASH =
+      Pattern.compile(
+          "Duplicate value|may not be specified when `value`|may not specify more than 1");
   private static final Pattern UNKNOWN_FIELD =
       Pattern.compile("(?m)(?:^\\s*|: )(\\.\\S.*?): field not declared in schema");
   private static final Pattern STEP =
@@ -38,6 +41,16 @@ public final class Refusals {
   public static boolean isImmutableField(KubeException refusal) {
     return (refusal.code() == 422 || refusal.code() == 400 || refusal.code() == 403)
         && IMMUTABLE.matcher(WeirException.messageOf(refusal)).find();
+  }
+
+  /** Whether two list items or two fields may not stand together. */
+  static boolean isClash(KubeException refusal) {
+    return refusal.code() == 422 && CLASH.matcher(WeirException.messageOf(refusal)).find();
+  }
+
+  static String fieldsOf(KubeException refusal) {
+    return Differences.summaryOf(
+        refusal.causes().stream().map(cause -> cause.path("field").asText()).distinct().toList());
   }
 
   /** The server defaulted {@code rollingUpdate}, so no manager owns it and no apply removes it. */

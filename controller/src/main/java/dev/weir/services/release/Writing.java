@@ -1,5 +1,6 @@
 package dev.weir.services.release;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,6 +9,7 @@ import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.plan.ChartCrdRule;
+import dev.weir.engines.plan.ControlRule;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.engines.plan.ReleaseOwnership;
@@ -34,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -124,7 +127,7 @@ final class Writing {
         boolean known =
             serverSide
                 && before.wasAppliedByUs(member.id())
-                && !edits.mayMatter(member.body(), before.of(member.id()));
+                && !LiveEdits.mayMatter(target.owner(), member.body(), before.of(member.id()));
         Optional<ObjectNode> live = known ? Optional.empty() : kube.get(member.ref());
         live.ifPresent(target.run().scrubber()::hideValuesOf);
         Optional<ObjectNode> taken =
@@ -193,9 +196,9 @@ final class Writing {
 
   /** Without the second apply, fields of another Helm that the chart has dropped would stay. */
   private ObjectNode applyOnServer(ReleaseObject member, Optional<ObjectNode> live) {
-    live.ifPresent(object -> adoptFields(member.ref(), object));
+    live.ifPresent(object -> adoptFields(member, object));
     ObjectNode written = apply(member);
-    return adoptFields(member.ref(), written) ? apply(member) : written;
+    return adoptFields(member, written) ? apply(member) : written;
   }
 
   private ObjectNode apply(ReleaseObject member) {
@@ -209,7 +212,7 @@ final class Writing {
       if (Refusals.isLeftoverRollingUpdate(refusal, member.body())) {
         kube.patch(member.ref(), KubeClient.Patch.STRATEGIC, Refusals.switchToRecreate(), manager);
       } else if (refusal.code() != 422
-          || !kube.get(member.ref()).map(live -> adoptFields(member.ref(), live)).orElse(false)) {
+          || !kube.get(member.ref()).map(live -> adoptFields(member, live)).orElse(false)) {
         throw refusal;
       }
       return kube.apply(member.ref(), member.body(), manager);
@@ -217,23 +220,27 @@ final class Writing {
   }
 
   /** Makes ours the fields that any Helm set for this release, and says whether there were some. */
-  private boolean adoptFields(ObjectRef ref, JsonNode live) {
+  private boolean adoptFields(ReleaseObject member, JsonNode live) {
+    Set<JsonPointer> controls =
+        ControlRule.check(target.owner(), member.body(), live, false).left();
     ArrayNode patch =
-        ManagedFields.merge(live, manager, entry -> marks.areOn(live) && isHelm(entry));
+        ManagedFields.merge(live, manager, entry -> marks.areOn(live) && isHelm(entry), controls);
     if (!patch.isEmpty()) {
-      kube.patch(ref, KubeClient.Patch.JSON, patch, manager);
+      kube.patch(member.ref(), KubeClient.Patch.JSON, patch, manager);
     }
     return !patch.isEmpty();
   }
 
   /**
-   * Helm's manager is named after the program that embeds it, but it always sets its annotation.
+   * Helm's manager is named after the program that embeds it, but it always sets its annotation. So
+   * does a person who hands an object to a release.
    */
   private boolean isHelm(JsonNode entry) {
     String name = entry.path("manager").asText();
     return name.equals("helm")
         || name.equals(manager)
         || (entry.at("/fieldsV1/f:metadata/f:annotations").has("f:" + Marks.NAME)
+            && !name.startsWith("kubectl")
             && !name.equals(OwnerKind.KUSTOMIZATION.fieldManager()));
   }
 

@@ -20,6 +20,7 @@ class ControlRuleTest {
           kustomize.toolkit.fluxcd.io/prune | enabled              | Disabled             | k9s                  | overridden | overridden
           kustomize.toolkit.fluxcd.io/prune | disabled             | enabled              | kubectl              | deferred   | applied
           kustomize.toolkit.fluxcd.io/name  | apps                 | other                | kubectl              | applied    | applied
+          kustomize.toolkit.fluxcd.io/force |                      | enabled              | kubectl              | applied    | applied
           sharding.fluxcd.io/key            |                      | one                  | kubectl              | left       | left
           meta.helm.sh/release-name         |                      | shop                 | kubectl              | left       | left
           helm.sh/chart                     |                      | shop-1               | kubectl              | applied    | applied

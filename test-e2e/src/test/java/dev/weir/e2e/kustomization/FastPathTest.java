@@ -1,6 +1,5 @@
 package dev.weir.e2e.kustomization;
 
-import static dev.weir.e2e.kustomization.Apps.OWNER_LABEL;
 import static dev.weir.e2e.kustomization.Apps.awaitApplied;
 import static dev.weir.e2e.kustomization.Apps.awaitMoreRuns;
 import static dev.weir.e2e.kustomization.Apps.configMap;
@@ -117,16 +116,6 @@ class FastPathTest {
 
     web.await("be another", state -> !state.at("/metadata/uid").asText().equals(first));
     app.awaitEvent("it was deleted");
-  }
-
-  @Test
-  void restoresAnObjectThatWasReplacedWithoutItsOwnerLabels() {
-    deploy(configMap("a", "git"));
-    LiveObject a = sandbox.object("ConfigMap", "a");
-
-    a.patch("{metadata: {labels: null}, data: {key: edited}}");
-
-    assertThat(a.awaitText("/data/key", "git").at(OWNER_LABEL).asText()).isEqualTo("app");
   }
 
   @Test

@@ -64,10 +64,12 @@ class AutoscalerTest {
 
     app.deploy(deployment("web", ""), SCALER);
     app.owner().reconcile();
+    app.deploy(deployment("web", ""), SCALER, Apps.configMap("a", "1"));
     assertThat(web.text("/metadata/generation")).isEqualTo("1");
 
     scaleTo(8);
     app.deploy(deployment("web", "").replace("web:1", "web:2"), SCALER);
+    app.deploy(deployment("web", "replicas: null"), SCALER);
     assertThat(web.text("/spec/replicas")).isEqualTo("8");
     assertThat(app.countEvents("ReplicasAutoscaled")).isZero();
 
@@ -129,6 +131,39 @@ class AutoscalerTest {
 
     app.deploy(deployment("web", "replicas: 2"), SCALER);
     assertThat(web.text("/spec/replicas")).isEqualTo("2");
+  }
+
+  @ParameterizedTest
+  @EnumSource(App.Kind.class)
+  void revertingACountOfZeroTurnsTheAutoscalerOnAgain(App.Kind kind) {
+    App app = App.deployed(sandbox, kind, deployment("web", "replicas: 0"), SCALER);
+
+    app.deploy(deployment("web", ""), SCALER);
+
+    assertThat(web.text("/spec/replicas")).isEqualTo("1");
+  }
+
+  @Test
+  void theCountIsKeptWhileItsAutoscalerMovesToAnotherOwner() {
+    sandbox.push(Map.of("web/web.yaml", deployment("web", "replicas: 6"), "scalers/none.yaml", ""));
+    LiveObject app = sandbox.kustomization("web", "path: web");
+    sandbox.kustomization("scalers", "path: scalers").awaitReady();
+    app.awaitReady();
+    Apps.awaitApplied(
+        app,
+        sandbox.push(Map.of("web/web.yaml", deployment("web", ""), "web/scaler.yaml", SCALER)));
+
+    Apps.awaitApplied(
+        app,
+        sandbox.push(
+            Map.of(
+                "web/web.yaml",
+                deployment("web", "").replace("web:1", "web:2"),
+                "scalers/scaler.yaml",
+                SCALER),
+            "web/scaler.yaml"));
+
+    assertThat(web.text("/spec/replicas")).isEqualTo("6");
   }
 
   /** As the controller of HorizontalPodAutoscalers does. */

@@ -56,6 +56,46 @@ class ControlsTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"kubectl-annotate", "k9s"})
+  void aProtectionThatWasSetWithHelmsMarksOutlastsTheAdoption(String manager) {
+    sandbox.apply(configMap("a", "1"));
+    map.patchAs(
+        manager,
+        "metadata: {annotations: {helm.sh/resource-policy: keep, meta.helm.sh/release-name: app, meta.helm.sh/release-namespace: %s}}"
+            .formatted(sandbox.namespace()));
+
+    App.deployed(sandbox, App.Kind.RELEASE, configMap("a", "1"), configMap("b", "1"))
+        .deploy(configMap("b", "1"));
+
+    assertThat(map.exists()).isTrue();
+  }
+
+  @Test
+  void forceByHandEndsAtTheIntervalAndItsRefusalDoesNot() {
+    String forced =
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, annotations: {kustomize.toolkit.fluxcd.io/force: enabled}}, immutable: true, data: {key: '%s'}}";
+    App app =
+        App.deployed(sandbox, App.Kind.KUSTOMIZATION, forced.formatted(1), configMap("b", "1"));
+    sandbox.kubectl("annotate", "configmap/b", "kustomize.toolkit.fluxcd.io/force=enabled").ok();
+    sandbox.kubectl("annotate", "configmap/a", "kustomize.toolkit.fluxcd.io/prune=disabled").ok();
+    app.owner().reconcile();
+    assertThat(sandbox.object("ConfigMap", "b").get().at("/metadata/annotations")).isEmpty();
+
+    app.deploy(forced.formatted(2));
+    app.owner().reconcile();
+    assertThat(map.text("/metadata/annotations/kustomize.toolkit.fluxcd.io~1prune"))
+        .isEqualTo("disabled");
+
+    sandbox
+        .kubectl(
+            "annotate", "configmap/a", "--overwrite", "kustomize.toolkit.fluxcd.io/force=disabled")
+        .ok();
+    app.commit(forced.formatted(3));
+    assertThat(app.owner().awaitFailure("ReconciliationFailed")).contains("force: disabled");
+    assertThat(map.text("/data/key")).isEqualTo("2");
+  }
+
+  @ParameterizedTest
   @EnumSource(App.Kind.class)
   void aSuspensionOutlastsAManifestThatSaysOtherwise(App.Kind kind) {
     App app = App.deployed(sandbox, kind, CRON_JOB.formatted(false, 1));
@@ -114,6 +154,7 @@ class ControlsTest {
 
     assertThat(cronJob.awaitText("/spec/schedule", "1 * * * *").at("/spec/suspend").asBoolean())
         .isFalse();
+    app.awaitMessage("Overridden", "spec.suspend=false, set by kubectl-patch, until the next");
     app.owner().reconcile();
     assertThat(cronJob.text("/spec/suspend")).isEqualTo("true");
   }

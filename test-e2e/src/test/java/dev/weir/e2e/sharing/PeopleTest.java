@@ -120,12 +120,41 @@ class PeopleTest {
         App.deployed(sandbox, App.Kind.KUSTOMIZATION, configMap("a", "1"), configMap("b", "1"));
 
     sandbox.kubectl(command.split(" ")).ok();
-    app.awaitMessage("Overridden", "is left alone until the next interval");
+    app.awaitMessage("Overridden", "until the next interval");
     app.owner().delete();
     app.owner().awaitGone();
 
     assertThat(sandbox.object("ConfigMap", "b").exists()).isFalse();
     assertThat(map.text(OWNER_LABEL)).isNotEqualTo("app");
+  }
+
+  @Test
+  void anObjectWithoutItsOwnerLabelsIsHealedButNotTakenBack() {
+    App app =
+        App.deployed(sandbox, App.Kind.KUSTOMIZATION, configMap("a", "git"), configMap("b", "1"));
+
+    map.patch("{metadata: {labels: null}, data: {key: edited}}");
+    map.awaitText("/data/key", "git");
+    map.patch("data: {key: again}");
+    map.awaitText("/data/key", "git");
+    app.deploy(configMap("b", "1"));
+
+    assertThat(map.text(OWNER_LABEL)).isEmpty();
+  }
+
+  @Test
+  void anEditOfAListItemsKeyIsHealed() {
+    App app =
+        App.deployed(
+            sandbox,
+            App.Kind.KUSTOMIZATION,
+            "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{name: http, port: 80}]}}");
+    LiveObject service = sandbox.object("Service", "web");
+
+    service.patchAs("kubectl-edit", "spec: {ports: [{name: http, port: 81}]}");
+
+    assertThat(service.awaitText("/spec/ports/0/port", "80").at("/spec/ports")).hasSize(1);
+    app.owner().awaitEvent("kubectl-edit changed spec.ports");
   }
 
   @Test

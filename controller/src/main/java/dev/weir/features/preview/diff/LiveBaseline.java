@@ -75,8 +75,7 @@ public final class LiveBaseline implements Baseline {
     List<String> notes = new ArrayList<>(left.overrides());
     left.autoscaled().ifPresent(notes::add);
     if (!trial.fields().isEmpty() && DriftMode.HEAL.forLive(live) == DriftMode.REPORT) {
-      notes.add(
-          "has " + DriftMode.ANNOTATION + "=report, so it is written only if its manifest changes");
+      notes.add(DriftMode.explainReport(live));
     }
     return new Trial(trial.outcome(), trial.fields(), notes);
   }

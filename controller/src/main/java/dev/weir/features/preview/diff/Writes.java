@@ -125,6 +125,11 @@ final class Writes {
       }
       return List.of();
     }
+    note(
+        item,
+        ControlRule.exemptionsOf(unit.owner(), live).stream()
+            .filter(_ -> !unit.owner().kind().isExempt(item.body()))
+            .toList());
     Baseline.Trial tried = tryUpdate(item);
     if (tried.outcome() instanceof WritePlanner.Trial.Immutable(WeirException refusal)) {
       boolean isInherited =
