@@ -52,11 +52,17 @@ public record SyncedManifests(Kube kube, GitRepo repo) {
                 .formatted(repo.url()));
     source.requestReconcile();
     source.awaitText("/status/artifact/revision", revision);
-    Map<String, LiveObject> owners = new TreeMap<>();
-    manifests.keySet().forEach(name -> owners.put(name, kustomization(name)));
+    // Unless asked, Weir does not look again at an object whose manifest is as before.
+    Map<LiveObject, String> requests = new HashMap<>();
+    for (String name : manifests.keySet()) {
+      LiveObject owner = kustomization(name);
+      requests.put(owner, owner.requestReconcile());
+    }
     Map<String, Outcome> outcomes = new TreeMap<>();
-    owners.forEach(
-        (name, owner) -> outcomes.put(name, outcomeOf(manifests.get(name), owner, revision)));
+    requests.forEach((owner, token) -> {
+      owner.awaitText("/status/lastHandledReconcileAt", token);
+      outcomes.put(owner.name(), outcomeOf(manifests.get(owner.name()), owner, revision));
+    });
     return outcomes;
   }
 
