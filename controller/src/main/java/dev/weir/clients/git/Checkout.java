@@ -5,19 +5,15 @@ import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Blob;
+import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.Links;
-import dev.weir.values.tree.MemoryTree;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
-import dev.weir.values.tree.UnresolvedLink;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.eclipse.jgit.errors.ConfigInvalidException;
 import org.eclipse.jgit.lib.BlobBasedConfig;
 import org.eclipse.jgit.lib.Config;
@@ -38,9 +34,7 @@ final class Checkout {
   private final Deadline deadline;
   private final Map<String, Blob> files = new HashMap<>();
 
-  /** The directories of a sparse checkout, and what its links lead to. */
-  private final NavigableSet<String> wanted = new TreeSet<>();
-
+  private final SparsePaths sparse;
   private long entries;
   private long bytes;
 
@@ -53,49 +47,32 @@ final class Checkout {
     this.client = client;
     this.limits = limits;
     this.directories = directories.stream().map(TreePath::confine).toList();
+    this.sparse = new SparsePaths(this.directories, limits);
     this.submodules = submodules;
     this.deadline = deadline;
   }
 
   Tree of(GitRemote remote, GitCommit commit) {
-    wanted.addAll(directories.isEmpty() ? List.of("") : directories);
     int walks = 0;
     do {
       entries = 0;
       bytes = 0;
+      files.clear();
+      sparse.startWalk();
       add(remote, commit, "", 0);
-    } while (++walks < MOST_WALKS && wantTargetsOfLinks());
+    } while (++walks < MOST_WALKS && sparse.wantTargetsOf(files));
+    files.replaceAll(sparse::brokenIfLeftOut);
     Tree tree = Links.follow(files, limits);
-    if (walks > 1) {
-      Map<String, Blob> asked = new HashMap<>(tree.filesUnder(""));
-      asked
-          .keySet()
-          .removeIf(path -> directories.stream().noneMatch(top -> TreePath.isWithin(path, top)));
-      tree = new MemoryTree(asked);
-    }
     for (String directory : directories) {
-      if (!tree.isDirectory(directory) && tree.file(directory).isEmpty()) {
+      if (files.keySet().stream().noneMatch(path -> TreePath.isWithin(path, directory))
+          && !tree.isDirectory(directory)
+          && tree.file(directory).isEmpty()) {
+        BrokenLink.refuseOnTheWayTo(tree, directory);
         throw new WeirException(
             "%s: the sparse checkout directory \"%s\" does not exist".formatted(commit, directory));
       }
     }
-    return tree;
-  }
-
-  /** Whether a link leads to something that the last walk left out. */
-  private boolean wantTargetsOfLinks() {
-    boolean more = false;
-    for (Map.Entry<String, Blob> file : files.entrySet()) {
-      if (file.getValue() instanceof UnresolvedLink link && !link.target().startsWith("/")) {
-        String path = file.getKey();
-        more |=
-            TreePath.resolve(TreePath.parent(path), link.target())
-                .filter(target -> !TreePath.isWithin(path, target) && !isInsideWanted(target))
-                .map(wanted::add)
-                .orElse(false);
-      }
-    }
-    return more;
+    return Links.sparse(tree, directories, limits);
   }
 
   private void add(GitRemote remote, GitCommit commit, String prefix, int depth) {
@@ -115,7 +92,7 @@ final class Checkout {
     links.forEach((path, id) -> {
       // Like git, pass over a link that .gitmodules does not name.
       String url = urls.get(path);
-      if (url != null) {
+      if (url != null && sparse.isWanted(TreePath.join(prefix, path))) {
         addSubmodule(remote, url, id, TreePath.join(prefix, path), depth + 1);
       }
     });
@@ -124,36 +101,37 @@ final class Checkout {
   private void visit(TreeWalk walk, GitCommit commit, String prefix, Map<String, ObjectId> links)
       throws IOException {
     String path = TreePath.join(prefix, walk.getPathString());
-    limits.check(Limit.ENTRIES, ++entries, commit);
+    if (sparse.isAskedFor(TreePath.parent(path))) {
+      limits.check(Limit.ENTRIES, ++entries, commit);
+    } else if (!sparse.stepInto(TreePath.parent(path))) {
+      return;
+    }
     if (path.length() > TreePath.LONGEST || !path.equals(TreePath.confine(path))) {
       throw new WeirException(commit + ": the commit holds a path that no file system allows");
     }
-    if (!isWanted(path)) {
+    if (!sparse.isWanted(path)) {
       return;
     }
     int mode = walk.getRawMode(0);
+    ObjectId id = walk.getObjectId(0);
+    long size =
+        GitModes.isFileOrLink(mode)
+            ? walk.getObjectReader().getObjectSize(id, Constants.OBJ_BLOB)
+            : 0;
+    if (sparse.isAskedFor(path)) {
+      bytes += size;
+      limits.check(Limit.UNPACKED_BYTES, bytes, commit);
+    } else if (!sparse.charge(path, size)) {
+      return;
+    }
     if (walk.isSubtree()) {
       walk.enterSubtree();
     } else if (FileMode.GITLINK.equals(mode) && submodules) {
-      links.put(walk.getPathString(), walk.getObjectId(0));
+      links.put(walk.getPathString(), id);
     } else if (GitModes.isFileOrLink(mode)) {
-      ObjectId id = walk.getObjectId(0);
-      long size = walk.getObjectReader().getObjectSize(id, Constants.OBJ_BLOB);
-      bytes += size;
-      limits.check(Limit.UNPACKED_BYTES, bytes, commit);
       Blob blob = new GitBlob(commit.repository(), id, size, (mode & 0111) != 0, path, limits);
       files.put(path, GitModes.fileOrLink(mode, blob));
     }
-  }
-
-  private boolean isWanted(String path) {
-    String below = wanted.ceiling(path + "/");
-    return isInsideWanted(path) || (below != null && below.startsWith(path + "/"));
-  }
-
-  private boolean isInsideWanted(String path) {
-    return wanted.contains("")
-        || Stream.iterate(path, up -> !up.isEmpty(), TreePath::parent).anyMatch(wanted::contains);
   }
 
   private void addSubmodule(GitRemote parent, String url, ObjectId id, String path, int depth) {

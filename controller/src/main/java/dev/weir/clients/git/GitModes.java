@@ -1,7 +1,7 @@
 package dev.weir.clients.git;
 
 import dev.weir.values.tree.Blob;
-import dev.weir.values.tree.UnresolvedLink;
+import dev.weir.values.tree.SymbolicLink;
 import org.eclipse.jgit.lib.FileMode;
 
 /** What the mode of an entry in Git says of its blob. */
@@ -13,6 +13,6 @@ final class GitModes {
   }
 
   static Blob fileOrLink(int mode, Blob blob) {
-    return FileMode.SYMLINK.equals(mode) ? UnresolvedLink.storedIn(blob) : blob;
+    return FileMode.SYMLINK.equals(mode) ? SymbolicLink.storedIn(blob) : blob;
   }
 }

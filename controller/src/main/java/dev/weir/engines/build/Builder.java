@@ -12,11 +12,11 @@ import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.Digests;
 import dev.weir.values.tree.RecordingTree;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
-import dev.weir.values.tree.UnresolvedLink;
 import dev.weir.values.yaml.ParseCache;
 import dev.weir.values.yaml.YamlWriter;
 import java.util.HashMap;
@@ -64,7 +64,7 @@ public record Builder(
     String directory =
         TreePath.confine(Objects.requireNonNullElse(kustomization.spec().path(), ""));
     if (!tree.isDirectory(directory)) {
-      UnresolvedLink.refuseOnTheWayTo(tree, directory);
+      BrokenLink.refuseOnTheWayTo(tree, directory);
       throw new PathNotFoundException(tree, directory);
     }
     return buildAt(tree, directory, kustomization, variables, keys, scrubber);

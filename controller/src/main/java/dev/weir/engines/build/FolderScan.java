@@ -5,11 +5,10 @@ import dev.weir.engines.kustomize.Kustomize;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Blob;
-import dev.weir.values.tree.IgnoreRules;
+import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.LinkedFile;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
-import dev.weir.values.tree.UnresolvedLink;
 import dev.weir.values.yaml.Dialect;
 import dev.weir.values.yaml.Yaml;
 import dev.weir.values.yaml.YamlException;
@@ -59,7 +58,7 @@ final class FolderScan {
     return resources;
   }
 
-  /** Broken links such as a build tool's {@code result}, which may or may not hide manifests. */
+  /** Links out of the source, such as a build tool's {@code result}. */
   List<String> warnings() {
     return warnings;
   }
@@ -88,19 +87,18 @@ final class FolderScan {
                 file.map(Blob::id).orElse(path),
                 file.orElse(null) instanceof LinkedFile));
       } else {
-        if (entry.unresolvedLink()) {
-          warnOf(path);
+        if (entry.brokenLink()) {
+          passOver(path);
         }
         skipped.add(files.show(path));
       }
     }
   }
 
-  private void warnOf(String link) {
-    boolean rules = TreePath.name(link).equals(IgnoreRules.FILE);
-    if ((rules || UnresolvedLink.inPlaceOfFolder(files.tree(), link).isPresent())
-        && files.tree().file(link).orElse(null) instanceof UnresolvedLink unresolved) {
-      warnings.add(unresolved.problem());
+  private void passOver(String link) {
+    BrokenLink.refuseInPlaceOfFolder(files.tree(), link);
+    if (files.tree().file(link).orElse(null) instanceof BrokenLink external) {
+      warnings.add(external.problem());
     }
   }
 

@@ -10,8 +10,8 @@ import dev.weir.api.meta.Image;
 import dev.weir.engines.kustomize.Kustomize;
 import dev.weir.values.fault.Location;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.TreePath;
-import dev.weir.values.tree.UnresolvedLink;
 import dev.weir.values.yaml.Yaml;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +89,7 @@ record Root(String fileName, ObjectNode fields, List<String> skippedFiles, List<
             place + ": a component must be a local path, relative to spec.path");
       }
       TreePath.resolve(directory, component)
-          .ifPresent(path -> UnresolvedLink.refuseOnTheWayTo(files.tree(), path));
+          .ifPresent(path -> BrokenLink.refuseOnTheWayTo(files.tree(), path));
       boolean missing =
           TreePath.resolve(directory, component).filter(files.tree()::isDirectory).isEmpty();
       if (!(missing && spec.ignoreMissingComponents())) {

@@ -2,7 +2,7 @@ package dev.weir.engines.chart;
 
 import dev.weir.engines.template.TemplateFile;
 import dev.weir.engines.template.value.Utf8;
-import dev.weir.values.tree.UnresolvedLink;
+import dev.weir.values.tree.BrokenLink;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -11,25 +11,25 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class ChartFile {
   private final String name;
   private final byte[] data;
-  private final Optional<UnresolvedLink> link;
+  private final Optional<BrokenLink> link;
   private final Map<String, TemplateFile> parsed = new ConcurrentHashMap<>();
 
   ChartFile(String name, byte[] data) {
     this(name, data, Optional.empty());
   }
 
-  ChartFile(String name, UnresolvedLink link) {
+  ChartFile(String name, BrokenLink link) {
     this(name, new byte[0], Optional.of(link));
   }
 
-  private ChartFile(String name, byte[] data, Optional<UnresolvedLink> link) {
+  private ChartFile(String name, byte[] data, Optional<BrokenLink> link) {
     this.name = name;
     this.data = data;
     this.link = link;
   }
 
   /** Present for a broken link, such as a README's, which matters only if a template reads it. */
-  Optional<UnresolvedLink> link() {
+  Optional<BrokenLink> link() {
     return link;
   }
 

@@ -8,10 +8,10 @@ import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Blob;
+import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
-import dev.weir.values.tree.UnresolvedLink;
 import dev.weir.values.yaml.Dialect;
 import dev.weir.values.yaml.Yaml;
 import java.util.ArrayList;
@@ -65,7 +65,7 @@ public final class ChartLoader {
 
   private SequencedMap<String, Blob> folder(Tree tree, String directory) {
     if (tree.file(TreePath.join(directory, CHART_YAML)).isEmpty()) {
-      UnresolvedLink.refuseOnTheWayTo(tree, directory);
+      BrokenLink.refuseOnTheWayTo(tree, directory);
       throw notAChart(directory);
     }
     String rulesFile = TreePath.join(directory, ".helmignore");
@@ -131,7 +131,7 @@ public final class ChartLoader {
   }
 
   private Blob read(Blob blob, String path) {
-    if (blob instanceof UnresolvedLink) {
+    if (blob instanceof BrokenLink) {
       return blob;
     }
     bytes += blob.size();
@@ -177,7 +177,7 @@ public final class ChartLoader {
     SequencedMap<String, Blob> underCharts = new LinkedHashMap<>();
     for (Map.Entry<String, Blob> entry : content.entrySet()) {
       String name = entry.getKey();
-      if (entry.getValue() instanceof UnresolvedLink link && !isNeeded(name, metadata)) {
+      if (entry.getValue() instanceof BrokenLink link && !isNeeded(name, metadata)) {
         files.add(new ChartFile(name, link));
         continue;
       }
@@ -250,7 +250,7 @@ public final class ChartLoader {
       String path = TreePath.join(place, "charts/" + name);
       Blob single = files.get("");
       if (!name.startsWith("_") && !name.startsWith(".")) {
-        if (single instanceof UnresolvedLink link) {
+        if (single instanceof BrokenLink link) {
           throw link.failure();
         }
         subcharts.add(

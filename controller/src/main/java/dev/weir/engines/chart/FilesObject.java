@@ -8,9 +8,9 @@ import dev.weir.engines.template.value.GoList;
 import dev.weir.engines.template.value.GoMap;
 import dev.weir.engines.template.value.GoType;
 import dev.weir.engines.template.value.Utf8;
+import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.LfsPointer;
 import dev.weir.values.tree.TreePath;
-import dev.weir.values.tree.UnresolvedLink;
 import dev.weir.values.yaml.YamlWriter;
 import java.util.Base64;
 import java.util.List;
@@ -24,11 +24,11 @@ final class FilesObject {
   private static final FilesObject WITHOUT_LINKS = new FilesObject(Map.of());
 
   /** The broken links by their paths. Asking for one is an error, where a missing file is empty. */
-  private final Map<String, UnresolvedLink> links;
+  private final Map<String, BrokenLink> links;
 
   private final GoType type;
 
-  private FilesObject(Map<String, UnresolvedLink> links) {
+  private FilesObject(Map<String, BrokenLink> links) {
     this.links = links;
     this.type =
         GoType.mapOf(GoType.BYTES)
@@ -53,7 +53,7 @@ final class FilesObject {
   }
 
   static GoMap of(List<ChartFile> files) {
-    Map<String, UnresolvedLink> links = new TreeMap<>();
+    Map<String, BrokenLink> links = new TreeMap<>();
     files.forEach(file -> file.link().ifPresent(link -> links.put(file.name(), link)));
     GoMap map = new GoMap((links.isEmpty() ? WITHOUT_LINKS : new FilesObject(links)).type);
     files.stream()

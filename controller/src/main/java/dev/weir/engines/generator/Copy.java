@@ -6,11 +6,11 @@ import dev.weir.engines.chart.HelmValues;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Blob;
+import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.Glob;
 import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
-import dev.weir.values.tree.UnresolvedLink;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -58,7 +58,7 @@ final class Copy {
   }
 
   void run() {
-    UnresolvedLink.refuseOnTheWayTo(source, base);
+    BrokenLink.refuseOnTheWayTo(source, base);
     if (isPattern(from)) {
       copyMatches();
     } else if (source.file(from).isEmpty() && !source.isDirectory(from)) {
@@ -73,10 +73,7 @@ final class Copy {
   }
 
   private void copyMatches() {
-    List<String> matches =
-        extracts()
-            ? source.filesUnder("").keySet().stream().filter(new DeepGlob(from)::matches).toList()
-            : matchesByName();
+    List<String> matches = extracts() ? matchesAtAnyDepth() : matchesByName();
     if (matches.isEmpty()) {
       throw new WeirException("no files match pattern '%s'".formatted(from));
     }
@@ -93,6 +90,16 @@ final class Copy {
     }
   }
 
+  private List<String> matchesAtAnyDepth() {
+    List<String> files = List.copyOf(source.filesUnder("").keySet());
+    if (belowBase(from).contains("/") || from.contains("**")) {
+      files.stream()
+          .filter(path -> TreePath.isWithin(path, base) && !isExcluded(path))
+          .forEach(path -> BrokenLink.refuseInPlaceOfFolder(source, path));
+    }
+    return files.stream().filter(new DeepGlob(from)::matches).toList();
+  }
+
   /**
    * Here {@code **} is one name, like {@code *}; a folder that matches brings all that it holds.
    */
@@ -101,7 +108,7 @@ final class Copy {
     for (String pattern : from.split("/", -1)) {
       paths.stream()
           .filter(path -> !isExcluded(path))
-          .forEach(path -> UnresolvedLink.refuseInPlaceOfFolder(source, path));
+          .forEach(path -> BrokenLink.refuseInPlaceOfFolder(source, path));
       paths =
           paths.stream()
               .flatMap(path ->
@@ -125,7 +132,10 @@ final class Copy {
     } else if ("Merge".equals(operation.strategy()) && earlier.isPresent()) {
       ObjectNode merged =
           HelmValues.merge(
-              HelmValues.read(earlier.get().bytes(), target, limits),
+              HelmValues.read(
+                  earlier.get().bytes(),
+                  target,
+                  limits),
               HelmValues.read(file.bytes(), path, limits));
       assembly.put(target, Blob.of(HelmValues.write(merged, limits)));
     } else {

@@ -6,9 +6,9 @@ import dev.weir.api.source.CopyOperation;
 import dev.weir.api.source.OutputArtifact;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.pattern.Re2;
+import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
-import dev.weir.values.tree.UnresolvedLink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -118,10 +118,10 @@ final class FolderPattern {
     Pattern sofar = new FolderPattern(String.join("/", levels.subList(0, level + 1))).pattern;
     for (String folder : folders) {
       tree.list(folder).orElse(List.of()).stream()
-          .filter(Tree.Entry::unresolvedLink)
+          .filter(Tree.Entry::brokenLink)
           .map(entry -> TreePath.join(folder, entry.name()))
           .filter(sofar::matches)
-          .forEach(path -> UnresolvedLink.refuseInPlaceOfFolder(tree, path));
+          .forEach(path -> BrokenLink.refuseInPlaceOfFolder(tree, path));
     }
   }
 

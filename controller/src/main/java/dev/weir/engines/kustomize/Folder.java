@@ -4,9 +4,9 @@ import dev.weir.values.fault.Hints;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Blob;
+import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
-import dev.weir.values.tree.UnresolvedLink;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -179,7 +179,7 @@ final class Folder {
 
   private void refuseBrokenLink(String reference) {
     TreePath.resolve(path, reference)
-        .ifPresent(found -> UnresolvedLink.refuseOnTheWayTo(repository.tree, found));
+        .ifPresent(found -> BrokenLink.refuseOnTheWayTo(repository.tree, found));
   }
 
   private WeirException notFound(Config entry, String noun, String reference) {

@@ -8,11 +8,11 @@ import dev.weir.features.preview.Snapshot;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Blob;
+import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.FileBlob;
 import dev.weir.values.tree.MemoryTree;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
-import dev.weir.values.tree.UnresolvedLink;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -69,7 +69,7 @@ final class Checkout implements AutoCloseable {
     List<String> paths =
         FileBlob.treeOf(folder, limits).filesUnder("").entrySet().stream()
             .filter(file -> file.getKey().endsWith(".yaml") || file.getKey().endsWith(".yml"))
-            .filter(file -> !(file.getValue() instanceof UnresolvedLink))
+            .filter(file -> !(file.getValue() instanceof BrokenLink))
             .map(file -> new String(file.getValue().bytes(), UTF_8))
             .filter(text -> text.contains(".fluxcd.io/v"))
             .flatMap(text -> SPEC_PATH.matcher(text).results().map(match -> match.group(1)))
@@ -92,7 +92,7 @@ final class Checkout implements AutoCloseable {
     Path top = start;
     for (Map.Entry<String, Blob> file : FileBlob.treeOf(start, limits).filesUnder("").entrySet()) {
       if (Kustomize.FILE_NAMES.contains(TreePath.name(file.getKey()))
-          && !(file.getValue() instanceof UnresolvedLink)) {
+          && !(file.getValue() instanceof BrokenLink)) {
         for (Matcher ups = UPWARDS.matcher(new String(file.getValue().bytes(), UTF_8));
             ups.find(); ) {
           Path reached =

@@ -3,7 +3,6 @@ package dev.weir.entry.cli;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.DiskTree;
-import dev.weir.values.tree.Tree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +11,7 @@ import java.nio.file.Path;
  * A directory named on the command line, in a tree of the whole file system so that {@code ..} may
  * lead anywhere.
  */
-record LocalDirectory(Tree tree, Path typed, Path real) {
+record LocalDirectory(DiskTree tree, Path typed, Path real) {
   static LocalDirectory of(Path typed, Limits limits) {
     if (Files.isRegularFile(typed)) {
       throw new WeirException(typed + ": is a file; name the directory that holds it");

@@ -2,6 +2,7 @@ package dev.weir.entry.cli;
 
 import dev.weir.engines.kustomize.Kustomize;
 import dev.weir.values.tree.Blob;
+import dev.weir.values.tree.DiskTree;
 import dev.weir.values.tree.IgnoreRules;
 import dev.weir.values.tree.MemoryTree;
 import dev.weir.values.tree.Tree;
@@ -16,13 +17,13 @@ import org.jspecify.annotations.Nullable;
  * A checkout whose listings lack the files that its source would ignore, so that a folder without a
  * kustomization gives the same objects offline as in the cluster.
  */
-record SourceIgnores(Tree tree, String root) implements Tree {
+record SourceIgnores(DiskTree tree, String root) implements Tree {
 
   /**
    * The source's root is that of the Git checkout, or else as far up as {@code spec.path} is deep.
    */
   static Tree applyTo(LocalDirectory directory, @Nullable String specPath) {
-    Tree tree = directory.tree();
+    DiskTree tree = directory.tree();
     for (String folder = directory.path(); !folder.isEmpty(); folder = TreePath.parent(folder)) {
       if (tree.isDirectory(folder + "/.git") || tree.file(folder + "/.git").isPresent()) {
         return new SourceIgnores(tree, folder);
@@ -46,6 +47,10 @@ record SourceIgnores(Tree tree, String root) implements Tree {
             entries.stream()
                 .filter(entry ->
                     entry.directory() || !rules.ignores(TreePath.join(folder, entry.name())))
+                .map(entry ->
+                    brokenLink(TreePath.join(path, entry.name())).isPresent()
+                        ? new Entry(entry.name(), false, true)
+                        : entry)
                 .toList());
   }
 
@@ -70,9 +75,24 @@ record SourceIgnores(Tree tree, String root) implements Tree {
     boolean hidden =
         Kustomize.FILE_NAMES.contains(name)
             && list(TreePath.parent(path))
-                .filter(entries -> !entries.contains(new Entry(name, false)))
+                .filter(entries -> entries.stream().noneMatch(entry -> entry.name().equals(name)))
                 .isPresent();
-    return hidden ? Optional.empty() : tree.file(path);
+    return hidden ? Optional.empty() : tree.file(path).or(() -> brokenLink(path));
+  }
+
+  /** A link that dangles stays in the tree as it does in a source, so that a scan fails on it. */
+  private Optional<Blob> brokenLink(String path) {
+    if (!TreePath.isWithin(path, root)) {
+      return Optional.empty();
+    }
+    String inside = TreePath.confine(path.substring(root.length()));
+    return tree.danglingLink(path)
+        .map(link -> {
+          boolean external =
+              link.target().startsWith("/")
+                  || TreePath.resolve(TreePath.parent(inside), link.target()).isEmpty();
+          return link.broken(inside, "leads nowhere", external);
+        });
   }
 
   @Override

@@ -16,12 +16,9 @@ import dev.weir.services.pull.Inclusion;
 import dev.weir.services.pull.Secrets;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
-import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.IgnoreRules;
-import dev.weir.values.tree.MemoryTree;
+import dev.weir.values.tree.Links;
 import dev.weir.values.tree.Tree;
-import dev.weir.values.tree.TreePath;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -213,27 +210,13 @@ final class Sources {
         assembled.get(
             List.of(files, spec.sparseCheckout(), spec.include(), included),
             () -> {
-              Tree tree = sparse(files, spec.sparseCheckout());
+              Tree tree = Links.sparse(files, spec.sparseCheckout(), limits);
               for (int i = 0; i < included.size(); i++) {
                 tree = Inclusion.add(tree, spec.include().get(i), included.get(i), limits);
               }
               return tree;
             });
     return filtered(all, Objects.toString(spec.ignore(), ""));
-  }
-
-  private static Tree sparse(Tree tree, List<String> folders) {
-    if (folders.isEmpty()) {
-      return tree;
-    }
-    Map<String, Blob> files = new HashMap<>(tree.filesUnder(""));
-    files
-        .keySet()
-        .removeIf(path ->
-            folders.stream()
-                .map(TreePath::confine)
-                .noneMatch(folder -> folder.isEmpty() || (path + "/").startsWith(folder + "/")));
-    return new MemoryTree(files);
   }
 
   Tree checkout() {

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Blob;
+import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
-import dev.weir.values.tree.UnresolvedLink;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -68,7 +68,7 @@ public final class Mentions implements Predicate<ObjectId> {
     Map<String, Set<String>> names = new HashMap<>();
     files
         .get()
-        .filter(file -> !(file instanceof UnresolvedLink))
+        .filter(file -> !(file instanceof BrokenLink))
         .filter(file -> file.size() <= Limit.FILE_BYTES.defaultValue())
         .map(file -> new String(file.bytes(), UTF_8))
         .forEach(text -> {

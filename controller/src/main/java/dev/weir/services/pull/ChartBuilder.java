@@ -10,9 +10,9 @@ import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.semver.Version;
 import dev.weir.values.tree.Blob;
+import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
-import dev.weir.values.tree.UnresolvedLink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -96,7 +96,7 @@ public record ChartBuilder(HelmChartSpec spec, long generation, Limits limits) {
     List<String> merged = new ArrayList<>();
     ObjectNode values = HelmValues.empty();
     for (String name : valuesFiles()) {
-      UnresolvedLink.refuseOnTheWayTo(root, TreePath.confine(name));
+      BrokenLink.refuseOnTheWayTo(root, TreePath.confine(name));
       Optional<Blob> file = root.file(TreePath.confine(name));
       if (file.isPresent()) {
         values = HelmValues.merge(values, HelmValues.read(file.get().bytes(), name, limits));

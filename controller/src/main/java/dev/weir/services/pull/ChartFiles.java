@@ -8,11 +8,11 @@ import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Blob;
+import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.MemoryTree;
 import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
-import dev.weir.values.tree.UnresolvedLink;
 import dev.weir.values.yaml.YamlWriter;
 import java.util.HashMap;
 import java.util.List;
@@ -35,7 +35,7 @@ final class ChartFiles {
       return ofArchive(archive.get().bytes(), path, limits);
     }
     if (!tree.isDirectory(path)) {
-      UnresolvedLink.refuseOnTheWayTo(tree, path);
+      BrokenLink.refuseOnTheWayTo(tree, path);
       throw new WeirException("no chart at \"%s\" in the source".formatted(path));
     }
     ChartFiles result = new ChartFiles(ChartLoader.fromFolder(tree, path, limits));

@@ -5,11 +5,12 @@ import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Blob;
+import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.Links;
 import dev.weir.values.tree.MemoryTree;
+import dev.weir.values.tree.SymbolicLink;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
-import dev.weir.values.tree.UnresolvedLink;
 import java.util.Map;
 import java.util.Objects;
 
@@ -28,9 +29,10 @@ public final class Inclusion {
     // folder, which keeps what the link led to.
     for (String up = to; !up.isEmpty(); up = TreePath.parent(up)) {
       String link = up;
-      if (files.get(link) instanceof UnresolvedLink) {
+      if (files.get(link) instanceof SymbolicLink || files.get(link) instanceof BrokenLink) {
         files.remove(link);
         if (!link.equals(to)) {
+          BrokenLink.refuseInPlaceOfFolder(tree, link);
           tree.filesUnder(link).forEach((path, blob) -> files.put(TreePath.join(link, path), blob));
         }
       }
@@ -44,7 +46,7 @@ public final class Inclusion {
     if (taken) {
       throw new WeirException(failure + "toPath \"%s\" exists already".formatted(to));
     }
-    UnresolvedLink.refuseOnTheWayTo(other, from);
+    BrokenLink.refuseOnTheWayTo(other, from);
     if (!other.isDirectory(from) && other.file(from).isEmpty()) {
       throw new WeirException(failure + "its artifact has no fromPath \"%s\"".formatted(from));
     }
@@ -53,6 +55,6 @@ public final class Inclusion {
     limits.check(Limit.ENTRIES, files.size(), "spec.include");
     limits.check(
         Limit.UNPACKED_BYTES, files.values().stream().mapToLong(Blob::size).sum(), "spec.include");
-    return Links.follow(files, limits);
+    return Links.extended(tree, files, to, limits);
   }
 }

@@ -45,6 +45,18 @@ public final class DiskTree implements Tree {
         path, _ -> locate(path).filter(Files::isDirectory).map(real -> entries(path, real)));
   }
 
+  /** The link at a path, if nothing stands where it leads. It is listed, but is no file. */
+  public Optional<SymbolicLink> danglingLink(String path) {
+    try {
+      Path link = root.resolve(path);
+      return Files.isSymbolicLink(link) && !Files.exists(link)
+          ? Optional.of(FileBlob.linkAt(link))
+          : Optional.empty();
+    } catch (IOException | InvalidPathException _) {
+      return Optional.empty();
+    }
+  }
+
   private Optional<Path> locate(String path) {
     try {
       return Optional.of(root.resolve(path).toRealPath()).filter(real -> real.startsWith(root));

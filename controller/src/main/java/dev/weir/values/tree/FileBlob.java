@@ -40,8 +40,8 @@ public final class FileBlob implements Blob {
   }
 
   /** The symbolic link at a path on disk. */
-  public static UnresolvedLink linkAt(Path link) throws IOException {
-    return UnresolvedLink.to(Files.readSymbolicLink(link).toString());
+  public static SymbolicLink linkAt(Path link) throws IOException {
+    return new SymbolicLink(Files.readSymbolicLink(link).toString());
   }
 
   private static void collect(Path folder, String prefix, Map<String, Blob> files, Limits limits) {

@@ -3,10 +3,15 @@ package dev.weir.values.tree;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,13 +50,17 @@ public final class IgnoreRules {
 
   private final List<Rule> lastFirst;
 
-  private IgnoreRules(List<Rule> rules) {
-    this.lastFirst = List.copyOf(rules.reversed());
+  /** Where in that list the rules of a further folder belong; none if no files are read. */
+  private final OptionalInt nested;
+
+  private IgnoreRules(List<Rule> lastFirst, OptionalInt nested) {
+    this.lastFirst = List.copyOf(lastFirst);
+    this.nested = nested;
   }
 
   /** Exactly the given lines, with no defaults. */
   public static IgnoreRules parse(String lines) {
-    return new IgnoreRules(rules("", lines));
+    return new IgnoreRules(rules("", lines).reversed(), OptionalInt.empty());
   }
 
   /**
@@ -60,20 +69,35 @@ public final class IgnoreRules {
    */
   public static IgnoreRules ofSource(Tree tree, @Nullable String specIgnore) {
     List<Rule> own = new ArrayList<>();
-    collect(tree, "", own);
-    if (specIgnore != null) {
-      own.addAll(rules("", specIgnore));
-    }
+    collect(tree instanceof Links links ? links.ignoreFiles() : tree, "", own);
+    List<Rule> ofSpec = rules("", Objects.toString(specIgnore, ""));
+    own.addAll(ofSpec);
     List<Rule> all = new ArrayList<>(ALWAYS);
     all.addAll(own.isEmpty() ? DEFAULTS : own);
-    return new IgnoreRules(all);
+    return new IgnoreRules(all.reversed(), OptionalInt.of(ofSpec.size()));
+  }
+
+  /** The rules inside a linked folder, which brings its own {@code .sourceignore}. */
+  IgnoreRules entering(String folder, Supplier<Optional<Blob>> ignoreFile) {
+    List<Rule> added = nested.isEmpty() ? List.of() : rulesIn(folder, ignoreFile.get());
+    if (added.isEmpty()) {
+      return this;
+    }
+    List<Rule> all = new ArrayList<>(lastFirst);
+    all.addAll(nested.getAsInt(), added.reversed());
+    return new IgnoreRules(all, nested);
+  }
+
+  /** A broken link in some folder must not fail the source. A scan of that folder tells of it. */
+  private static List<Rule> rulesIn(String directory, Optional<Blob> ignoreFile) {
+    return ignoreFile
+        .filter(blob -> directory.isEmpty() || !(blob instanceof BrokenLink))
+        .map(blob -> rules(directory, new String(blob.bytes(), UTF_8)))
+        .orElse(List.of());
   }
 
   private static void collect(Tree tree, String directory, List<Rule> rules) {
-    // A broken link in some folder must not fail the source. A scan of that folder tells of it.
-    tree.file(TreePath.join(directory, FILE))
-        .filter(blob -> directory.isEmpty() || !(blob instanceof UnresolvedLink))
-        .ifPresent(blob -> rules.addAll(rules(directory, new String(blob.bytes(), UTF_8))));
+    rules.addAll(rulesIn(directory, tree.file(TreePath.join(directory, FILE))));
     for (Tree.Entry entry : tree.list(directory).orElse(List.of())) {
       if (entry.directory()) {
         collect(tree, TreePath.join(directory, entry.name()), rules);
@@ -99,10 +123,36 @@ public final class IgnoreRules {
     return false;
   }
 
+  /** Whether every file below a folder is ignored, whatever its name. */
+  boolean ignoresFolder(String folder) {
+    String[] names = folder.split("/", -1);
+    for (Rule rule : lastFirst) {
+      if (rule.negated() ? rule.mayMatchBelow(names) : rule.matchesAllBelow(names)) {
+        return !rule.negated();
+      }
+    }
+    return false;
+  }
+
+  /**
+   * A link may stand for a folder, so it stays while a rule could keep a file below it. Otherwise
+   * {@code *} and {@code !*.yaml} would hide from a scan that the link to an app has broken.
+   */
+  boolean leavesOut(String path, Blob blob) {
+    return switch (blob) {
+      case SymbolicLink _ -> ignores(path) && ignoresFolder(path);
+      case BrokenLink link -> ignoresFolder(path) || (link.external() && ignores(path));
+      default -> ignores(path);
+    };
+  }
+
   /** The tree without the ignored files. */
   public Tree filter(Tree tree) {
+    if (tree instanceof Links links) {
+      return links.without(this);
+    }
     Map<String, Blob> kept = new HashMap<>(tree.filesUnder(""));
-    kept.keySet().removeIf(this::ignores);
+    kept.entrySet().removeIf(file -> leavesOut(file.getKey(), file.getValue()));
     return new MemoryTree(kept);
   }
 
@@ -130,7 +180,34 @@ public final class IgnoreRules {
 
     /** Whether the rule names the file or a directory above it. */
     boolean matches(String[] file) {
-      int end = directoryOnly ? file.length - 1 : file.length;
+      return matches(file, directoryOnly ? file.length - 1 : file.length);
+    }
+
+    /** Whether it names the folder, one above it, or as {@code docs/*} does all that is in it. */
+    boolean matchesAllBelow(String[] folder) {
+      String[] child = Arrays.copyOf(folder, folder.length + 1);
+      child[folder.length] = "any";
+      return matches(folder, folder.length)
+          || (!globs.isEmpty() && globs.getLast().equals("*") && matches(child));
+    }
+
+    /** False only if it can name no file below the folder. */
+    boolean mayMatchBelow(String[] folder) {
+      for (int i = 0; i < folder.length; i++) {
+        int glob = i - scope.size();
+        if (glob >= 0 && (!anchored || glob == globs.size() || globs.get(glob).equals("**"))) {
+          return true;
+        }
+        if (glob < 0
+            ? !scope.get(i).equals(folder[i])
+            : !Glob.matches(globs.get(glob), folder[i])) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    private boolean matches(String[] file, int end) {
       if (globs.isEmpty() || end <= scope.size()) {
         return false;
       }

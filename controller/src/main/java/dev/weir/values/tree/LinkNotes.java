@@ -17,7 +17,8 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 final class LinkNotes {
   private static final String COMMENT = "comment";
   private static final String LINKED = "weir.dev/linked-folder ";
-  private static final String UNRESOLVED = "weir.dev/unresolved-link ";
+  private static final String BROKEN = "weir.dev/broken-link ";
+  private static final String EXTERNAL = "external";
 
   private LinkNotes() {}
 
@@ -27,12 +28,12 @@ final class LinkNotes {
   }
 
   /** Notes a link on a further entry for its directory. */
-  static void add(TarArchiveEntry directory, String name, UnresolvedLink link) {
+  static void add(TarArchiveEntry directory, String name, BrokenLink link) {
     directory.addPaxHeader(
         COMMENT,
-        Stream.of(name, link.target(), link.problem())
+        Stream.of(name, link.external() ? EXTERNAL : "", link.problem())
             .map(part -> Base64.getEncoder().encodeToString(part.getBytes(UTF_8)))
-            .collect(Collectors.joining(" ", UNRESOLVED, "")));
+            .collect(Collectors.joining(" ", BROKEN, "")));
   }
 
   /** The text of an entry that is kept in memory, and so counts towards the archive's size. */
@@ -47,14 +48,15 @@ final class LinkNotes {
   }
 
   /** The link that a directory's entry tells of, by its name. */
-  static Optional<Map.Entry<String, UnresolvedLink>> linkIn(TarArchiveEntry directory) {
-    return noteOf(directory, UNRESOLVED)
+  static Optional<Map.Entry<String, BrokenLink>> linkIn(TarArchiveEntry directory) {
+    return noteOf(directory, BROKEN)
         .map(note ->
             Stream.of(note.split(" ", -1))
                 .map(part -> new String(Base64.getDecoder().decode(part), UTF_8))
                 .toList())
         .filter(parts -> parts.size() == 3 && !parts.getFirst().matches("(?s)\\.{0,2}|.*/.*"))
-        .map(parts -> Map.entry(parts.get(0), new UnresolvedLink(parts.get(1), parts.get(2))));
+        .map(parts ->
+            Map.entry(parts.get(0), new BrokenLink(parts.get(2), parts.get(1).equals(EXTERNAL))));
   }
 
   private static Optional<String> noteOf(TarArchiveEntry entry, String prefix) {

@@ -2,213 +2,124 @@ package dev.weir.values.tree;
 
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Follows the symbolic links among the files of a source, without ever asking a disk.
+ * A source with its symbolic links followed, without ever asking a disk.
  *
- * <p>A link to a file or a folder is replaced by {@link LinkedFile}s, so ignore rules, includes,
- * generators and tarballs treat it as a copy. Any other link stays an {@link UnresolvedLink} that
- * says why. No link fails the source itself.
+ * <p>A link to a file or a folder is replaced by {@link LinkedFile}s, so generators and tarballs
+ * treat it as a copy. Any other link becomes a {@link BrokenLink} that says why. No link fails the
+ * source itself.
+ *
+ * <p>The files are kept as they were written, and copied only when the tree is first read. So a
+ * sparse checkout, includes and ignore rules come first, and what they leave out costs nothing.
+ * Like other trees it is compared by identity, since trees are keys of caches.
  */
-public final class Links {
-  /** Linux's limit on the links in one path. */
-  private static final int MOST_HOPS = 40;
+public final class Links implements Tree {
+  private static final List<String> EVERYTHING = List.of("");
 
   private final Map<String, Blob> written;
-  private final Tree index;
+
+  /** The folders that the tree shows. Other files are there only for links to lead to. */
+  private final List<String> folders;
+
   private final Limits limits;
+  private @Nullable Tree followed;
 
-  /**
-   * Links to folders of links multiply. They may take half of what the limits leave, so that the
-   * result still fits after an include, and with its directories in a tarball.
-   */
-  private long entriesLeft;
-
-  private long bytesLeft;
-
-  private Links(Map<String, Blob> written, Limits limits) {
-    this.written = written;
-    this.index = new MemoryTree(written);
+  private Links(Map<String, Blob> written, List<String> folders, Limits limits) {
+    this.written = Map.copyOf(written);
+    this.folders = folders;
     this.limits = limits;
-    this.entriesLeft = (limits.get(Limit.ENTRIES) - written.size()) / 2;
-    this.bytesLeft = limits.get(Limit.UNPACKED_BYTES) / 2;
   }
 
-  /** The tree of these files, in which each {@link UnresolvedLink} is followed if it can be. */
+  /** The tree of these files, in which each {@link SymbolicLink} is followed if it can be. */
   public static Tree follow(Map<String, Blob> files, Limits limits) {
-    return files.values().stream().anyMatch(UnresolvedLink.class::isInstance)
-        ? new Links(Map.copyOf(files), limits).followAll()
+    return files.values().stream().anyMatch(SymbolicLink.class::isInstance)
+        ? new Links(files, EVERYTHING, limits)
         : new MemoryTree(files);
   }
 
-  /** The files that {@link #follow} made a tree from, for adding some that links may lead to. */
-  public static Map<String, Blob> asWritten(Tree tree) {
-    return new HashMap<>(
-        tree instanceof Followed followed ? followed.written : tree.filesUnder(""));
+  /** Only these folders of a tree, or all of it if there are none. Links may still lead out. */
+  public static Tree sparse(Tree tree, List<String> folders, Limits limits) {
+    if (folders.isEmpty()) {
+      return tree;
+    }
+    Map<String, Blob> all = tree instanceof Links links ? links.written : tree.filesUnder("");
+    return new Links(all, folders.stream().map(TreePath::confine).toList(), limits);
   }
 
-  private Tree followAll() {
-    Map<String, Blob> files = new HashMap<>(written);
-    SortedMap<String, UnresolvedLink> links = new TreeMap<>(TreePath.BYTE_ORDER);
-    written.forEach((path, blob) -> {
-      if (blob instanceof UnresolvedLink link) {
-        links.put(path, link);
-      }
-    });
-    links.forEach((path, link) -> {
-      Map<String, Blob> copies = new HashMap<>();
-      try {
-        copy(path, path, new ArrayList<>(), copies);
-        files.remove(path);
-        files.putAll(copies);
-      } catch (TooMuch e) {
-        files.put(path, explained(path, link, e));
-      }
-    });
-    return new Followed(new MemoryTree(files), written);
+  /** The files and links that a tree shows, before any link is followed. */
+  public static Map<String, Blob> asWritten(Tree tree) {
+    if (!(tree instanceof Links links)) {
+      return new HashMap<>(tree.filesUnder(""));
+    }
+    Map<String, Blob> files = new HashMap<>(links.written);
+    files.entrySet().removeIf(file -> !shows(links.folders, file.getKey(), file.getValue()));
+    return files;
   }
 
   /**
-   * Puts at {@code shown} what stands at {@code entry}.
+   * The tree after an include, to which its links may lead.
    *
-   * @param above the real folders that are being copied
+   * @param files those of {@link #asWritten}, and the new ones at or below {@code added}
    */
-  private void copy(String entry, String shown, List<String> above, Map<String, Blob> copies) {
-    String real = entry;
-    if (written.get(entry) instanceof UnresolvedLink link) {
-      try {
-        real = realPath(entry);
-        refuseLoop(entry, real, above);
-      } catch (DeadEnd e) {
-        spend(above, 0);
-        copies.put(shown, explained(entry, link, e));
-        return;
+  public static Tree extended(Tree tree, Map<String, Blob> files, String added, Limits limits) {
+    if (!(tree instanceof Links links)) {
+      return follow(files, limits);
+    }
+    Map<String, Blob> all = new HashMap<>(links.written);
+    all.keySet().removeIf(path -> TreePath.overlap(path, added));
+    all.putAll(files);
+    return new Links(all, Stream.concat(links.folders.stream(), Stream.of(added)).toList(), limits);
+  }
+
+  /** Why a link is broken if what it leads to is more than links may take. */
+  public static String tooLargeFor(Limit limit, Limits limits) {
+    return "makes the source too large for %s (%d)".formatted(limit.flag(), limits.get(limit));
+  }
+
+  /** A link on the way to a folder counts as part of it. */
+  static boolean shows(List<String> folders, String path, Blob blob) {
+    boolean link = blob instanceof SymbolicLink || blob instanceof BrokenLink;
+    return folders.stream()
+        .anyMatch(top -> link ? TreePath.overlap(path, top) : TreePath.isWithin(path, top));
+  }
+
+  /** A tree of the ignore files alone, which can be had without copying a folder. */
+  Tree ignoreFiles() {
+    LinkResolver resolver = new LinkResolver(written);
+    Map<String, Blob> files = new HashMap<>();
+    written.forEach((path, blob) -> {
+      if (TreePath.name(path).equals(IgnoreRules.FILE) && shows(folders, path, blob)) {
+        resolver.file(path).ifPresent(file -> files.put(path, file));
       }
-    }
-    Blob file = written.get(real);
-    spend(above, file == null ? 0 : file.size());
-    if (shown.length() > TreePath.LONGEST) {
-      throw new TooMuch("gives a path that is too long");
-    }
-    if (file != null) {
-      copies.put(shown, LinkedFile.of(file, TreePath.parent(shown), TreePath.parent(entry)));
-      return;
-    }
-    above.add(real);
-    for (Tree.Entry child : index.list(real).orElse(List.of())) {
-      copy(TreePath.join(real, child.name()), TreePath.join(shown, child.name()), above, copies);
-    }
-    above.removeLast();
+    });
+    return new MemoryTree(files);
   }
 
-  private static void refuseLoop(String link, String real, List<String> above) {
-    if (TreePath.isWithin(link, real)
-        || above.stream().anyMatch(folder -> TreePath.isWithin(folder, real))) {
-      throw new DeadEnd("forms a loop");
-    }
+  Tree without(IgnoreRules ignored) {
+    return new LinkCopier(written, folders, limits).copyAll(ignored);
   }
 
-  /** A link's own entry is counted already, as one of the source's. */
-  private void spend(List<String> above, long bytes) {
-    if (!above.isEmpty() && --entriesLeft < 0) {
-      throw tooMuch(Limit.ENTRIES);
+  private synchronized Tree followed() {
+    if (followed == null) {
+      followed = without(IgnoreRules.parse(""));
     }
-    if (bytes > bytesLeft) {
-      throw tooMuch(Limit.UNPACKED_BYTES);
-    }
-    bytesLeft -= bytes;
+    return followed;
   }
 
-  private TooMuch tooMuch(Limit limit) {
-    return new TooMuch(
-        "makes the source too large for %s (%d)".formatted(limit.flag(), limits.get(limit)));
+  @Override
+  public Optional<Blob> file(String path) {
+    return followed().file(path);
   }
 
-  /** The file or folder that a link ends at. As on a disk, {@code ..} comes after each link. */
-  private String realPath(String link) {
-    Deque<String> ahead = new ArrayDeque<>(List.of(TreePath.name(link)));
-    String at = TreePath.parent(link);
-    int hops = 0;
-    while (!ahead.isEmpty()) {
-      String name = ahead.pop();
-      String next = TreePath.join(at, name);
-      if (name.equals("..")) {
-        if (at.isEmpty()) {
-          throw new DeadEnd("leads out of the source");
-        }
-        at = TreePath.parent(at);
-      } else if (written.get(next) instanceof UnresolvedLink step) {
-        if (++hops > MOST_HOPS) {
-          throw new DeadEnd("forms a loop");
-        }
-        namesIn(step.target()).reversed().forEach(ahead::push);
-      } else if (index.isDirectory(next) || (ahead.isEmpty() && written.containsKey(next))) {
-        at = next;
-      } else {
-        throw new DeadEnd("leads nowhere, as the source has no \"" + next + "\"");
-      }
-    }
-    return at;
-  }
-
-  private static List<String> namesIn(String target) {
-    if (target.startsWith("/")) {
-      throw new DeadEnd("leads out of the source");
-    }
-    return Stream.of(target.split("/", -1))
-        .filter(name -> !name.isEmpty() && !name.equals("."))
-        .toList();
-  }
-
-  private static UnresolvedLink explained(String path, UnresolvedLink link, DeadEnd cause) {
-    return new UnresolvedLink(
-        link.target(),
-        "%s: the symbolic link to \"%s\" %s; correct or remove it"
-            .formatted(path, link.target(), cause.getMessage()));
-  }
-
-  /** Why one link cannot be followed. */
-  private static class DeadEnd extends RuntimeException {
-    DeadEnd(String reason) {
-      super(reason, null, false, false);
-    }
-  }
-
-  /** Ends the copy of the outermost link, so that no folder is left with half of its files. */
-  private static final class TooMuch extends DeadEnd {
-    TooMuch(String reason) {
-      super(reason);
-    }
-  }
-
-  /** Compared by identity, like other trees, since trees are keys of caches. */
-  private static final class Followed implements Tree {
-    private final Tree tree;
-    private final Map<String, Blob> written;
-
-    Followed(Tree tree, Map<String, Blob> written) {
-      this.tree = tree;
-      this.written = written;
-    }
-
-    @Override
-    public Optional<Blob> file(String path) {
-      return tree.file(path);
-    }
-
-    @Override
-    public Optional<List<Entry>> list(String path) {
-      return tree.list(path);
-    }
+  @Override
+  public Optional<List<Entry>> list(String path) {
+    return followed().list(path);
   }
 }

@@ -19,7 +19,7 @@ public final class MemoryTree implements Tree {
     this.files = Map.copyOf(files);
     Map<String, SortedMap<String, Entry>> index = new HashMap<>();
     index.put("", new TreeMap<>(TreePath.BYTE_ORDER));
-    files.forEach((path, blob) -> add(index, path, blob instanceof UnresolvedLink));
+    files.forEach((path, blob) -> add(index, path, blob instanceof BrokenLink));
     index.forEach((path, entries) -> directories.put(path, List.copyOf(entries.values())));
   }
 

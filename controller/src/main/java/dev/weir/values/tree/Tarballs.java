@@ -49,7 +49,6 @@ public final class Tarballs {
   public static Tree read(InputStream archive, Limits limits, String name) {
     Map<String, Blob> files = new HashMap<>();
     Map<String, Blob> links = new HashMap<>();
-    boolean followed = true;
     try (archive;
         Metered inflated = new Metered(new GZIPInputStream(archive, BUFFER));
         TarArchiveInputStream tar = new TarArchiveInputStream(inflated, UTF_8.name())) {
@@ -64,8 +63,7 @@ public final class Tarballs {
         if (isRegular(entry) && !path.isEmpty()) {
           files.put(path, LinkNotes.fileOf(entry, blob(tar, entry, limits, name + ": " + path)));
         } else if (entry.isSymbolicLink() && !path.isEmpty()) {
-          links.put(path, UnresolvedLink.storedIn(Blob.of(entry.getLinkName().getBytes(UTF_8))));
-          followed = false;
+          links.put(path, SymbolicLink.storedIn(Blob.of(entry.getLinkName().getBytes(UTF_8))));
         } else if (entry.isDirectory()) {
           LinkNotes.linkIn(entry)
               .ifPresent(link -> links.put(TreePath.join(path, link.getKey()), link.getValue()));
@@ -77,7 +75,7 @@ public final class Tarballs {
     }
     addLinks(files, links);
     refuseFilesBelowFiles(files, name);
-    return followed ? new MemoryTree(files) : Links.follow(files, limits);
+    return Links.follow(files, limits);
   }
 
   /** Nothing is unpacked through a link: an entry at its path or below it takes its place. */
@@ -88,7 +86,7 @@ public final class Tarballs {
     links.forEach(files::putIfAbsent);
     for (String file : List.copyOf(files.keySet())) {
       for (String up = TreePath.parent(file); !up.isEmpty(); up = TreePath.parent(up)) {
-        if (files.get(up) instanceof UnresolvedLink) {
+        if (files.get(up) instanceof SymbolicLink || files.get(up) instanceof BrokenLink) {
           files.remove(up);
         }
       }
@@ -222,7 +220,7 @@ public final class Tarballs {
         continue;
       }
       Blob blob = tree.file(path).orElse(null);
-      if (blob instanceof UnresolvedLink link) {
+      if (blob instanceof BrokenLink link) {
         TarArchiveEntry note = directoryHeader(directory);
         LinkNotes.add(note, entry.name(), link);
         tar.putArchiveEntry(note);

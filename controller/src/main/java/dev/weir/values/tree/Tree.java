@@ -13,10 +13,10 @@ public interface Tree {
   /**
    * One name in a directory.
    *
-   * @param unresolvedLink tells of an {@link UnresolvedLink} without a read, on which a build would
-   *     then depend
+   * @param brokenLink tells of a {@link BrokenLink} without a read, on which a build would then
+   *     depend
    */
-  record Entry(String name, boolean directory, boolean unresolvedLink) {
+  record Entry(String name, boolean directory, boolean brokenLink) {
     public Entry(String name, boolean directory) {
       this(name, directory, false);
     }

@@ -34,6 +34,11 @@ public final class TreePath {
     return directory.isEmpty() || (path + "/").startsWith(directory + "/");
   }
 
+  /** Whether two paths are the same, or one lies below the other. */
+  public static boolean overlap(String one, String other) {
+    return isWithin(one, other) || isWithin(other, one);
+  }
+
   public static String parent(String path) {
     return path.substring(0, Math.max(0, path.lastIndexOf('/')));
   }

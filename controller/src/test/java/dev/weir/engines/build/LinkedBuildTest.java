@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.Programs;
+import dev.weir.values.fault.Limit;
+import dev.weir.values.fault.Limits;
 import dev.weir.values.tree.LinkedTrees;
+import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -63,6 +66,9 @@ class LinkedBuildTest {
       textBlock =
           """
           app/x.yaml             |
+          app/db                 |
+          app/shop.example.com   |
+          app/deep/README.md     |
           app/kustomization.yaml |
           app                    |
           app/x.yaml             | resources: [x.yaml]
@@ -90,15 +96,48 @@ class LinkedBuildTest {
         .hasMessageStartingWith("extra: the symbolic link");
   }
 
-  @Test
-  void buildsBesideBrokenLinksAndTellsOfOneThatMayBeAFolder() {
-    Built built =
-        Builds.of(
-            LinkedTrees.of(
-                Map.of("a.yaml", configMap("a"), "README.md", "-> gone", "result", "-> /nix/x")),
-            "path: .");
+  @ParameterizedTest
+  @CsvSource({"result, /nix/x", "shop.example.com, ../../elsewhere"})
+  void buildsBesideALinkOutOfTheSourceAndTellsOfIt(String link, String target) {
+    Tree tree = LinkedTrees.of(Map.of("app/a.yaml", configMap("a"), "app/" + link, "-> " + target));
+
+    Built built = Builds.of(Tarballs.read(Tarballs.write(tree), Limits.DEFAULT, "t"), "path: app");
 
     assertThat(Builds.names(built)).containsExactly("a");
-    assertThat(built.warnings()).singleElement().asString().startsWith("result: the symbolic link");
+    assertThat(built.warnings()).singleElement().asString().startsWith("app/" + link + ": the");
+  }
+
+  @Test
+  void aLinkThatIsTooLargeFailsAScan() {
+    Map<String, String> files = new HashMap<>(Map.of("app/db.v2", "-> ../db"));
+    for (int i = 0; i < 10; i++) {
+      files.put("db/" + i + ".yaml", configMap("c" + i));
+    }
+    Tree tree = LinkedTrees.of(files, Limits.DEFAULT.with(Limit.ENTRIES, 20));
+
+    assertThatThrownBy(() -> Builds.of(tree, "path: app"))
+        .hasMessageContainingAll("app/db.v2: the symbolic link", "--max-entries");
+  }
+
+  @Test
+  void anOfflineScanFailsOnADanglingLinkToo(@TempDir Path folder) throws IOException {
+    LinkedTrees.write(
+        folder,
+        Map.of(
+            "app/a.yaml", configMap("a"),
+            "app/result", "-> /nix/gone",
+            "ks.yaml",
+                """
+                apiVersion: kustomize.toolkit.fluxcd.io/v1
+                kind: Kustomization
+                metadata: {name: app, namespace: ops}
+                spec: {interval: 1h, path: app, prune: true, sourceRef: {kind: GitRepository, name: r}}
+                """));
+    String[] build = {"build", folder + "/app", "--kustomization-file=" + folder + "/ks.yaml"};
+    assertThat(Programs.weir(build).ok()).contains("name: a");
+
+    LinkedTrees.write(folder, Map.of("app/db", "-> ../gone"));
+
+    assertThatThrownBy(Programs.weir(build)::ok).hasMessageContaining("app/db: the symbolic link");
   }
 }

@@ -9,6 +9,7 @@ import dev.weir.api.source.ArtifactGeneratorSpec;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.tree.Blob;
+import dev.weir.values.tree.LinkedTrees;
 import dev.weir.values.tree.MemoryTree;
 import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
@@ -128,6 +129,20 @@ class GeneratorTest {
   void refusesAnUnknownAlias() {
     assertThatThrownBy(() -> assemble("{from: '@t/a', to: '@artifact/'}"))
         .hasMessageContaining("source alias 't' not found in spec.sources (did you mean \"s\"?)");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"apps/*/f,", "apps/**/*.tgz, strategy: Extract"})
+  void aWildcardDoesNotPassOverABrokenLink(String from, String more) {
+    Tree source = LinkedTrees.of(Map.of("apps/a/f", "", "apps/shop.example.com", "-> ../gone"));
+    Generator generator =
+        of("artifacts: [{name: out, copy: [" + copy(from, "", more) + "]}]", Limits.DEFAULT);
+
+    assertThatThrownBy(
+            () -> generator.assemble(generator.outputs(_ -> source).getFirst(), _ -> source))
+        .hasMessageContaining("apps/shop.example.com: the symbolic link");
+    assertThatThrownBy(() -> patterned("apps/{app}", "{app}", Limits.DEFAULT).outputs(_ -> source))
+        .hasMessageContaining("apps/shop.example.com: the symbolic link");
   }
 
   private static String copy(String from, String to, String more) {

@@ -17,13 +17,13 @@ public final class LinkedTrees {
     return of(files, Limits.DEFAULT);
   }
 
-  static Tree of(Map<String, String> files, Limits limits) {
+  public static Tree of(Map<String, String> files, Limits limits) {
     Map<String, Blob> blobs = new HashMap<>();
     files.forEach((path, text) ->
         blobs.put(
             path,
             text.startsWith("-> ")
-                ? UnresolvedLink.to(text.substring(3))
+                ? new SymbolicLink(text.substring(3))
                 : Blob.of(text.getBytes(UTF_8))));
     return Links.follow(blobs, limits);
   }

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LinksTest {
   private static final Map<String, String> FILES =
@@ -146,5 +147,102 @@ class LinksTest {
 
     assertThat(IgnoreRules.ofSource(tree, "/*\n!/app/").filter(tree).filesUnder(""))
         .containsOnlyKeys("app/a");
+  }
+
+  /** A healthy link to twenty files, which sorts after links that multiply under docs/. */
+  private static Map<String, String> besideLinksThatMultiply(int levels) {
+    Map<String, String> files = new HashMap<>(Map.of("docs/l0/f", "F", "more/z", "-> ../base"));
+    for (int i = 1; i < levels; i++) {
+      files.put("docs/l" + i + "/a", "-> ../l" + (i - 1));
+      files.put("docs/l" + i + "/b", "-> ../l" + (i - 1));
+    }
+    for (int i = 0; i < 20; i++) {
+      files.put("base/" + i, "B");
+    }
+    return files;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/docs/", "docs", "docs/**", "/*\n!/more/", "docs/\n!/more/keep"})
+  void ignoredLinksTakeNothingOfTheBudget(String rules) {
+    Map<String, String> files = besideLinksThatMultiply(30);
+    files.put(".sourceignore", rules);
+    Tree tree = LinkedTrees.of(files, Limits.DEFAULT.with(Limit.ENTRIES, 80));
+
+    Tree artifact = IgnoreRules.ofSource(tree, null).filter(tree);
+
+    assertThat(artifact.filesUnder("more/z")).hasSize(20);
+    assertThat(artifact.isDirectory("docs")).isFalse();
+  }
+
+  @Test
+  void aSmallFolderDoesNotWaitBehindLinksThatMultiply() {
+    Tree tree =
+        LinkedTrees.of(besideLinksThatMultiply(30), Limits.DEFAULT.with(Limit.ENTRIES, 4000));
+
+    assertThat(tree.filesUnder("more/z")).hasSize(20);
+  }
+
+  @Test
+  void anAbandonedCopyIsRefunded() {
+    Map<String, String> files =
+        Map.of("big/1", "1234", "big/2", "1234", "c", "1234", "a", "-> big", "b", "-> c");
+
+    Tree tree = LinkedTrees.of(files, Limits.DEFAULT.with(Limit.UNPACKED_BYTES, 14));
+
+    assertThatThrownBy(() -> LinkedTrees.text(tree, "a")).hasMessageContaining("unpacked-bytes");
+    assertThat(LinkedTrees.text(tree, "b")).isEqualTo("1234");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          apps/db             | false
+          db/                 | false
+          /apps/*             | false
+          /apps/,!/other/a    | false
+          *,!*.yaml           | true
+          /*,!/apps/db/       | true
+          /apps/,!/apps/*/a   | true
+          /apps/,!/**/a       | true
+          *.md                | true
+          """)
+  void aBrokenLinkStaysWhileARuleCouldKeepAFileBelowIt(String rules, boolean stays) {
+    Tree tree = LinkedTrees.of(Map.of("apps/db", "-> ../gone"));
+
+    Tree artifact = IgnoreRules.ofSource(tree, rules.replace(',', '\n')).filter(tree);
+
+    assertThat(artifact.file("apps/db").isPresent()).isEqualTo(stays);
+  }
+
+  @Test
+  void aLinkedFolderBringsItsIgnoreRules() {
+    Tree tree =
+        LinkedTrees.of(
+            Map.of(
+                ".sourceignore", "-> rules",
+                "rules", "*.md\n.sourceignore",
+                "app", "-> web",
+                "web/.sourceignore", "/modules/\n!keep*.md",
+                "web/modules/a", "",
+                "web/drop.md", "",
+                "web/keep.md", "",
+                "web/keep-not.md", ""));
+
+    assertThat(IgnoreRules.ofSource(tree, "keep-not.md").filter(tree).filesUnder("app"))
+        .containsOnlyKeys("keep.md");
+  }
+
+  @Test
+  void aSparseTreeShowsOnlyItsFoldersThoughOneIsBehindALink() {
+    Tree all = LinkedTrees.of(Map.of("now", "-> v2", "v2/app/a", "-> ../b", "v2/b", "B"));
+    List<String> folders = List.of("now/app");
+
+    Tree twice = Links.sparse(Links.sparse(all, folders, Limits.DEFAULT), folders, Limits.DEFAULT);
+
+    assertThat(twice.filesUnder("")).containsOnlyKeys("now/app/a");
+    assertThat(LinkedTrees.text(twice, "now/app/a")).isEqualTo("B");
   }
 }

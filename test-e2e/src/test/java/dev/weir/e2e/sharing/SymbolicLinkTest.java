@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.e2e.harness.GitRepo;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
+import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -93,6 +94,39 @@ class SymbolicLinkTest {
 
     awaitFailure(generator, "apps/shop: the symbolic link");
     assertThat(sandbox.object("ExternalArtifact", "shop").exists()).isTrue();
+  }
+
+  @Test
+  void keepsAnAppWhoseFolderLinkBreaks() {
+    sandbox.repo().commitLinks(Map.of("apps/shop.example.com", "../base/shop"));
+    sandbox.push(
+        Map.of("base/shop/a.yaml", configMap("shop", ""), "apps/b.yaml", configMap("other", "")));
+    LiveObject apps = sandbox.kustomization("apps", "path: apps");
+    apps.awaitReady();
+
+    sandbox.push(Map.of("base/store/a.yaml", configMap("shop", "")), "base/shop");
+
+    awaitFailure(apps, "apps/shop.example.com: the symbolic link");
+    assertThat(sandbox.object("ConfigMap", "shop").exists()).isTrue();
+  }
+
+  @Test
+  void aLinkOutOfASparseCheckoutThatIsTooLargeBreaksAlone() {
+    sandbox.startOwnWeir("--max-entries=100");
+    Map<String, String> files = new HashMap<>(Map.of("docs/z/a.yaml", configMap("small", "")));
+    for (int i = 0; i < 150; i++) {
+      files.put("docs/" + i + ".md", "x");
+    }
+    sandbox.repo().commit(files);
+    sandbox.repo().commitLinks(Map.of("deploy/docs", "../docs", "deploy/app/z", "../../docs/z"));
+    source("repo", sandbox.repo(), ", sparseCheckout: [deploy]");
+
+    sandbox.kustomization("app", "path: deploy/app").awaitReady();
+
+    assertThat(sandbox.object("ConfigMap", "small").exists()).isTrue();
+    awaitFailure(
+        sandbox.kustomization("all", "path: deploy"),
+        "deploy/docs: the symbolic link to \"../docs\" makes the source too large");
   }
 
   private void source(String name, GitRepo repo, String more) {
