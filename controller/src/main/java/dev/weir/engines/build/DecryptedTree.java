@@ -9,6 +9,7 @@ import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import dev.weir.values.yaml.RewrittenFile;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -91,7 +92,7 @@ final class DecryptedTree implements Tree {
     if (blob.isPresent()) {
       files.limits().check(Limit.SOPS_FILE_BYTES, blob.get().size(), files.show(path));
       sops.decryptFile(blob.get().bytes(), format, files.show(path))
-          .ifPresent(bytes -> plain.put(path, Blob.of(bytes)));
+          .ifPresent(bytes -> plain.put(path, new RewrittenFile(Blob.of(bytes))));
     }
   }
 

@@ -12,7 +12,9 @@ import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import dev.weir.values.yaml.BlankCheck;
 import dev.weir.values.yaml.Dialect;
+import dev.weir.values.yaml.InvisibleBlanks;
 import dev.weir.values.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,7 +39,7 @@ public final class ChartLoader {
 
   private ChartLoader(Limits limits) {
     this.limits = limits;
-    this.yaml = Yaml.handwritten(Dialect.KUBECTL, limits);
+    this.yaml = new Yaml(Dialect.KUBECTL, limits);
   }
 
   /** The chart in a folder of a tree, without what its .helmignore leaves out. */
@@ -189,7 +191,8 @@ public final class ChartLoader {
       String path = TreePath.join(place, name);
       switch (name) {
         case CHART_YAML, "requirements.yaml" -> {}
-        case "values.yaml" -> values = HelmValues.readByLines(data, path, limits);
+        case "values.yaml" ->
+            values = HelmValues.readByLines(data, path, limits, BlankCheck.CHART_VALUES);
         case "values.schema.json" -> schema = Optional.of(new ValuesSchema(data));
         case "Chart.lock", "requirements.lock" ->
             lock = Optional.of(new Fields(yaml.first(data, path), path).node());
@@ -225,16 +228,25 @@ public final class ChartLoader {
       throw notAChart(place);
     }
     String file = TreePath.join(place, CHART_YAML);
-    JsonNode document = yaml.first(chartYaml.bytes(), file);
+    JsonNode document = readMetadata(chartYaml, file);
     Blob requirements = content.get("requirements.yaml");
     if (requirements != null && document instanceof ObjectNode map) {
       String other = TreePath.join(place, "requirements.yaml");
-      if (new Fields(yaml.first(requirements.bytes(), other), other).node()
-          instanceof ObjectNode more) {
+      if (new Fields(readMetadata(requirements, other), other).node() instanceof ObjectNode more) {
         map.setAll(more);
       }
     }
     return ChartMetadata.read(document, file);
+  }
+
+  /** An invisible character in a URL or a description must not block a published chart. */
+  private JsonNode readMetadata(Blob content, String file) {
+    JsonNode document =
+        new Yaml(Dialect.KUBECTL, limits, BlankCheck.KEYS).first(content.bytes(), file);
+    for (String field : List.of("name", "version", "dependencies")) {
+      InvisibleBlanks.refuseInValues(document.path(field), file);
+    }
+    return document;
   }
 
   private List<Chart> subcharts(SequencedMap<String, Blob> underCharts, String place) {

@@ -8,6 +8,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.tree.Blob;
+import dev.weir.values.tree.TreePath;
+import dev.weir.values.yaml.BlankCheck;
 import dev.weir.values.yaml.Dialect;
 import dev.weir.values.yaml.JsonWriter;
 import dev.weir.values.yaml.TextDecoder;
@@ -15,6 +18,8 @@ import dev.weir.values.yaml.Yaml;
 import dev.weir.values.yaml.YamlException;
 import dev.weir.values.yaml.YamlWriter;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** The values that a user gives to a release, before the chart's defaults are added. */
 public final class HelmValues {
@@ -29,22 +34,36 @@ public final class HelmValues {
    * block scalar at the end has a final newline even if the file has none. In Flux's own reading it
    * has not.
    */
-  public static ObjectNode readByLines(byte[] bytes, String file, Limits limits) {
+  public static ObjectNode readByLines(
+      byte[] bytes, String file, Limits limits, BlankCheck blanks) {
     limits.check(Limit.FILE_BYTES, bytes.length, file);
     String text = TextDecoder.decode(bytes, file);
-    return read(text.endsWith("\n") ? bytes : (text + "\n").getBytes(UTF_8), file, limits);
+    return read(text.endsWith("\n") ? bytes : (text + "\n").getBytes(UTF_8), file, limits, blanks);
+  }
+
+  /** Reads a user's own values. */
+  public static ObjectNode read(byte[] bytes, String file, Limits limits) {
+    return read(bytes, file, limits, BlankCheck.HANDWRITTEN);
   }
 
   /** Reads values. Each document is merged over those before it. */
-  public static ObjectNode read(byte[] bytes, String file, Limits limits) {
+  public static ObjectNode read(byte[] bytes, String file, Limits limits, BlankCheck blanks) {
     ObjectNode values = empty();
-    for (JsonNode document : Yaml.handwritten(Dialect.HELM, limits).documents(bytes, file)) {
+    for (JsonNode document : new Yaml(Dialect.HELM, limits, blanks).documents(bytes, file)) {
       if (!(document instanceof ObjectNode map)) {
         throw new WeirException(Yaml.location(file, document), "values must be a map");
       }
       values = merge(values, map);
     }
     return values;
+  }
+
+  /** How strictly to read a file of a source, which may be the values.yaml of another's chart. */
+  public static BlankCheck checkFor(String path, Function<String, Optional<Blob>> files) {
+    return TreePath.name(path).equals("values.yaml")
+            && files.apply(TreePath.join(TreePath.parent(path), "Chart.yaml")).isPresent()
+        ? BlankCheck.CHART_VALUES
+        : BlankCheck.HANDWRITTEN;
   }
 
   /** A file that {@link #read} gives back. It is JSON if a string needs quotes that YAML omits. */

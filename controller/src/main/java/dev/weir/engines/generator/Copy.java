@@ -135,8 +135,9 @@ final class Copy {
               HelmValues.read(
                   earlier.get().bytes(),
                   target,
-                  limits),
-              HelmValues.read(file.bytes(), path, limits));
+                  limits,
+                  HelmValues.checkFor(target, assembly::file)),
+              HelmValues.read(file.bytes(), path, limits, HelmValues.checkFor(path, source::file)));
       assembly.put(target, Blob.of(HelmValues.write(merged, limits)));
     } else {
       assembly.put(target, file);

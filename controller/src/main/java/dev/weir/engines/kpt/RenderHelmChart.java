@@ -20,6 +20,7 @@ import dev.weir.values.semver.Version;
 import dev.weir.values.semver.VersionRange;
 import dev.weir.values.tree.Digests;
 import dev.weir.values.tree.TreePath;
+import dev.weir.values.yaml.BlankCheck;
 import dev.weir.values.yaml.Setting;
 import dev.weir.values.yaml.YamlSource;
 import java.util.ArrayList;
@@ -124,7 +125,7 @@ record RenderHelmChart(
 
   private void add(String template, String text, List<Item> items) {
     for (YamlSource document :
-        YamlSource.split(ReleaseManifest.terminated(text), template, kpt.limits())) {
+        YamlSource.splitGenerated(ReleaseManifest.terminated(text), template, kpt.limits())) {
       JsonNode body = document.tree();
       if (body.path("kind").asText().endsWith("List") && body.has("items")) {
         body.get("items").forEach(item -> add(template, YamlSource.write(item), items));
@@ -194,7 +195,8 @@ record RenderHelmChart(
         HelmValues.read(
             YamlSource.write(written.node()).getBytes(UTF_8),
             written.at().toString(),
-            kpt.limits());
+            kpt.limits(),
+            BlankCheck.NONE);
     return switch (entry.values().textOr("valuesMerge", "override")) {
       case "override" -> HelmValues.merge(fromFiles, inline);
       case "merge" -> HelmValues.merge(inline, fromFiles);

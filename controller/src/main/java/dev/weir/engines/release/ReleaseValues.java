@@ -15,6 +15,7 @@ import dev.weir.engines.chart.HelmValues;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.yaml.BlankCheck;
 import dev.weir.values.yaml.Dialect;
 import dev.weir.values.yaml.GoFloats;
 import dev.weir.values.yaml.InvisibleBlanks;
@@ -172,7 +173,8 @@ public final class ReleaseValues {
 
   /** Flux reads only the first document, where the helm command would merge them all. */
   private ObjectNode read(String data, String key) {
-    JsonNode document = Yaml.handwritten(Dialect.HELM, limits).first(data.getBytes(UTF_8), key);
+    JsonNode document =
+        new Yaml(Dialect.HELM, limits, BlankCheck.KEYS).first(data.getBytes(UTF_8), key);
     if (!document.isObject() && !document.isNull()) {
       throw new WeirException(
           Yaml.location(key, document),

@@ -53,7 +53,7 @@ final class BuildCommand implements Callable<Integer> {
   private int build(LocalDirectory local, Remotes remotes, Limits limits) {
     if (flux != null) {
       for (Manifest object : flux.build(local, remotes, limits, this::warn)) {
-        spec.commandLine().getOut().print(YamlWriter.STANDARD.write(object.body()) + "---\n");
+        spec.commandLine().getOut().print(YamlWriter.MANIFESTS.write(object.body()) + "---\n");
       }
       return Weir.OK;
     }
@@ -72,7 +72,7 @@ final class BuildCommand implements Callable<Integer> {
     warnings.forEach(this::warn);
     spec.commandLine()
         .getOut()
-        .print(YamlWriter.STANDARD.writeAll(objects.stream().map(Manifest::body).toList()));
+        .print(YamlWriter.MANIFESTS.writeAll(objects.stream().map(Manifest::body).toList()));
     return Weir.OK;
   }
 }

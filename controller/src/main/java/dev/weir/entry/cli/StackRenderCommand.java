@@ -111,7 +111,7 @@ final class StackRenderCommand implements Callable<Integer> {
         children.objects().forEach(child -> output.add(child.body()));
       }
     }
-    spec.commandLine().getOut().print(YamlWriter.STANDARD.writeAll(output));
+    spec.commandLine().getOut().print(YamlWriter.MANIFESTS.writeAll(output));
     return Weir.OK;
   }
 

@@ -8,6 +8,7 @@ import dev.weir.engines.template.value.Utf8;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.yaml.BlankCheck;
 import dev.weir.values.yaml.Dialect;
 import dev.weir.values.yaml.Yaml;
 import java.io.IOException;
@@ -64,7 +65,9 @@ final class ValueOptions {
     for (String file : files) {
       values =
           HelmValues.merge(
-              values, HelmValues.readByLines(read(file, Limit.FILE_BYTES, limits), file, limits));
+              values,
+              HelmValues.readByLines(
+                  read(file, Limit.FILE_BYTES, limits), file, limits, BlankCheck.HANDWRITTEN));
     }
     for (String flag : json) {
       if (flag.strip().startsWith("{")) {

@@ -14,6 +14,7 @@ import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.yaml.BlankCheck;
 import dev.weir.values.yaml.YamlWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,7 +35,7 @@ final class Decoys {
   static String ofValues(String yaml, Limits limits, Scrubber scrubber) {
     return YamlWriter.STANDARD.write(
         ofAll(
-            HelmValues.read(yaml.getBytes(UTF_8), "values", limits),
+            HelmValues.read(yaml.getBytes(UTF_8), "values", limits, BlankCheck.NONE),
             text -> DecoyValues.hidden(text, scrubber)));
   }
 

@@ -13,6 +13,7 @@ import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import dev.weir.values.yaml.BlankCheck;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -99,7 +100,13 @@ public record ChartBuilder(HelmChartSpec spec, long generation, Limits limits) {
       BrokenLink.refuseOnTheWayTo(root, TreePath.confine(name));
       Optional<Blob> file = root.file(TreePath.confine(name));
       if (file.isPresent()) {
-        values = HelmValues.merge(values, HelmValues.read(file.get().bytes(), name, limits));
+        boolean published = spec.sourceRef().kind().equals("HelmRepository");
+        BlankCheck blanks =
+            published
+                ? BlankCheck.CHART_VALUES
+                : HelmValues.checkFor(TreePath.confine(name), root::file);
+        values =
+            HelmValues.merge(values, HelmValues.read(file.get().bytes(), name, limits, blanks));
         merged.add(name);
       } else if (!spec.ignoreMissingValuesFiles()) {
         throw new WeirException(

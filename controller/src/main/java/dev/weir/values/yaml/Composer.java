@@ -36,7 +36,7 @@ final class Composer {
   private final String file;
   private final Dialect dialect;
   private final Limits limits;
-  private final boolean checksBlanks;
+  private final BlankCheck blanks;
   private final long maxDepth;
   private final long maxNodes;
   private final TextReader reader;
@@ -58,7 +58,7 @@ final class Composer {
     this.latest = Location.of(file);
     this.dialect = yaml.dialect();
     this.limits = yaml.limits();
-    this.checksBlanks = yaml.handwritten() && InvisibleBlanks.firstIn(text) >= 0;
+    this.blanks = InvisibleBlanks.firstIn(text) < 0 ? BlankCheck.NONE : yaml.blanks();
     this.maxDepth = limits.get(Limit.YAML_DEPTH);
     this.maxNodes = limits.get(Limit.YAML_NODES);
     this.reader = new TextReader(text, file);
@@ -154,10 +154,10 @@ final class Composer {
   }
 
   private void checkBlanks(NodeEvent event, Position position) {
-    if (checksBlanks
+    if (blanks != BlankCheck.NONE
         && event instanceof ScalarEvent scalar
         && scalar.isPlain()
-        && InvisibleBlanks.misleads(scalar.getValue(), position)) {
+        && blanks.refuses(scalar.getValue(), position)) {
       int line = event.getStartMark().getLine();
       while (line < event.getEndMark().getLine()
           && InvisibleBlanks.firstIn(reader.lineAt(line)) < 0) {

@@ -2,6 +2,8 @@ package dev.weir.values.yaml;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -20,15 +22,34 @@ public final class InvisibleBlanks {
   /** Stands for each of them in the patterns. YAML text cannot hold a control character. */
   private static final char MARK = 1;
 
-  private static final Pattern IN_KEY = pattern("^_|_$|:_|^-_");
-  private static final Pattern BEFORE_KEY_OR_ITEM = pattern("^_|^-_|^[!-~]+:_");
-  private static final Pattern IN_VALUE =
+  private static final Pattern IN_KEY = pattern("^_|:_|^-_");
+  private static final Pattern AFTER_KEY = pattern("_$");
+  private static final Pattern IN_KEY_OR_ITEM =
+      pattern("^_[_ ]*+-[_ ]", "^[_ ]*+-_", "^[_ ]*+[!-~]+:_");
+  private static final Pattern BEFORE_NEXT_ITEM = pattern("^[!-~]++\\s_[_ ]*+-[_ ]");
+  private static final Pattern AROUND_WORD = pattern("^[_ ]*+([!-~]*+)[_\\s]*+$");
+  private static final Pattern BEFORE_COMMENT = pattern("^[_ ]*+([!-~]++)[_\\s]++#");
+  private static final Pattern AT_START = pattern("^_");
+  private static final Pattern AROUND_SYNTAX =
       pattern(
-          "^[_ ]*+[!-~]*+[_ ]*+$", // Around a single word, number or boolean.
-          "^_[_ ]*+[\"'\\[{|>&*!#]", // Before what would have had a meaning.
+          "^_[_ ]*+([\"'\\[{|>&*!#].|\\|)", // Before what would have had a meaning.
+          "^[_ ]*+(null|~)[_ ]*+$",
           "\\s_++$", // On a line that looks empty.
-          "\\s_[_ ]*+#|_#[_ ]", // Before a comment.
-          "^[!-~]++\\s_[_ ]*+-[_ ]"); // Before the next item of a list.
+          "\\s_[_ ]*+#|_#[_ ]|^[!-~]++_++#\\D"); // Before a comment, but not in "issue #4".
+
+  /** What one does to the meaning of an unquoted scalar. */
+  enum Harm {
+    /** It indents a line, or follows a {@code :} or a {@code -}. */
+    MOVED_KEY,
+    /** It ends a key. */
+    RENAMED_KEY,
+    /** It makes a string of a boolean or a number. */
+    LOST_TYPE,
+    /** It makes text of quotes, brackets, a null or a comment. */
+    LOST_SYNTAX,
+    /** It stands beside a single word, or starts an item. */
+    PADDED_WORD
+  }
 
   /** Where a scalar stands. */
   enum Position {
@@ -49,18 +70,33 @@ public final class InvisibleBlanks {
     return character > 0x7F && CHARACTERS.indexOf(character) >= 0;
   }
 
-  /** Whether an unquoted scalar does not mean what it looks like. */
-  static boolean misleads(String scalar, Position position) {
-    if (firstIn(scalar) < 0) {
-      return false;
-    }
+  /** For an unquoted scalar that holds one. */
+  static boolean does(Harm harm, String scalar, Position position) {
     StringBuilder marked = new StringBuilder();
     scalar.chars().forEach(each -> marked.append(isBlank(each) ? MARK : (char) each));
-    return switch (position) {
-      case KEY -> IN_KEY.matcher(marked).find();
-      case VALUE -> IN_VALUE.matcher(marked).find();
-      case ALONE -> IN_VALUE.matcher(marked).find() || BEFORE_KEY_OR_ITEM.matcher(marked).find();
+    Predicate<Pattern> has = pattern -> pattern.matcher(marked).find();
+    if (position == Position.KEY) {
+      return harm == Harm.MOVED_KEY
+          ? has.test(IN_KEY)
+          : harm == Harm.RENAMED_KEY && has.test(AFTER_KEY);
+    }
+    boolean alone = position == Position.ALONE;
+    return switch (harm) {
+      case MOVED_KEY -> has.test(BEFORE_NEXT_ITEM) || (alone && has.test(IN_KEY_OR_ITEM));
+      case RENAMED_KEY -> false;
+      case LOST_TYPE ->
+          isTyped(AROUND_WORD.matcher(marked)) || isTyped(BEFORE_COMMENT.matcher(marked));
+      case LOST_SYNTAX -> has.test(AROUND_SYNTAX);
+      case PADDED_WORD -> has.test(AROUND_WORD) || (alone && has.test(AT_START));
     };
+  }
+
+  private static boolean isTyped(Matcher word) {
+    if (!word.find()) {
+      return false;
+    }
+    JsonNode meant = Yaml.HELM.scalar(word.group(1));
+    return meant.isBoolean() || meant.isNumber();
   }
 
   /** The index of the first, or -1. */
@@ -78,6 +114,16 @@ public final class InvisibleBlanks {
     char blank = text.charAt(firstIn(text));
     return "the line holds %s (U+%04X), which YAML reads as a letter; use ordinary spaces, or quotes if it is meant as text"
         .formatted(blank == '\u00A0' ? "a no-break space" : "an invisible character", (int) blank);
+  }
+
+  /** Refuses one in the unquoted values of a node that was read with a more lenient check. */
+  public static void refuseInValues(JsonNode node, String file) {
+    if (node.isTextual()
+        && !Yaml.isQuoted(node)
+        && BlankCheck.HANDWRITTEN.refuses(node.textValue(), Position.VALUE)) {
+      throw new YamlException(file, Yaml.line(node), problemIn(node.textValue()));
+    }
+    node.forEach(child -> refuseInValues(child, file));
   }
 
   /**

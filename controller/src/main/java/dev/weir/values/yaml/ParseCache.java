@@ -18,12 +18,11 @@ public final class ParseCache {
   private record Key(String blob, Dialect dialect) {}
 
   private final Limits limits;
-  private final boolean handwritten;
+  private final BlankCheck blanks;
   private final @Nullable Cache<Key, List<JsonNode>> cache;
 
-  private ParseCache(
-      Limits limits, boolean handwritten, @Nullable Cache<Key, List<JsonNode>> cache) {
-    this.handwritten = handwritten;
+  private ParseCache(Limits limits, BlankCheck blanks, @Nullable Cache<Key, List<JsonNode>> cache) {
+    this.blanks = blanks;
     this.limits = limits;
     this.cache = cache;
   }
@@ -32,7 +31,7 @@ public final class ParseCache {
   public static ParseCache bounded(Limits limits, long heapBytes) {
     return new ParseCache(
         limits,
-        true,
+        BlankCheck.MANIFEST,
         Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(heapBytes)
@@ -43,12 +42,12 @@ public final class ParseCache {
 
   /** Keeps nothing, for a single build that is better off not loading a cache's classes. */
   public static ParseCache none(Limits limits) {
-    return new ParseCache(limits, true, null);
+    return new ParseCache(limits, BlankCheck.MANIFEST, null);
   }
 
-  /** As {@link #none}, for text that a program wrote: see {@link Yaml#handwritten()}. */
+  /** As {@link #none}, for text that a program wrote: see {@link BlankCheck}. */
   public static ParseCache ofGeneratedText(Limits limits) {
-    return new ParseCache(limits, false, null);
+    return new ParseCache(limits, BlankCheck.NONE, null);
   }
 
   public Limits limits() {
@@ -62,7 +61,10 @@ public final class ParseCache {
    */
   public List<JsonNode> documents(Blob blob, String file, Dialect dialect) {
     limits.check(Limit.FILE_BYTES, blob.size(), file);
-    Yaml yaml = new Yaml(dialect, limits, handwritten);
+    if (blob instanceof RewrittenFile) {
+      return new Yaml(dialect, limits, BlankCheck.KEYS).documents(blob.bytes(), file);
+    }
+    Yaml yaml = new Yaml(dialect, limits, blanks);
     if (cache == null) {
       return yaml.documents(blob.bytes(), file);
     }

@@ -23,8 +23,16 @@ final class StringScalar {
   private final Style style;
 
   StringScalar(String text, YamlWriter.Library library) {
+    this(text, choose(text, library == YamlWriter.Library.V3));
+  }
+
+  private StringScalar(String text, Style style) {
     this.text = text;
-    this.style = choose(text, library == YamlWriter.Library.V3);
+    this.style = style;
+  }
+
+  StringScalar quoted() {
+    return new StringScalar(text, Style.DOUBLE_QUOTED);
   }
 
   private static Style choose(String text, boolean tabsInBlocks) {

@@ -52,7 +52,7 @@ final class SyntaxErrors {
   }
 
   private static boolean hasFalseBlank(String line) {
-    return InvisibleBlanks.misleads(line.replaceFirst("^[ \t]+", ""), InvisibleBlanks.Position.KEY);
+    return BlankCheck.KEYS.refuses(line.replaceFirst("^[ \t]+", ""), InvisibleBlanks.Position.KEY);
   }
 
   private static String cause(String context, String problem) {

@@ -12,23 +12,20 @@ import java.util.List;
 /**
  * Reads YAML, and so JSON, into Jackson trees. Each node remembers how it was written, also through
  * {@code deepCopy} and when it is moved to another tree: see {@link #line} and {@link #text}.
- *
- * @param handwritten whether {@link InvisibleBlanks} are refused. A program that writes YAML leaves
- *     out the quotes around them, so its text must be read without this check.
  */
-public record Yaml(Dialect dialect, Limits limits, boolean handwritten) {
+public record Yaml(Dialect dialect, Limits limits, BlankCheck blanks) {
   public static final Yaml KUSTOMIZE = new Yaml(Dialect.KUSTOMIZE, Limits.DEFAULT);
   public static final Yaml KUBECTL = new Yaml(Dialect.KUBECTL, Limits.DEFAULT);
   public static final Yaml HELM = new Yaml(Dialect.HELM, Limits.DEFAULT);
   private static final Location NOWHERE = Location.of("");
 
   public Yaml(Dialect dialect, Limits limits) {
-    this(dialect, limits, false);
+    this(dialect, limits, BlankCheck.NONE);
   }
 
-  /** For files that people edit. */
+  /** For files that only their user edits. */
   public static Yaml handwritten(Dialect dialect, Limits limits) {
-    return new Yaml(dialect, limits, true);
+    return new Yaml(dialect, limits, BlankCheck.HANDWRITTEN);
   }
 
   /**

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class YamlSource {
   private static final YamlWriter WRITER =
-      new YamlWriter(YamlWriter.Library.V3, KeyOrder.INSERTION, 2);
+      new YamlWriter(YamlWriter.Library.V3, KeyOrder.INSERTION, 2, BlankCheck.MANIFEST);
   private static final Pattern DOCUMENT_START = Pattern.compile("(?<=\\n)(?=---(?:\\s|\\z))");
 
   private final String text;
@@ -46,7 +46,7 @@ public final class YamlSource {
 
   /** The documents of a file. Those that are empty go with a neighbour, so no text is lost. */
   public static List<YamlSource> split(String content, String file, Limits limits) {
-    Yaml yaml = Yaml.handwritten(Dialect.KUSTOMIZE, limits);
+    Yaml yaml = new Yaml(Dialect.KUSTOMIZE, limits, BlankCheck.MANIFEST);
     String text = content.replace("\n\uFEFF", "\n");
     List<JsonNode> trees = yaml.documents(text, file);
     List<YamlSource> documents = new ArrayList<>();
@@ -72,6 +72,20 @@ public final class YamlSource {
           new YamlSource(pending.toString(), new Location(file, first), yaml, trees.getLast()));
     }
     return documents;
+  }
+
+  /**
+   * As {@link #split}, for a program's output. If that has left out quotes which a manifest needs,
+   * it is written anew with them, so that it can be read again from a file.
+   */
+  public static List<YamlSource> splitGenerated(String content, String file, Limits limits) {
+    try {
+      return split(content, file, limits);
+    } catch (YamlException _) {
+      List<JsonNode> trees = new Yaml(Dialect.KUSTOMIZE, limits).documents(content, file);
+      return split(
+          WRITER.writeAll(trees.stream().map(YamlSource::asWritten).toList()), file, limits);
+    }
   }
 
   /** The text of a file that holds these documents. */

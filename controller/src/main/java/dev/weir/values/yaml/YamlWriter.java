@@ -1,6 +1,7 @@
 package dev.weir.values.yaml;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.values.yaml.InvisibleBlanks.Position;
 import java.math.BigInteger;
 import java.util.Map;
 
@@ -8,10 +9,15 @@ import java.util.Map;
  * Writes YAML with the bytes of Go's libraries: their key order, quoting, folding and numbers.
  *
  * @param indent spaces a level
+ * @param rereadBy a string that this check would refuse is quoted, where Go would leave it bare
  */
-public record YamlWriter(Library library, KeyOrder order, int indent) {
+public record YamlWriter(Library library, KeyOrder order, int indent, BlankCheck rereadBy) {
   /** {@code sigs.k8s.io/yaml}: the output of {@code kustomize build}, and Helm's {@code toYaml}. */
   public static final YamlWriter STANDARD = new YamlWriter(Library.V2, KeyOrder.NATURAL, 2);
+
+  /** As {@link #STANDARD}, for manifests that may be committed and built again. */
+  public static final YamlWriter MANIFESTS =
+      new YamlWriter(Library.V2, KeyOrder.NATURAL, 2, BlankCheck.MANIFEST);
 
   /** Helm's {@code toYamlPretty}. */
   public static final YamlWriter PRETTY = new YamlWriter(Library.V3, KeyOrder.NATURAL_V3, 2);
@@ -25,6 +31,10 @@ public record YamlWriter(Library library, KeyOrder order, int indent) {
     V2,
     /** Never folds, indents lists, and allows tabs in a block. */
     V3
+  }
+
+  public YamlWriter(Library library, KeyOrder order, int indent) {
+    this(library, order, indent, BlankCheck.NONE);
   }
 
   /** One document, ending in a newline. */
@@ -66,9 +76,16 @@ public record YamlWriter(Library library, KeyOrder order, int indent) {
       case BOOLEAN -> page.word(node.asText());
       case NULL, MISSING -> page.word("null");
       case STRING, BINARY, POJO ->
-          new StringScalar(node.asText(), library)
+          scalar(node.asText(), inList ? Position.ALONE : Position.VALUE)
               .writeValue(outer < 0 ? indent : inner, indent, page);
     }
+  }
+
+  private StringScalar scalar(String text, Position position) {
+    StringScalar scalar = new StringScalar(text, library);
+    return rereadBy != BlankCheck.NONE && scalar.isPlain() && rereadBy.refuses(text, position)
+        ? scalar.quoted()
+        : scalar;
   }
 
   private void mapping(JsonNode mapping, int column, Page page) {
@@ -81,7 +98,7 @@ public record YamlWriter(Library library, KeyOrder order, int indent) {
         page.word(comment.textValue());
         continue;
       }
-      StringScalar key = new StringScalar(entry.getKey(), library);
+      StringScalar key = scalar(entry.getKey(), Position.KEY);
       if (key.fitsBeforeColon()) {
         key.writeKey(page);
         page.put(':');

@@ -116,4 +116,33 @@ class MisreadChartTest {
     assertThat(HelmValues.read(HelmValues.write(values, Limits.DEFAULT), "f", Limits.DEFAULT))
         .isEqualTo(values);
   }
+
+  @Test
+  void aPublishedChartLoadsWithInvisibleCharactersThatDoNoHarm() {
+    Chart chart =
+        load(
+            Map.of(
+                "Chart.yaml",
+                Charts.chartYaml("app") + "home: https://example.com\u200B\nkeywords:\n- \u200Bweb",
+                "values.yaml",
+                "prefix: CHF\u00A0\nempty: \u00A0\n"));
+
+    assertThat(chart.values().path("prefix").asText()).isEqualTo("CHF\u00A0");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          Chart.yaml  | {apiVersion: v2, name: app_, version: 1.0.0}
+          Chart.yaml  | {apiVersion: v2, name: app, version: 1.0.0_}
+          Chart.yaml  | {apiVersion: v2, name: app, version: 1.0.0, _type: library}
+          Chart.yaml  | {apiVersion: v2, name: app, version: 1.0.0, dependencies: [{name: a, condition: b_}]}
+          values.yaml | wipe: false_
+          """)
+  void aChartIsRefusedWhereOneChangesItsMeaning(String file, String text) {
+    assertThatThrownBy(() -> load(Map.of(file, text.replace('_', '\u00A0'))))
+        .hasMessageStartingWith(file + ":1: " + CAUSE);
+  }
 }

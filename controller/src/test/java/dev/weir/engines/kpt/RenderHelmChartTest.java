@@ -3,9 +3,11 @@ package dev.weir.engines.kpt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.values.fault.Limits;
 import dev.weir.values.tree.Digests;
 import dev.weir.values.tree.MemoryTree;
 import dev.weir.values.tree.Tarballs;
+import dev.weir.values.yaml.YamlSource;
 import java.util.Base64;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -135,5 +137,33 @@ class RenderHelmChartTest {
         .containsOnlyKeys(
             "Kptfile", "kustomization.yaml", "default/configmap_r.yaml", "pod_t.yaml");
     assertThat(output.get("default/configmap_r.yaml")).endsWith("who: " + winner + "\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"CHF_", "5_", "_"})
+  void aQuotedNoBreakSpaceSurvivesInlineValuesAndToYaml(String text) {
+    String value = text.replace('_', '\u00A0');
+
+    Map<String, String> output =
+        packages.render(
+            "mutators: [{image: render-helm-chart, configPath: chart.yaml}]",
+            "chart.yaml",
+            """
+            apiVersion: fn.kpt.dev/v1alpha1
+            kind: RenderHelmChart
+            metadata: {name: c}
+            helmCharts:
+            - chartArgs: {name: c}
+              templateOptions: {values: {valuesInline: {prefix: "%s"}}}
+            """
+                .formatted(value),
+            "charts/c/Chart.yaml",
+            "{apiVersion: v2, name: c, version: 1.0.0}",
+            "charts/c/templates/a.yaml",
+            "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  {{ toYaml .Values }}");
+
+    assertThat(YamlSource.split(output.getOrDefault("configmap_a.yaml", ""), "f", Limits.DEFAULT))
+        .map(document -> document.tree().at("/data/prefix").asText())
+        .containsExactly(value);
   }
 }

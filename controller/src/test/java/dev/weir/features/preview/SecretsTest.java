@@ -218,4 +218,38 @@ class SecretsTest {
         .contains("unresolved: HelmRelease/ops/web")
         .doesNotContain("fault");
   }
+
+  @Test
+  void aQuotedNoBreakSpaceSurvivesSopsAndASecondBuild() throws IOException {
+    RealSops sops = RealSops.withNewKey(Files.createDirectory(folder.resolve("sops")));
+    String data = "prefix: \"CHF\u00A0\", five: \"5\u00A0\"";
+    repo.write("cluster/all.yaml", kustomization("apps", "decryption: {provider: sops}"))
+        .write(
+            "apps/kustomization.yaml",
+            """
+            resources: [web.yaml, ../plain]
+            patches: [{path: patch.yaml}]
+            secretGenerator:
+            - {name: v, namespace: ops, files: [values.yaml], options: {disableNameSuffixHash: true}}
+            """)
+        .write("apps/web.yaml", release("web", "valuesFrom: [{kind: Secret, name: v}]"))
+        .write("apps/values.yaml", sops.encrypt("v.yaml", "{" + data + "}"))
+        .write(
+            "apps/patch.yaml",
+            sops.encrypt("p.yaml", configMap("plain", data), "--encrypted-regex=^data$"))
+        .write("plain/kustomization.yaml", "resources: [a.yaml]")
+        .write("plain/a.yaml", configMap("plain", data))
+        .chart("web", "", configMap("out", "a: {{ .Values.prefix | quote }}"));
+    String built = Programs.weir("build", repo.root() + "/plain").ok();
+    repo.write("plain/a.yaml", built);
+
+    assertThat(Programs.weir("build", repo.root() + "/plain").ok()).isEqualTo(built);
+    assertThat(
+            repo.render(
+                    "--strict",
+                    "--decryption-key="
+                        + Files.writeString(folder.resolve("key.agekey"), sops.identity()))
+                .ok())
+        .contains("name: out");
+  }
 }

@@ -2,9 +2,13 @@ package dev.weir.values.yaml;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.values.fault.Limits;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,6 +42,8 @@ class InvisibleBlanksTest {
           on: false_                     ; 1
           on: _                          ; 1
           on: false_# hunter2            ; 1
+          on: false_#hunter2             ; 1
+          on: v1_#hunter2                ; 1
           on: two words _# hunter2       ; 1
           a:/  b: two words/    _/c: d   ; 3
           a: 1/__# note: hunter2         ; 2
@@ -62,6 +68,8 @@ class InvisibleBlanksTest {
   @ValueSource(
       strings = {
         "a: 10_km",
+        "a: 10_000",
+        "a: issue_#4",
         "a: Note:_see issue_#4",
         "a: a sentence ends._",
         "a: _a sentence starts",
@@ -75,6 +83,56 @@ class InvisibleBlanksTest {
   void keepsOneThatIsText(String text) {
     for (String spelled : spellings(text)) {
       assertThat(YAML.documents(spelled, "f")).isEqualTo(Yaml.HELM.documents(spelled, "f"));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          a:/__b: c       ; KEYS CHART_VALUES MANIFEST HANDWRITTEN
+          a:/  __- b      ; KEYS CHART_VALUES MANIFEST HANDWRITTEN
+          a:/  -_b        ; KEYS CHART_VALUES MANIFEST HANDWRITTEN
+          a:/  b:_c       ; KEYS CHART_VALUES MANIFEST HANDWRITTEN
+          a_: b           ; KEYS MANIFEST HANDWRITTEN
+          a: false_       ; CHART_VALUES MANIFEST HANDWRITTEN
+          a: _3           ; CHART_VALUES MANIFEST HANDWRITTEN
+          a: false_#never ; CHART_VALUES MANIFEST HANDWRITTEN
+          a: 3_#4         ; CHART_VALUES MANIFEST HANDWRITTEN
+          a: _"b"         ; MANIFEST HANDWRITTEN
+          a: b_# c        ; MANIFEST HANDWRITTEN
+          a: null_        ; MANIFEST HANDWRITTEN
+          a: CHF_         ; HANDWRITTEN
+          a: _            ; HANDWRITTEN
+          a: _*           ; HANDWRITTEN
+          a:/- _/- _km    ; HANDWRITTEN
+          """)
+  void whatIsRefusedDependsOnWhoWroteTheText(String text, String refusing) {
+    for (String spelled : spellings(text)) {
+      assertThat(Stream.of(BlankCheck.values()).filter(check -> refuses(check, spelled)))
+          .map(BlankCheck::name)
+          .containsExactly(refusing.split(" "));
+    }
+  }
+
+  private static boolean refuses(BlankCheck check, String text) {
+    return catchThrowable(() -> new Yaml(Dialect.HELM, Limits.DEFAULT, check).first(text, "f"))
+        instanceof YamlException;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"CHF_", "_", "5_", "true_", "_[a]", "-_a", "a:_b", "a_#b"})
+  void aManifestThatWeWriteCanBeReadAgain(String text) {
+    for (String spelled : spellings(text)) {
+      ObjectNode map = JsonNodeFactory.instance.objectNode().put(spelled, spelled);
+      map.putArray("list").add(spelled);
+
+      assertThat(
+              new Yaml(Dialect.KUSTOMIZE, Limits.DEFAULT, BlankCheck.MANIFEST)
+                  .first(YamlWriter.MANIFESTS.write(map), "f"))
+          .isEqualTo(map);
     }
   }
 }

@@ -28,7 +28,7 @@ public final class HierarchyReport {
                 case SKIPPED -> " (not applied)\n";
                 case OBJECT, CRD -> "\n";
               });
-      text.append(YamlWriter.STANDARD.write(item.withoutStandIns()));
+      text.append(YamlWriter.MANIFESTS.write(item.withoutStandIns()));
     }
     return text.toString();
   }
