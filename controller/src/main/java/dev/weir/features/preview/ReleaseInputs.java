@@ -1,11 +1,16 @@
 package dev.weir.features.preview;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.helm.ValuesReference;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.engines.release.ReleaseValues;
+import dev.weir.engines.sops.Ciphertext;
+import dev.weir.engines.sops.Sops;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import java.util.HashMap;
@@ -26,7 +31,13 @@ record ReleaseInputs(
   /** Tells the attempt of the values even if the chart then cannot be had. */
   static ReleaseInputs of(Attempt attempt, Supplier<Charts.Found> charts, Limits limits) {
     RenderedObject manifest = attempt.unit().manifest();
-    HelmRelease object = manifest.as(HelmRelease.class);
+    HelmRelease written = manifest.as(HelmRelease.class);
+    HelmRelease object =
+        lacksKey(manifest.body()) ? with(manifest.body(), written.spec().valuesFrom()) : written;
+    if (lacksKey(manifest.body())) {
+      attempt.report(
+          Finding.Severity.UNRESOLVED, "is SOPS encrypted, and is rendered with placeholders");
+    }
     Map<String, Configs.Data> configs = new HashMap<>();
     for (ValuesReference reference : object.spec().valuesFrom()) {
       Configs.read(attempt, reference.kind(), reference.name(), reference.optional())
@@ -86,8 +97,28 @@ record ReleaseInputs(
 
   private static HelmRelease with(ObjectNode manifest, List<ValuesReference> references) {
     ObjectNode copy = manifest.deepCopy();
+    if (lacksKey(manifest)) {
+      copy.set("spec", withPlaceholders(copy.path("spec"), "spec"));
+    }
     copy.withObjectProperty("spec").set("valuesFrom", ApiJson.encode(references));
     return ApiJson.decode(copy, HelmRelease.class);
+  }
+
+  /** Whether the controller would decrypt what the preview could not. */
+  private static boolean lacksKey(JsonNode manifest) {
+    return Sops.isEncrypted(manifest) && !Sops.isExempt(manifest);
+  }
+
+  /** Changes maps and lists in place. A placeholder is named for the nearest key. */
+  private static JsonNode withPlaceholders(JsonNode node, String key) {
+    node.properties()
+        .forEach(entry -> entry.setValue(withPlaceholders(entry.getValue(), entry.getKey())));
+    for (int i = 0; node instanceof ArrayNode list && i < list.size(); i++) {
+      list.set(i, withPlaceholders(list.get(i), key));
+    }
+    return node.isTextual() && Ciphertext.isIn(node.textValue())
+        ? TextNode.valueOf(Configs.placeholder(key))
+        : node;
   }
 
   private static Optional<ReleaseValues> decoysOf(

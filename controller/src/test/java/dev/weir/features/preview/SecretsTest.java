@@ -220,6 +220,29 @@ class SecretsTest {
   }
 
   @Test
+  void rendersAReleaseWithEncryptedValuesWithoutTheKey() throws IOException {
+    RealSops sops = RealSops.withNewKey(Files.createDirectory(folder.resolve("sops")));
+    String values = "values: {db: {password: hunter2}, hosts: [wombat], size: 1}";
+    String encrypted =
+        sops.encrypt("w.yaml", release("web", values), "--encrypted-regex=^(password|hosts)$");
+    String data =
+        "a: {{ .Values.db.password | quote }}, b: {{ first .Values.hosts | quote }}, c: 'x{{ .Values.size }}'";
+    repo.write("cluster/all.yaml", kustomization("apps", "decryption: {provider: sops}"))
+        .write("apps/web.yaml", encrypted)
+        .chart("web", "", configMap("out", data))
+        .commit();
+
+    assertThat(repo.render().ok())
+        .contains("a: UNRESOLVED_password", "b: UNRESOLVED_hosts", "c: x1");
+
+    repo.write("apps/web.yaml", encrypted.replace("size: 1", "size: 2"));
+    assertThat(repo.diff().out()).contains("ConfigMap/ops/out", "x2");
+
+    repo.write("cluster/all.yaml", kustomization("apps", ""));
+    assertThat(repo.render().err()).contains("set spec.decryption");
+  }
+
+  @Test
   void aQuotedNoBreakSpaceSurvivesSopsAndASecondBuild() throws IOException {
     RealSops sops = RealSops.withNewKey(Files.createDirectory(folder.resolve("sops")));
     String data = "prefix: \"CHF\u00A0\", five: \"5\u00A0\"";
