@@ -174,7 +174,7 @@ public final class ReleaseValues {
   /** Flux reads only the first document, where the helm command would merge them all. */
   private ObjectNode read(String data, String key) {
     JsonNode document =
-        new Yaml(Dialect.HELM, limits, BlankCheck.KEYS).first(data.getBytes(UTF_8), key);
+        new Yaml(Dialect.HELM, limits, BlankCheck.STORED_VALUES).first(data.getBytes(UTF_8), key);
     if (!document.isObject() && !document.isNull()) {
       throw new WeirException(
           Yaml.location(key, document),

@@ -14,6 +14,8 @@ public enum BlankCheck {
   /** For what is often a program's output, such as a decrypted file, and for Chart.yaml. */
   KEYS(Harm.MOVED_KEY, Harm.RENAMED_KEY),
 
+  /** For values in a ConfigMap or a Secret, which sops may have rewritten. */
+  STORED_VALUES(Harm.MOVED_KEY, Harm.RENAMED_KEY, Harm.LOST_TYPE),
   /** For a chart's own values.yaml. */
   CHART_VALUES(Harm.MOVED_KEY, Harm.LOST_TYPE),
 
