@@ -1,5 +1,6 @@
 package dev.weir.engines.build;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.engines.sops.Ciphertext;
 import dev.weir.engines.sops.Sops;
 import dev.weir.values.manifest.Manifest;
+import dev.weir.values.manifest.SecretValue;
 import java.util.Base64;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -33,7 +35,7 @@ record SopsMask(boolean asked, Consumer<String> warnings) {
       body.remove("sops");
     }
     for (Map.Entry<String, JsonNode> entry : body.path("data").properties()) {
-      if (whole || masks(Ciphertext.decode(entry.getValue().asText()))) {
+      if (whole || masks(SecretValue.decode(entry.getValue().asText(), ISO_8859_1))) {
         entry.setValue(
             new Sealed(
                 Base64.getEncoder().encodeToString(mask.getBytes(UTF_8)),

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.engines.chart.Chart;
 import dev.weir.engines.chart.ChartFile;
 import dev.weir.values.fault.Scrubber;
-import java.util.Base64;
+import dev.weir.values.manifest.SecretValue;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -69,11 +69,8 @@ public final class DecoyValues {
     JsonNode copy = found.deepCopy();
     for (JsonNode secret : copy.has("items") ? copy.path("items") : List.of(copy)) {
       for (Map.Entry<String, JsonNode> entry : secret.path("data").properties()) {
-        String decoy =
-            hidden(
-                new String(Base64.getMimeDecoder().decode(entry.getValue().asText()), UTF_8),
-                scrubber);
-        entry.setValue(TextNode.valueOf(Base64.getEncoder().encodeToString(decoy.getBytes(UTF_8))));
+        String decoy = hidden(SecretValue.decode(entry.getValue().asText(), UTF_8), scrubber);
+        entry.setValue(TextNode.valueOf(SecretValue.encode(decoy, UTF_8)));
       }
     }
     return copy;

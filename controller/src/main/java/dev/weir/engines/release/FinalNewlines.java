@@ -6,15 +6,14 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.engines.chart.Chart;
 import dev.weir.engines.chart.ChartFile;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.manifest.SecretValue;
 import dev.weir.values.yaml.Dialect;
 import dev.weir.values.yaml.Yaml;
-import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -128,18 +127,11 @@ final class FinalNewlines {
     }
     ObjectNode secret = object.deepCopy();
     ObjectNode strings = secret.objectNode();
-    object.path("data").forEachEntry((key, value) -> strings.set(key, decoded(value)));
+    object
+        .path("data")
+        .forEachEntry((key, value) -> strings.put(key, SecretValue.decode(value.asText(), UTF_8)));
     object.path("stringData").forEachEntry(strings::set);
     return secret.set("stringData", strings);
-  }
-
-  private static JsonNode decoded(JsonNode value) {
-    try {
-      return TextNode.valueOf(new String(Base64.getMimeDecoder().decode(value.asText()), UTF_8));
-    } catch (IllegalArgumentException _) {
-      // The API server has refused it, so there is no such value to keep.
-      return TextNode.valueOf("");
-    }
   }
 
   private static Stream<String> textsOf(JsonNode node) {

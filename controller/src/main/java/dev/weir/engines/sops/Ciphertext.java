@@ -3,8 +3,8 @@ package dev.weir.engines.sops;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.values.manifest.SecretValue;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -31,7 +31,8 @@ public record Ciphertext(String field, String text) {
     String encoded = document.path("kind").asText().equals("Secret") ? "data" : "binaryData";
     document
         .path(encoded)
-        .forEachEntry((key, value) -> search(decode(value.asText()), List.of(encoded, key), found));
+        .forEachEntry((key, value) ->
+            search(SecretValue.decode(value.asText(), ISO_8859_1), List.of(encoded, key), found));
     walk(document, new ArrayList<>(), found);
     return found;
   }
@@ -44,15 +45,6 @@ public record Ciphertext(String field, String text) {
   /** The text without such values, for a message about an object whose name is encrypted too. */
   public static String redact(String text) {
     return VALUE.matcher(text).replaceAll("ENC[...]");
-  }
-
-  /** The bytes of base64 as characters; nothing if it is none, which the API server will say. */
-  public static String decode(String base64) {
-    try {
-      return new String(Base64.getMimeDecoder().decode(base64), ISO_8859_1);
-    } catch (IllegalArgumentException _) {
-      return "";
-    }
   }
 
   /** The line of a file that holds this value, from 1; 0 if none does. */
