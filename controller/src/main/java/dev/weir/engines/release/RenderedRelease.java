@@ -29,4 +29,8 @@ public record RenderedRelease(
         .flatMap(document -> Documents.objectsOf(document).stream())
         .toList();
   }
+
+  public RenderedRelease with(ReleaseManifest other) {
+    return new RenderedRelease(chart, other, notes, effects, warnings);
+  }
 }

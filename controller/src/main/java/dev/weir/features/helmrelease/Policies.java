@@ -98,7 +98,13 @@ final class Policies {
     ActionOptions options = optionsFor(action);
     Set<Flag> flags = new HashSet<>(options.flags());
     flags.remove(Flag.NO_HOOKS);
-    flags.addAll(flags(Map.of(Flag.NO_HOOKS, install.disableHooks())));
+    flags.addAll(
+        flags(
+            Map.of(
+                Flag.NO_HOOKS,
+                install.disableHooks(),
+                Flag.NO_OWED_UPGRADE_HOOKS,
+                upgrade.disableHooks())));
     Stream.of(Flag.REPLACE, Flag.REPLACE_CRDS, Flag.PRESERVE_VALUES)
         .filter(upgrade()::has)
         .forEach(flags::add);

@@ -39,6 +39,8 @@ public record ActionOptions(
   /** Each departs from the default. */
   public enum Flag {
     NO_HOOKS,
+    /** For a resumed install, where {@link #NO_HOOKS} is about the install hooks only. */
+    NO_OWED_UPGRADE_HOOKS,
     NO_SCHEMA_VALIDATION,
     /** Refuse to adopt an object that exists. */
     NO_TAKEOVER,

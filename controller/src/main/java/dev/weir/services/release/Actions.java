@@ -24,6 +24,7 @@ import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -152,6 +153,10 @@ public final class Actions {
         last.filter(_ -> action != Action.INSTALL || release.isResumedInstall())
             .flatMap(other -> other.time("first_deployed")),
         serverSide);
+    if (!release.isResumedInstall() && release.hooksAt(Action.INSTALL.before).isEmpty()) {
+      // The objects come first, so saying it now spares the install a write.
+      markWritten(release, () -> {});
+    }
     storage.create(release);
     prunes.begin(action, members.stream().map(member -> member.ref().entry()).toList(), crds);
     listener.began(release);
@@ -190,6 +195,7 @@ public final class Actions {
       ActionOptions options) {
     Hooks hooks = hooksOf(release, options.timeout());
     runHooks(hooks, release, action, which -> which.before, options);
+    markWritten(release, () -> update(release));
     writing.writeAll(members, prunes.previous());
     ChangeSet all = writing.changes();
     prunes.wrote(writing);
@@ -234,21 +240,43 @@ public final class Actions {
     runHooks(hooks, release, action, which -> which.after, options);
   }
 
-  /** A revision that goes on with a first install has the install's hooks, whatever its action. */
+  /** Puts on record that a first install has reached its objects, before a kill can hide that. */
+  private static void markWritten(Release release, Runnable store) {
+    release
+        .installProgress()
+        .filter(progress -> !progress.hasWritten())
+        .ifPresent(progress -> {
+          progress.markWritten(release.chart("version"));
+          store.run();
+        });
+  }
+
+  /**
+   * An attempt at a first install has the install's hooks, whatever its action, and may owe the
+   * upgrade's.
+   */
   private void runHooks(
       Hooks hooks,
       Release release,
       Action action,
       Function<Action, Hook.Event> event,
       ActionOptions options) {
-    if (!options.has(Flag.NO_HOOKS)) {
-      release
-          .installProgress()
-          .ifPresentOrElse(
-              progress ->
-                  hooks.runOwed(event.apply(Action.INSTALL), progress, () -> update(release)),
-              () -> hooks.run(event.apply(action)));
+    InstallProgress progress = release.installProgress().orElse(null);
+    if (progress == null) {
+      if (!options.has(Flag.NO_HOOKS)) {
+        hooks.run(event.apply(action));
+      }
+      return;
     }
+    List<Hook.Event> events = new ArrayList<>();
+    if (!options.has(Flag.NO_HOOKS)) {
+      events.add(event.apply(Action.INSTALL));
+    }
+    if (progress.owesUpgrade() && !options.has(Flag.NO_OWED_UPGRADE_HOOKS)) {
+      events.add(event.apply(Action.UPGRADE));
+    }
+    hooks.runOwed(
+        event.apply(Action.INSTALL), release.hooksAt(events), progress, () -> update(release));
   }
 
   private FailedRelease fail(
@@ -261,6 +289,9 @@ public final class Actions {
     String message = target.run().scrubber().scrub(WeirException.messageOf(cause));
     if (!(cause instanceof FailedRelease.Interruption)) {
       release.installProgress().ifPresent(InstallProgress::markFailed);
+      if (release.installProgress().filter(InstallProgress::hasWritten).isPresent()) {
+        release.dropInstallProgress();
+      }
     }
     release.mark(
         Release.FAILED,

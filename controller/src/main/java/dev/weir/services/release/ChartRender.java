@@ -3,10 +3,13 @@ package dev.weir.services.release;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.engines.chart.Capabilities;
+import dev.weir.engines.chart.Hook;
 import dev.weir.engines.chart.ReleaseInfo;
+import dev.weir.engines.chart.ReleaseManifest;
 import dev.weir.engines.chart.RenderRequest;
 import dev.weir.engines.release.DecoyValues;
 import dev.weir.engines.release.GeneratedValues;
+import dev.weir.engines.release.PlacedHook;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.engines.release.ReleaseRenderer;
 import dev.weir.engines.release.ReleasedObjects;
@@ -16,11 +19,12 @@ import dev.weir.engines.template.Surroundings;
 import dev.weir.services.cluster.Target;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
-import dev.weir.values.manifest.Manifest;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -84,27 +88,50 @@ record ChartRender(
         released);
   }
 
-  /** As an install with a later revision, which keeps what the earlier attempts generated. */
-  RenderedRelease asResumedInstall(int version) {
+  /**
+   * As an install with a later revision, which keeps what the earlier attempts generated.
+   *
+   * @param started the hooks that those have run, newest first
+   */
+  RenderedRelease asResumedInstall(int version, List<PlacedHook> started, boolean owesUpgrade) {
     ReleaseId id = ReleaseId.of(order.object());
     ReleaseInfo info = new ReleaseInfo(id.name(), id.namespace(), version, false);
     RenderedRelease install = as(info, Duration.ZERO);
-    if (!install.effects().contains(Effect.RANDOM)) {
+    boolean isRandom = install.effects().contains(Effect.RANDOM);
+    if (!isRandom && !owesUpgrade) {
       return install;
     }
-    return GeneratedValues.keep(
-        install,
-        as(info, Duration.ZERO).objects(),
-        upgradeOf(new ReleaseInfo(id.name(), id.namespace(), version, true)),
-        released);
+    Optional<ReleaseManifest> upgrade =
+        upgradeOf(new ReleaseInfo(id.name(), id.namespace(), version, true));
+    ReleaseManifest kept =
+        isRandom
+            ? GeneratedValues.keep(
+                install.manifest(), as(info, Duration.ZERO).manifest(), upgrade, released, started)
+            : install.manifest();
+    return install.with(
+        upgrade.filter(_ -> owesUpgrade).map(other -> withHooksOf(other, kept)).orElse(kept));
   }
 
-  private List<Manifest> upgradeOf(ReleaseInfo info) {
+  /** A chart may render its migration only {@code if .Release.IsUpgrade}. */
+  private static ReleaseManifest withHooksOf(ReleaseManifest upgrade, ReleaseManifest install) {
+    Predicate<Hook> installs =
+        hook ->
+            hook.events().contains(Action.INSTALL.before)
+                || hook.events().contains(Action.INSTALL.after);
+    List<Hook> hooks =
+        Stream.concat(
+                install.hooks().stream().filter(installs),
+                upgrade.hooks().stream().filter(installs.negate()))
+            .toList();
+    return new ReleaseManifest(install.documents(), hooks, install.warnings());
+  }
+
+  private Optional<ReleaseManifest> upgradeOf(ReleaseInfo info) {
     try {
-      return as(info, Duration.ZERO).objects();
+      return Optional.of(as(info, Duration.ZERO).manifest());
     } catch (WeirException _) {
       // Some charts refuse an upgrade that is not given the passwords which the install drew.
-      return List.of();
+      return Optional.empty();
     }
   }
 }

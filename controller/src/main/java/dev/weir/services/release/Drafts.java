@@ -60,10 +60,16 @@ public final class Drafts {
     Optional<InstallProgress> unfinished = storage.unfinishedInstall();
     ChartRender render = renderOf(target, order, skipped ? List.of() : crds, storage.inEffect());
     int version = storage.nextVersion();
+    unfinished.ifPresent(
+        progress -> progress.goOnWith(order.chart().metadata().version(), order.values()));
     RenderedRelease rendered =
-        unfinished.isPresent()
-            ? render.asResumedInstall(version)
-            : render.as(infoOf(order, version, false), Duration.ZERO);
+        unfinished
+            .map(progress ->
+                render.asResumedInstall(
+                    version,
+                    progress.startedIn(storage.inEffect(), limits),
+                    progress.owesUpgrade()))
+            .orElseGet(() -> render.as(infoOf(order, version, false), Duration.ZERO));
     rendered.warnings().forEach(warning -> target.run().warning("RenderWarning", warning));
     Draft draft = draftOf(order, rendered, crds);
     if (unfinished.isPresent() || order.action() == Action.INSTALL) {

@@ -1,8 +1,10 @@
 package dev.weir.services.release;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Decides what is left to do of an install's hooks, given how far earlier attempts got. */
 final class HookPlan {
@@ -66,25 +68,26 @@ final class HookPlan {
   }
 
   /**
-   * Charts put the revision, their version or the time into a hook's name. So {@code seed-2} is the
-   * same hook as {@code seed-1}, provided that the chart no longer has the latter.
+   * Charts put the revision, their version, the time or random letters into a hook's name. So a
+   * hook is looked for by its name, then by its name without numbers, and then by its place in the
+   * chart. A run answers for one hook only: {@code seed-2} is new while the chart still has {@code
+   * seed-1}.
    */
   private static List<Optional<HookRun>> match(List<Wanted> hooks, List<HookRun> earlier) {
-    List<HookRun> renamed = new ArrayList<>(earlier);
-    hooks.forEach(hook -> renamed.removeIf(run -> run.key().equals(hook.run().key())));
-    List<Optional<HookRun>> matches = new ArrayList<>();
-    for (Wanted hook : hooks) {
-      String key = hook.run().key();
-      Optional<HookRun> match =
-          earlier.stream()
-              .filter(run -> run.key().equals(key))
-              .findFirst()
-              .or(() ->
-                  renamed.stream()
-                      .filter(run -> withoutNumbers(run.key()).equals(withoutNumbers(key)))
-                      .findFirst());
-      match.ifPresent(renamed::remove);
-      matches.add(match);
+    List<Function<HookRun, String>> identities =
+        List.of(HookRun::key, run -> withoutNumbers(run.key()), HookRun::place);
+    List<HookRun> unmatched = new ArrayList<>(earlier);
+    List<Optional<HookRun>> matches =
+        new ArrayList<>(Collections.nCopies(hooks.size(), Optional.empty()));
+    for (Function<HookRun, String> identity : identities) {
+      for (int i = 0; i < hooks.size(); i++) {
+        if (matches.get(i).isEmpty()) {
+          String wanted = identity.apply(hooks.get(i).run());
+          matches.set(
+              i, unmatched.stream().filter(run -> identity.apply(run).equals(wanted)).findFirst());
+          matches.get(i).ifPresent(unmatched::remove);
+        }
+      }
     }
     return matches;
   }

@@ -81,22 +81,22 @@ final class Hooks {
   /**
    * Runs what an install still owes of an event's hooks.
    *
+   * @param event the install's, under which the runs are on record
+   * @param hooks in their order, with those of the upgrade if it is owed
    * @param store stores the revision, and with it the progress. It is called before a Job or Pod is
    *     created and before the ones that succeeded are deleted, so that a kill runs none twice
    */
-  void runOwed(Hook.Event event, InstallProgress progress, Runnable store) {
-    List<StoredHook> hooks = release.hooksAt(event);
+  void runOwed(Hook.Event event, List<StoredHook> hooks, InstallProgress progress, Runnable store) {
     List<HookPlan.Wanted> wanted = InstallProgress.describe(release, event, hooks, limits);
     List<HookPlan.Entry> plan = HookPlan.of(wanted, progress.runsAt(event));
     List<Turn> turns = new ArrayList<>();
     for (int i = 0; i < hooks.size(); i++) {
-      HookRun run = wanted.get(i).run();
+      HookPlan.Wanted hook = wanted.get(i);
       HookPlan.Entry entry = plan.get(i);
-      boolean isTask = wanted.get(i).isTask();
       Consumer<String> entered =
           phase -> {
-            progress.put(event, run.in(phase), entry.earlier());
-            if (isTask && phase.equals(StoredHook.RUNNING)) {
+            progress.put(event, hook, phase, entry.earlier());
+            if (hook.isTask() && phase.equals(StoredHook.RUNNING)) {
               store.run();
             }
           };
@@ -117,7 +117,7 @@ final class Hooks {
       StoredHook hook = turn.hook();
       List<ReleaseObject> created = new ArrayList<>();
       try {
-        take(turn, created);
+        take(event, turn, created);
       } catch (FailedRelease.Interruption e) {
         hook.finish(StoredHook.FAILED);
         throw e;
@@ -139,7 +139,7 @@ final class Hooks {
     spent.forEach(this::delete);
   }
 
-  private void take(Turn turn, List<ReleaseObject> created) {
+  private void take(Hook.Event event, Turn turn, List<ReleaseObject> created) {
     StoredHook hook = turn.hook();
     hook.start();
     for (Manifest object : Documents.objectsOf(hook.manifest(), hook.path(), limits)) {
@@ -157,7 +157,7 @@ final class Hooks {
         start(turn, member, created);
       } else {
         Optional.of(turn.way() == Way.RESTORE ? member : earlier)
-            .filter(left -> isSpent(hook, left))
+            .filter(left -> isSpent(event, hook, left))
             .ifPresent(created::add);
       }
     }
@@ -207,9 +207,12 @@ final class Hooks {
    * Whether an earlier attempt was cut short before it could delete this object. By now the name
    * may be that of one of the release's own objects, or of the same hook at its later event.
    */
-  private boolean isSpent(StoredHook hook, ReleaseObject left) {
+  private boolean isSpent(Hook.Event event, StoredHook hook, ReleaseObject left) {
+    boolean runsLater =
+        event == Hook.Event.PRE_INSTALL
+            && (hook.runsAt(Hook.Event.POST_INSTALL) || hook.runsAt(Hook.Event.POST_UPGRADE));
     return hook.isDeleted(StoredHook.ON_SUCCESS)
-        && !(hook.runsAt(Hook.Event.PRE_INSTALL) && hook.runsAt(Hook.Event.POST_INSTALL))
+        && !runsLater
         && find(left).filter(Hooks::isHook).isPresent();
   }
 

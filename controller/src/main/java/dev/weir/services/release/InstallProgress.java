@@ -7,6 +7,7 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.chart.Hook;
 import dev.weir.engines.release.Digest;
 import dev.weir.engines.release.Documents;
+import dev.weir.engines.release.PlacedHook;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.manifest.Manifest;
 import java.util.ArrayList;
@@ -15,17 +16,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * How far a first install has got, over all the revisions that have tried it.
  *
- * <p>Until one revision is deployed, each new one goes on with the install: it is rendered as an
- * install, and runs the install hooks that are still owed and no upgrade hook. The progress is a
- * field of the stored revision that Helm ignores. Each attempt starts from a copy of the one
- * before, so neither a kill nor {@code maxHistory} loses it, and the deployed revision has none.
+ * <p>The next revision goes on with an install that was cut short, or that failed before it wrote
+ * an object: it is rendered as an install, and runs the install hooks that are still owed. The
+ * progress is a field of the stored revision that Helm ignores. Each attempt starts from a copy of
+ * the one before, so neither a kill nor {@code maxHistory} loses it.
+ *
+ * <p>An install that fails with its objects written may serve for months, and a seed that ran then
+ * would overwrite live data. Such a revision has no progress, like a deployed one and those that
+ * Flux or Helm made, so a plain upgrade follows it.
  */
 public final class InstallProgress {
   private static final String FAILED = "failed";
+  private static final String WRITTEN = "written_chart_version";
+  private static final String OWES_UPGRADE = "owes_upgrade";
+  private static final String SETS_UP = "sets_up";
 
   private final ObjectNode json;
 
@@ -37,42 +47,8 @@ public final class InstallProgress {
     return new InstallProgress(KubeJson.object());
   }
 
-  /** Takes the revisions in effect, oldest first. Empty unless they are an unfinished install. */
-  static Optional<InstallProgress> of(List<Release> revisions, Limits limits) {
-    if (!revisions.stream().allMatch(revision -> revision.status().equals(Release.FAILED))) {
-      return Optional.empty();
-    }
-    return revisions.reversed().stream()
-        .flatMap(revision ->
-            revision
-                .installProgress()
-                .map(progress -> new InstallProgress(progress.json.deepCopy()))
-                .or(() -> ofHelm(revision, limits))
-                .stream())
-        .findFirst();
-  }
-
-  /** An install by Flux or the helm command tells only each hook's last phase. */
-  private static Optional<InstallProgress> ofHelm(Release revision, Limits limits) {
-    if (!revision.isFirstDeployment()) {
-      return Optional.empty();
-    }
-    InstallProgress progress = fresh();
-    progress.markFailed();
-    for (Hook.Event event : List.of(Hook.Event.PRE_INSTALL, Hook.Event.POST_INSTALL)) {
-      List<StoredHook> hooks = revision.hooksAt(event);
-      List<HookPlan.Wanted> wanted = describe(revision, event, hooks, limits);
-      boolean isPre = event == Hook.Event.PRE_INSTALL;
-      // With nothing on record it was most likely killed in its long wait, after the pre hooks.
-      boolean presumed = isPre && hooks.stream().allMatch(hook -> hook.phase().isEmpty());
-      for (int i = 0; i < hooks.size(); i++) {
-        String phase = presumed ? StoredHook.SUCCEEDED : hooks.get(i).phase();
-        if (!phase.isEmpty() && (isPre || !hooks.get(i).runsAt(Hook.Event.PRE_INSTALL))) {
-          progress.put(event, wanted.get(i).run().in(phase), Optional.empty());
-        }
-      }
-    }
-    return Optional.of(progress);
+  InstallProgress copy() {
+    return new InstallProgress(json.deepCopy());
   }
 
   /** Whether every attempt so far was cut short, and none has failed of itself. */
@@ -84,28 +60,80 @@ public final class InstallProgress {
     json.put(FAILED, true);
   }
 
+  /** Whether an attempt has got as far as the release's objects. */
+  boolean hasWritten() {
+    return json.has(WRITTEN);
+  }
+
+  void markWritten(String chartVersion) {
+    json.put(WRITTEN, chartVersion);
+  }
+
+  /**
+   * Takes what the next attempt releases. The upgrade hooks are owed from then on if there is
+   * something to migrate: the objects of another chart version, or the work of a Job or Pod that
+   * ran with another version or other values and is not run again.
+   */
+  void goOnWith(String chartVersion, JsonNode values) {
+    String inputs = digestOf(chartVersion, values);
+    if ((hasWritten() && !json.path(WRITTEN).asText().equals(chartVersion))
+        || started()
+            .anyMatch(
+                run -> run.path(SETS_UP).asBoolean() && !runOf(run).inputs().equals(inputs))) {
+      json.put(OWES_UPGRADE, true);
+    }
+  }
+
+  boolean owesUpgrade() {
+    return json.path(OWES_UPGRADE).asBoolean();
+  }
+
+  /**
+   * Takes revisions oldest first. Gives their hooks that are at work or have succeeded, newest
+   * first.
+   */
+  List<PlacedHook> startedIn(List<Release> revisions, Limits limits) {
+    List<HookRun> runs = started().map(InstallProgress::runOf).toList();
+    return revisions.reversed().stream()
+        .flatMap(revision -> revision.placedHooks(limits).stream())
+        .filter(hook -> runs.stream().anyMatch(run -> run.isOf(hook)))
+        .toList();
+  }
+
+  private Stream<JsonNode> started() {
+    return Stream.of(Action.INSTALL.before, Action.INSTALL.after)
+        .flatMap(event -> json.path(event.text()).valueStream())
+        .filter(run -> !runOf(run).phase().equals(StoredHook.FAILED));
+  }
+
   List<HookRun> runsAt(Hook.Event event) {
     return json.path(event.text()).valueStream().map(InstallProgress::runOf).toList();
   }
 
   /** Puts a run on record, in place of the same hook's earlier one. */
-  void put(Hook.Event event, HookRun run, Optional<HookRun> earlier) {
+  void put(Hook.Event event, HookPlan.Wanted hook, String phase, Optional<HookRun> earlier) {
+    HookRun run = hook.run();
     ArrayNode runs = json.withArrayProperty(event.text());
     List<String> keys = List.of(run.key(), earlier.orElse(run).key());
     runs.removeIf(other -> keys.contains(runOf(other).key()));
     runs.addObject()
         .put("key", run.key())
+        .put("place", run.place())
         .put("name", run.name())
-        .put("phase", run.phase())
+        .put("phase", phase)
         .put("manifest", run.manifest())
-        .put("inputs", run.inputs());
+        .put("inputs", run.inputs())
+        .put(SETS_UP, hook.isTask() && !hook.runsAtUpgrades());
   }
 
   ObjectNode json() {
     return json;
   }
 
-  /** The hooks of one event as the plan sees them. */
+  /**
+   * Describes for the plan the hooks that run at an install event, the owed upgrade hooks among
+   * them.
+   */
   static List<HookPlan.Wanted> describe(
       Release release, Hook.Event event, List<StoredHook> hooks, Limits limits) {
     if (hooks.isEmpty()) {
@@ -114,6 +142,8 @@ public final class InstallProgress {
     String inputs = digestOf(release.chart("version"), release.config());
     Hook.Event atUpgrades =
         event == Action.INSTALL.before ? Action.UPGRADE.before : Action.UPGRADE.after;
+    List<StoredHook> all = release.hooks();
+    List<PlacedHook> placed = release.placedHooks(limits);
     Map<String, Integer> seen = new HashMap<>();
     List<HookPlan.Wanted> wanted = new ArrayList<>();
     for (StoredHook hook : hooks) {
@@ -122,12 +152,19 @@ public final class InstallProgress {
           objects.stream()
               .map(object -> object.id() + object.body().at("/metadata/generateName").asText(""))
               .collect(Collectors.joining(","));
-      String key = names + "#" + seen.merge(names, 1, Integer::sum);
+      // An install hook and an upgrade hook may have one name.
+      String group = names + (hook.runsAt(event) ? "#" : "#upgrade");
+      String key = group + seen.merge(group, 1, Integer::sum);
+      int index =
+          IntStream.range(0, all.size())
+              .filter(i -> all.get(i).isSameAs(hook))
+              .findFirst()
+              .orElseThrow();
       // Whoever stored the hook, it is the same hook if it has the same objects.
       String manifest = digestOf(objects.stream().map(Manifest::body).toList());
       wanted.add(
           new HookPlan.Wanted(
-              new HookRun(key, hook.name(), "", manifest, inputs),
+              new HookRun(key, placed.get(index).place(), hook.name(), "", manifest, inputs),
               objects.stream().anyMatch(object -> StoredHook.isTask(object.id())),
               hook.runsAt(atUpgrades)));
     }
@@ -145,6 +182,7 @@ public final class InstallProgress {
   private static HookRun runOf(JsonNode run) {
     return new HookRun(
         run.path("key").asText(),
+        run.path("place").asText(),
         run.path("name").asText(),
         run.path("phase").asText(),
         run.path("manifest").asText(),

@@ -9,6 +9,7 @@ import dev.weir.engines.chart.Hook;
 import dev.weir.engines.release.Digest;
 import dev.weir.engines.release.Documents;
 import dev.weir.engines.release.Marks;
+import dev.weir.engines.release.PlacedHook;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.engines.release.RenderedRelease;
 import dev.weir.values.fault.Limits;
@@ -123,10 +124,20 @@ public final class Release {
 
   /** In the order in which they run. */
   public List<StoredHook> hooksAt(Hook.Event event) {
+    return hooksAt(List.of(event));
+  }
+
+  /** Those of any of the events, each once. */
+  List<StoredHook> hooksAt(List<Hook.Event> events) {
     return hooks().stream()
-        .filter(hook -> hook.runsAt(event))
+        .filter(hook -> events.stream().anyMatch(hook::runsAt))
         .sorted(Comparator.comparingLong(StoredHook::weight).thenComparing(StoredHook::name))
         .toList();
+  }
+
+  /** In the order of {@link #hooks}. */
+  List<PlacedHook> placedHooks(Limits limits) {
+    return PlacedHook.allOf(hooks().stream().map(hook -> hook.document(limits)).toList());
   }
 
   /** Present while this revision is an attempt at a first install that has not been finished. */
@@ -149,12 +160,6 @@ public final class Release {
   /** Whether it was rendered as an install although a revision came before it. */
   boolean isResumedInstall() {
     return json.path(RESUMED_INSTALL).asBoolean();
-  }
-
-  /** Helm gives an install one time for both, and an upgrade inherits the first. */
-  boolean isFirstDeployment() {
-    return time("first_deployed").isPresent()
-        && time("first_deployed").equals(time("last_deployed"));
   }
 
   public Digest digest(String ociDigest) {

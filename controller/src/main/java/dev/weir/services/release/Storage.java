@@ -130,9 +130,14 @@ public final class Storage {
     return versions.stream().flatMap(version -> read(version).stream()).toList();
   }
 
-  /** Present if a first install has been tried, and no revision has finished it. */
+  /** Present if the latest revision is an attempt at a first install that the next goes on with. */
   public Optional<InstallProgress> unfinishedInstall() {
-    return versionsDeployed().isEmpty() ? InstallProgress.of(inEffect(), limits) : Optional.empty();
+    return versionsDeployed().isEmpty()
+        ? latest()
+            .filter(last -> last.status().equals(Release.FAILED))
+            .flatMap(Release::installProgress)
+            .map(InstallProgress::copy)
+        : Optional.empty();
   }
 
   /** Stores a new revision, with the labels that users gave the one before. */

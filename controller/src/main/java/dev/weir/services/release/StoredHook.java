@@ -1,11 +1,16 @@
 package dev.weir.services.release;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.chart.Document;
 import dev.weir.engines.chart.Hook;
+import dev.weir.engines.release.Documents;
+import dev.weir.values.fault.Limits;
+import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /** A hook of a {@link Release}, and how its last run went. */
@@ -70,6 +75,18 @@ public final class StoredHook {
 
   String manifest() {
     return json.path("manifest").asText("");
+  }
+
+  Document document(Limits limits) {
+    List<Manifest> objects = Documents.objectsOf(manifest(), path(), limits);
+    JsonNode content = objects.isEmpty() ? json.nullNode() : objects.getFirst().body();
+    return new Document(path(), manifest(), json.path("kind").asText(""), name(), content);
+  }
+
+  /** Whether both stand for one entry of one revision. */
+  @SuppressWarnings("ReferenceEquality")
+  boolean isSameAs(StoredHook other) {
+    return json == other.json;
   }
 
   boolean isDeleted(String policy) {

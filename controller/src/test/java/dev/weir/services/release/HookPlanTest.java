@@ -17,6 +17,7 @@ class HookPlanTest {
   /**
    * A hook whose name starts with "job" is a Job. Its marks are {@code :edited} for another
    * manifest, {@code :values} for other values and {@code :upgrades} if it is an upgrade hook too.
+   * Its place in the chart follows {@code @}.
    */
   @ParameterizedTest(name = "{0}")
   @CsvSource(
@@ -38,6 +39,11 @@ class HookPlanTest {
           a revision in a name is no new hook | job-2                      | job-1:ok             | SKIP
           a numbered step is                  | job-1 job-2                | job-1:ok             | SKIP RUN
           one run answers for one hook        | job-2 job-3                | job-1:ok             | SKIP RUN
+          a random name is found by its place | job-xy@a                   | job-pq@a:ok          | SKIP
+          and waited for                      | job-xy@a                   | job-pq@a:running     | AWAIT
+          but not in another place            | job-xy@b                   | job-pq@a:ok          | RUN
+          a name counts before a place        | jobb@a job@b               | job@a:ok             | RUN SKIP
+          also one with another number        | jobb@a job-2@b             | job-1@a:ok           | RUN SKIP
           """)
   void runsWhatIsStillOwed(String title, String hooks, String earlier, String ways) {
     List<HookPlan.Entry> plan =
@@ -53,8 +59,9 @@ class HookPlanTest {
     String name = word.split(":", -1)[0];
     return new HookPlan.Wanted(
         new HookRun(
-            name,
-            name,
+            nameOf(name),
+            placeOf(name),
+            nameOf(name),
             "",
             word.contains(":edited") ? "new" : "old",
             word.contains(":values") ? "new" : "old"),
@@ -64,7 +71,21 @@ class HookPlanTest {
 
   private static HookRun run(String word) {
     String[] parts = word.split(":", -1);
-    return new HookRun(parts[0], parts[0], requireNonNull(PHASES.get(parts[1])), "old", "old");
+    return new HookRun(
+        nameOf(parts[0]),
+        placeOf(parts[0]),
+        nameOf(parts[0]),
+        requireNonNull(PHASES.get(parts[1])),
+        "old",
+        "old");
+  }
+
+  private static String nameOf(String hook) {
+    return hook.split("@", -1)[0];
+  }
+
+  private static String placeOf(String hook) {
+    return hook.substring(hook.indexOf('@') + 1);
   }
 
   private static Stream<String> words(String text) {

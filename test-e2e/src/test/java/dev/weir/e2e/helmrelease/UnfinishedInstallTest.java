@@ -1,16 +1,20 @@
 package dev.weir.e2e.helmrelease;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.e2e.harness.Charts;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.WeirProcess;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A first install gets its hooks once, however many revisions it takes. */
 class UnfinishedInstallTest {
@@ -18,10 +22,10 @@ class UnfinishedInstallTest {
       """
       {apiVersion: v1, kind: ConfigMap, metadata: {name: before, annotations: {helm.sh/hook: pre-install}}}
       ---
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: upgraded, annotations: {helm.sh/hook: 'pre-upgrade,post-upgrade'}}}
       {{- if .Release.IsInstall }}
-      ---
       {apiVersion: v1, kind: ConfigMap, metadata: {name: first-admin, annotations: {helm.sh/hook: post-install}}}
+      {{- else }}
+      {apiVersion: v1, kind: ConfigMap, metadata: {name: upgraded, annotations: {helm.sh/hook: pre-upgrade}}}
       {{- end }}
       """;
   private static final String PASSWORD =
@@ -37,6 +41,28 @@ class UnfinishedInstallTest {
         {{- end }}
       """;
 
+  private static final String DATABASE =
+      """
+      {{- $password := randAlphaNum 20 }}
+      {{- $name := printf "login-%s" (randAlpha 8 | lower) }}
+      apiVersion: v1
+      kind: Secret
+      metadata: {name: dbpw, annotations: {helm.sh/hook: pre-install, helm.sh/hook-weight: "-5"}}
+      stringData: {password: {{ quote $password }}, host: {{ .Values.host }} }
+      ---
+      apiVersion: v1
+      kind: Secret
+      metadata: {name: {{ $name }}, annotations: {helm.sh/hook: pre-install, helm.sh/hook-weight: "-5"}}
+      stringData: {token: {{ randAlphaNum 20 | quote }} }
+      ---
+      apiVersion: v1
+      kind: Secret
+      metadata: {name: app}
+      data:
+        url: {{ printf "db://%s@%s" $password .Values.host | b64enc }}
+        login: {{ b64enc $name }}
+      """;
+
   @AutoClose private final Shop shop = new Shop();
 
   @Test
@@ -47,12 +73,13 @@ class UnfinishedInstallTest {
     String password = shop.object("Secret", "db").text("/data/password");
     shop.release(web("'two-{{ .Chart.Version }}'"));
     shop.awaitImage("two-1.0.0");
+    assertThat(writesTo("upgraded")).isEmpty();
     shop.pushChart(chart("2.0.0"));
     shop.rollOut("two-2.0.0");
 
     assertThat(Shop.reasonOf(Shop.awaitDone(release), "Ready")).isEqualTo("InstallSucceeded");
     assertThat(writesTo("before", "upgraded", "first-admin"))
-        .containsExactly("patch before", "patch first-admin");
+        .containsExactly("patch before", "patch upgraded", "patch first-admin");
     assertThat(shop.writesSince(0)).noneMatch(write -> write.startsWith("delete"));
     assertThat(shop.object("Secret", "db").text("/data/password")).isEqualTo(password);
     assertThat(shop.sandbox.helm("history", "till").ok()).contains("Install complete");
@@ -110,33 +137,88 @@ class UnfinishedInstallTest {
   }
 
   @Test
-  void theUpgradeAfterAFailedInstallFinishesIt() {
-    shop.pushChart(chart("1.0.0"));
-    String seed =
-        "h: "
-            + Shop.pod(
-                "seed", "helm.sh/hook: post-install, helm.sh/hook-delete-policy: hook-succeeded");
-    LiveObject release = shop.release("values: {broken: true, objects: {%s}}".formatted(seed));
+  void aPasswordThatAHookGeneratedStaysWhenALaterHookFails() {
+    Map<String, String> files = chart("1.0.0");
+    files.put("templates/database.yaml", DATABASE);
+    shop.pushChart(files);
+    String spec =
+        "values: {host: %%s, objects: {a: %s, b: %s, c: %s}}"
+            .formatted(
+                Shop.pod("createuser", "helm.sh/hook: pre-install"),
+                Shop.pod("migrate", "helm.sh/hook: pre-install"),
+                Shop.configMap("schema", "helm.sh/hook: pre-upgrade"));
+    LiveObject release = shop.release(spec.formatted("typo"));
+    shop.finishPod("createuser", "Succeeded");
+    shop.finishPod("migrate", "Failed");
     Shop.awaitStalled(release, "RetriesExceeded");
+    String password = secret("dbpw", "password");
+    List<String> logins = names("Secret", "login-");
 
-    shop.release(values(seed));
-    shop.finishPod("seed", "Failed");
-    assertThat(release.awaitFailure("UpgradeFailed")).contains("post-install hook");
-
-    shop.release("values: {fixed: true, objects: {%s}}".formatted(seed));
-    shop.finishPod("seed", "Succeeded");
+    shop.release(spec.formatted("db"));
+    shop.finishPod("migrate", "Succeeded");
     Shop.awaitDone(release);
-    assertThat(writesTo("before", "upgraded", "first-admin"))
-        .containsExactly("patch before", "patch first-admin");
+
+    assertThat(secret("dbpw", "password")).isEqualTo(password);
+    assertThat(secret("dbpw", "host")).isEqualTo("db");
+    assertThat(secret("app", "url")).isEqualTo("db://" + password + "@db");
+    assertThat(names("Secret", "login-")).isEqualTo(logins).containsExactly(secret("app", "login"));
+    assertThat(writesTo("createuser", "schema", "first-admin"))
+        .containsExactly("patch createuser", "patch schema", "patch first-admin");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"randAlpha 5 | lower", "toJson .Values | sha256sum | trunc 20"})
+  void aHookWhoseNameChangesRunsOnce(String suffix) {
+    String seed = ", h: " + Shop.pod("'seed-{{ " + suffix + " }}'", "helm.sh/hook: pre-install");
+    LiveObject release = shop.release(values("a: " + Shop.deployment("one") + seed));
+    shop.storage(1).awaitExists();
+    String name = shop.stored(1).at("/hooks/0/name").asText();
+    shop.finishPod(name, "Succeeded");
+    shop.awaitImage("one");
+
+    shop.release(values("a: " + Shop.deployment("two") + seed));
+    shop.rollOut("two");
+    Shop.awaitDone(release);
+    assertThat(names("Pod", "seed-")).containsExactly(name);
   }
 
   @Test
-  void anInstallThatHelmLeftFailedIsFinished() {
+  void upgradeHooksThatAreTurnedOffStayOff() {
+    shop.pushChart(chart("1.0.0"));
+    LiveObject release =
+        shop.release(web("'v{{ .Chart.Version }}'") + "\nupgrade: {disableHooks: true}");
+    shop.awaitImage("v1.0.0");
+    shop.pushChart(chart("2.0.0"));
+    shop.rollOut("v2.0.0");
+    Shop.awaitDone(release);
+    assertThat(writesTo("upgraded", "first-admin")).containsExactly("patch first-admin");
+  }
+
+  @Test
+  void anInstallThatFailedWithItsObjectsWrittenIsMigratedAndNotSeeded() {
+    shop.pushChart(chart("1.0.0"));
+    String seed = ", h: " + Shop.configMap("seed", "helm.sh/hook: post-install");
+    LiveObject release =
+        shop.release(
+            values("a: " + Shop.deployment("'v{{ .Chart.Version }}'") + seed)
+                + "\ninstall: {timeout: 1s}");
+    Shop.awaitStalled(release, "RetriesExceeded");
+
+    shop.pushChart(chart("2.0.0"));
+    shop.rollOut("v2.0.0");
+    assertThat(Shop.reasonOf(Shop.awaitDone(release), "Ready")).isEqualTo("UpgradeSucceeded");
+    assertThat(writesTo("before", "upgraded", "first-admin", "seed"))
+        .containsExactly("patch before", "patch upgraded");
+  }
+
+  @Test
+  void anInstallThatHelmLeftFailedIsUpgradedAndNotSeeded() {
     String folder = Charts.folder("till", "1.0.0", chart("1.0.0")).toString();
     assertThat(shop.sandbox.helm("install", "till", folder, "--set=broken=true").exit()).isOne();
     shop.pushChart(chart("1.0.0"));
-    shop.ready("{}");
-    assertThat(writesTo("before", "upgraded", "first-admin")).containsExactly("patch first-admin");
+    shop.ready(values("h: " + Shop.configMap("seed", "helm.sh/hook: post-install")));
+    assertThat(writesTo("before", "upgraded", "first-admin", "seed"))
+        .containsExactly("patch upgraded");
   }
 
   @Test
@@ -152,6 +234,18 @@ class UnfinishedInstallTest {
   private List<String> writesTo(String... names) {
     return shop.writesSince(0).stream()
         .filter(write -> List.of(names).contains(write.substring(write.indexOf(' ') + 1)))
+        .toList();
+  }
+
+  private String secret(String name, String key) {
+    return new String(
+        Base64.getDecoder().decode(shop.object("Secret", name).text("/data/" + key)), UTF_8);
+  }
+
+  private List<String> names(String kind, String prefix) {
+    return shop.sandbox.list(kind).stream()
+        .map(object -> object.at("/metadata/name").asText())
+        .filter(name -> name.startsWith(prefix))
         .toList();
   }
 
