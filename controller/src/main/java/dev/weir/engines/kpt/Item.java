@@ -16,10 +16,10 @@ import java.util.function.Consumer;
  *
  * @param path its file, relative to the top package
  */
-record Item(String path, YamlSource source) {
+public record Item(String path, YamlSource source) {
   private static final String LOCAL_CONFIG = "config.kubernetes.io/local-config";
 
-  Item {
+  public Item {
     for (String field : List.of("apiVersion", "kind")) {
       if (source.tree().path(field).asText("").isEmpty()) {
         throw new WeirException(
@@ -54,11 +54,11 @@ record Item(String path, YamlSource source) {
   }
 
   /** The content, which the caller must not change. */
-  JsonNode body() {
+  public JsonNode body() {
     return source.tree();
   }
 
-  ObjectId id() {
+  public ObjectId id() {
     return ObjectId.of(body());
   }
 

@@ -8,7 +8,6 @@ import dev.weir.values.fault.Limits;
 import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.TreePath;
 import java.util.Map;
-import java.util.SortedMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -22,16 +21,15 @@ public record Kpt(
   public static final String KPTFILE = "Kptfile";
 
   /**
-   * The files of a package after its pipeline, with a {@code kustomization.yaml} of its resources
-   * and without function configs and hidden folders.
+   * Runs the pipeline of a package.
    *
    * @param name the package's folder, for messages
    * @param surroundings gives each chart its random values and the time
    */
-  public SortedMap<String, Blob> render(
+  public RenderedPackage render(
       Map<String, Blob> files, String name, Function<ReleaseInfo, Surroundings> surroundings) {
     PackageFiles contents = new PackageFiles(files, name, this);
-    return contents.write(new Pipeline(contents, this, surroundings).run());
+    return new RenderedPackage(contents, new Pipeline(contents, this, surroundings).run());
   }
 
   /** Whether a file is a Kptfile whose pipeline may render a chart. */

@@ -21,7 +21,7 @@ import java.util.Set;
 public final class Listing {
   public static final String FILE = "kustomization.yaml";
 
-  /** Beside the listing, what a run leaves for the next. It is output without being listed. */
+  /** Beside the listing, what a run leaves for the next. It is output, listed or not. */
   public static final String LOCK = "weir.lock";
 
   private static final String OTHER = "# Also written: ";
@@ -41,6 +41,11 @@ public final class Listing {
                 && path.matches("[^\\p{C}\\p{Zl}\\p{Zp}]*"))
         .forEach(path -> text.append(OTHER).append(path).append('\n'));
     return Blob.of(text.toString().getBytes(UTF_8));
+  }
+
+  /** The listing with the lock among the files that it names. */
+  public static Blob withLock(Blob listing) {
+    return Blob.of((new String(listing.bytes(), UTF_8) + OTHER + LOCK + "\n").getBytes(UTF_8));
   }
 
   /** The files that were written together with this one. */

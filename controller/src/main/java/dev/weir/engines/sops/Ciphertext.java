@@ -42,6 +42,11 @@ public record Ciphertext(String field, String text) {
     return VALUE.matcher(withoutZeros(text)).find();
   }
 
+  /** Whether a file holds such a value. */
+  public static boolean isIn(byte[] file) {
+    return isIn(new String(file, ISO_8859_1));
+  }
+
   /** The text without such values, for a message about an object whose name is encrypted too. */
   public static String redact(String text) {
     return VALUE.matcher(text).replaceAll("ENC[...]");

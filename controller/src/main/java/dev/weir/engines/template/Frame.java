@@ -12,7 +12,6 @@ import dev.weir.values.fault.Location;
 import dev.weir.values.fault.WeirException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -29,7 +28,6 @@ final class Frame implements Context {
   private final @Nullable Frame caller;
   private final int depth;
   private int offset;
-  private @Nullable Round round;
 
   Frame(Render render, TemplateSet set, Template template, @Nullable Frame caller) {
     this.render = render;
@@ -50,15 +48,6 @@ final class Frame implements Context {
   /** Notes the place that an error would be reported at. */
   void reach(int sourceOffset) {
     offset = sourceOffset;
-  }
-
-  @Nullable Round round() {
-    return round;
-  }
-
-  /** Notes the item of the innermost range; null outside any. */
-  void reachRound(@Nullable Round reached) {
-    round = reached;
   }
 
   String textOf(Expr expr) {
@@ -147,19 +136,7 @@ final class Frame implements Context {
   @Override
   public List<String> draw(
       Supplier<List<String>> call, Optional<Duration> lifetime, Supplier<List<String>> fresh) {
-    return render.draw(() -> describe(call.get(), lifetime), fresh);
-  }
-
-  private Draw describe(List<String> call, Optional<Duration> lifetime) {
-    List<String> items = new ArrayList<>();
-    List<String> site = new ArrayList<>();
-    for (Frame frame = this; frame != null; frame = frame.caller) {
-      site.add(frame.template.source().landmark(frame.offset));
-      for (Round each = frame.round; each != null; each = each.outer()) {
-        items.add(each.label());
-      }
-    }
-    return new Draw(call, render.file(), items, site, lifetime);
+    return render.draw(() -> new Draw(call.get(), lifetime), fresh);
   }
 
   @Override

@@ -91,15 +91,12 @@ final class Interpreter {
     Rounds rounds = rounds(range.pipeline(), evaluator.pipeline(range.pipeline(), dot));
     List<String> names = range.pipeline().variables();
     int bodyScope = variables.openScope();
-    Round outer = frame.round();
     for (long i = 0; i < rounds.count(); i++) {
       frame.reach(range.pipeline().start());
       frame.budget().tick();
       Object element = rounds.element().apply(i);
-      Object key = rounds.key().apply(i);
-      frame.reachRound(new Round(key, element, outer));
       if (names.size() == 2) {
-        variables.assign(names.getFirst(), key);
+        variables.assign(names.getFirst(), rounds.key().apply(i));
       }
       if (!names.isEmpty()) {
         variables.assign(names.getLast(), element);
@@ -110,7 +107,6 @@ final class Interpreter {
         break;
       }
     }
-    frame.reachRound(outer);
     Jump jump = rounds.count() > 0 ? null : run(range.otherwise(), dot);
     variables.closeScope(scope);
     // In Go a break in the else of a range ends that range, and a continue goes to the outer one.

@@ -93,10 +93,6 @@ public final class Render {
     return randomByFile.computeIfAbsent(file, surroundings::random);
   }
 
-  String file() {
-    return file;
-  }
-
   List<String> draw(Supplier<Draw> description, Supplier<List<String>> fresh) {
     return surroundings.draw(description, fresh);
   }

@@ -1,6 +1,7 @@
 package dev.weir.features.hydrate;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engines.sops.Ciphertext;
 import dev.weir.engines.sops.Sops;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
@@ -9,6 +10,7 @@ import dev.weir.values.tree.TreePath;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Keeps hydration from undoing SOPS encryption, which it could not do again. */
 record Encryption(Fleet fleet) {
@@ -35,8 +37,8 @@ record Encryption(Fleet fleet) {
         throw new WeirException(
             path
                 + ": is encrypted with SOPS, and no package writes it any more; move it to where its content now goes, or remove it yourself");
-      } else if (content != null && !Sops.hasCiphertext(content.bytes())) {
-        throw outdated(path, "its package has changed or the lock does not cover it");
+      } else if (content != null && !Ciphertext.isIn(content.bytes())) {
+        throw outdated(path, "its package has changed");
       }
     }
   }
@@ -48,8 +50,64 @@ record Encryption(Fleet fleet) {
     }
     String[] parts = path.split("/", 3);
     return parts[0].equals(Fleet.RENDERED)
-        ? !Lock.of(fleet, parts[1]).encrypted().contains(parts[2])
+        ? !Lock.of(fleet, parts[1]).copied().contains(parts[2])
         : documentsOf(path).stream().allMatch(Sops::isEncrypted);
+  }
+
+  /**
+   * Fails unless a file of {@code rendered/} that has just been encrypted may hold {@code wanted}.
+   * We have no key, so we compare what SOPS leaves readable, and the plain copies that the last run
+   * left in the manifests.
+   *
+   * @return whether such copies confirm the encrypted data
+   */
+  boolean requireMayHold(String path, List<JsonNode> wanted, List<String> manifests) {
+    List<JsonNode> encrypted = documentsOf(path);
+    List<JsonNode> plain =
+        manifests.stream()
+            .filter(manifest -> overlayOf(manifest).equals(path.split("/", 3)[1] + ".yaml"))
+            .flatMap(manifest -> documentsOf(manifest).stream())
+            .filter(object -> !Sops.isEncrypted(object))
+            .toList();
+    boolean confirmed = true;
+    boolean fits = encrypted.size() == wanted.size();
+    for (int i = 0; fits && i < wanted.size(); i++) {
+      JsonNode object = wanted.get(i);
+      ObjectId id = ObjectId.of(object).inNamespace("");
+      List<List<JsonNode>> copies =
+          plain.stream()
+              .filter(copy -> ObjectId.of(copy).inNamespace("").equals(id))
+              .map(Encryption::dataOf)
+              .toList();
+      fits =
+          mayHold(encrypted.get(i), object)
+              && (copies.isEmpty() || copies.contains(dataOf(object)));
+      confirmed &= !copies.isEmpty() && (object.has("data") || object.has("stringData"));
+    }
+    if (!fits) {
+      throw outdated(path, "its package has changed");
+    }
+    return confirmed;
+  }
+
+  private static List<JsonNode> dataOf(JsonNode object) {
+    return List.of(object.path("data"), object.path("stringData"));
+  }
+
+  private static boolean mayHold(JsonNode encrypted, JsonNode plain) {
+    if (plain.isObject()) {
+      return encrypted.size() - (Sops.isEncrypted(encrypted) ? 1 : 0) == plain.size()
+          && plain
+              .propertyStream()
+              .allMatch(entry -> mayHold(encrypted.path(entry.getKey()), entry.getValue()));
+    }
+    if (plain.isArray()) {
+      // SOPS turns a comment in a list into an item, so only lists of one size can be compared.
+      return encrypted.size() > plain.size()
+          || IntStream.range(0, plain.size())
+              .allMatch(i -> mayHold(encrypted.path(i), plain.get(i)));
+    }
+    return Ciphertext.isIn(encrypted.asText()) || encrypted.asText().equals(plain.asText());
   }
 
   /** A manifest may lose an encrypted object, and its number may change. */
@@ -68,7 +126,7 @@ record Encryption(Fleet fleet) {
       boolean revealsFile =
           overlayOf(other).equals(overlayOf(path))
               && !objects.isEmpty()
-              && !Sops.hasCiphertext(content.bytes())
+              && !Ciphertext.isIn(content.bytes())
               && isOnlyCopy(path);
       if (revealsObject || revealsFile) {
         throw new WeirException(
@@ -83,7 +141,7 @@ record Encryption(Fleet fleet) {
   }
 
   private boolean isEncrypted(String path) {
-    return fleet.plainFile(path).filter(file -> Sops.hasCiphertext(file.bytes())).isPresent();
+    return fleet.plainFile(path).filter(file -> Ciphertext.isIn(file.bytes())).isPresent();
   }
 
   private List<JsonNode> documentsOf(String path) {

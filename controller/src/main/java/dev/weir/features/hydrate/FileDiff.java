@@ -68,10 +68,6 @@ final class FileDiff {
     return differing * differing > MOST_PAIRS;
   }
 
-  static boolean holdsSecret(Blob file) {
-    return holdsSecret(text(file));
-  }
-
   private static boolean holdsSecret(String text) {
     return SECRET.matcher(text).find() && DATA.matcher(text).find();
   }

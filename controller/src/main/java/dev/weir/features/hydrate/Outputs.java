@@ -41,8 +41,7 @@ public record Outputs(Fleet fleet, Consumer<String> warnings) {
     }
     if (manifests) {
       all.addAll(fleet.existing(Fleet.MANIFESTS));
-      for (String path :
-          hydratedClusters().stream().flatMap(name -> ofCluster(name).stream()).toList()) {
+      for (String path : manifests()) {
         if (encryption.isOnlyCopy(path)) {
           warnOfIrreplaceable(path);
           all.remove(path);
@@ -69,6 +68,10 @@ public record Outputs(Fleet fleet, Consumer<String> warnings) {
     return realFolders(Fleet.MANIFESTS).stream()
         .filter(name -> !ofCluster(name).isEmpty())
         .toList();
+  }
+
+  List<String> manifests() {
+    return hydratedClusters().stream().flatMap(name -> ofCluster(name).stream()).toList();
   }
 
   private List<String> realFolders(String directory) {

@@ -1,21 +1,24 @@
 package dev.weir.features.hydrate;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.clients.kube.KubeJson;
+import dev.weir.engines.kpt.Item;
 import dev.weir.engines.kpt.Kpt;
 import dev.weir.engines.kpt.Listing;
-import dev.weir.engines.sops.Sops;
-import dev.weir.engines.template.Surroundings;
+import dev.weir.engines.sops.Ciphertext;
+import dev.weir.features.hydrate.FieldMerge.Merged;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Blob;
-import dev.weir.values.tree.Digests;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * Renders one package so that it follows on from its earlier output. The values that its charts
@@ -23,203 +26,164 @@ import java.util.TreeMap;
  * shows that the package would write the same into it.
  */
 final class PackageRenderer {
-  private record Rendering(
-      SortedMap<String, Blob> files, GeneratedFields fields, KeptValues kept) {}
-
   private final Fleet fleet;
   private final Kpt kpt;
   private final Outputs outputs;
   private final Instant now;
-  private final String name;
+  private final Instant time;
   private final String source;
-  private final String folder;
   private final Lock lock;
-  private final Map<String, Blob> earlier = new TreeMap<>();
+  private final EarlierOutput earlier;
+  private final SlowDigest digests;
 
   PackageRenderer(Outputs outputs, Kpt kpt, Instant now, String name) {
     this.fleet = outputs.fleet();
     this.kpt = kpt;
     this.outputs = outputs;
-    this.now = now;
-    this.name = name;
+    this.now = now.truncatedTo(ChronoUnit.SECONDS);
     this.source = Fleet.PACKAGES + "/" + name;
-    this.folder = Fleet.RENDERED + "/" + name;
-    for (String path : fleet.existing(folder)) {
-      fleet
-          .plainFile(path)
-          .ifPresent(file -> earlier.put(path.substring(folder.length() + 1), file));
-    }
+    fleet.requireNoLink(Fleet.RENDERED + "/" + name);
     this.lock = Lock.of(fleet, name);
+    this.time = lock.time().orElse(this.now);
+    this.earlier = new EarlierOutput(fleet, name, lock);
+    this.digests = new SlowDigest(lock.salt());
   }
 
   /** The files of {@code rendered/<name>}, by their paths in it. */
   SortedMap<String, Blob> render() {
-    List<String> encrypted =
-        lock.generated().fields().files().stream().filter(this::isEncryptedByHand).toList();
-    Rendering rendering = renderWith(encrypted.isEmpty() ? keptValues() : KubeJson.object());
-    SortedMap<String, Blob> files = new TreeMap<>(rendering.files());
-    files.remove(Listing.LOCK);
-    Lock next;
-    if (encrypted.isEmpty()) {
-      if (!lock.hasGeneratedValues() && !rendering.fields().isEmpty()) {
-        checkFirstValues(rendering);
-      }
-      next = lockOf(files, rendering.fields(), sealed(rendering));
-    } else {
-      requireUnchanged(rendering.fields(), encrypted);
-      next = lockOf(files, rendering.fields(), lock.generated());
-      files.keySet().removeAll(rendering.fields().files());
-      lock.generated().fields().files().forEach(path -> files.put(path, earlierFile(path)));
+    PackageRender standIns = renderStandIns(time);
+    FieldMerge.Renderer secure = secureRenderer(standIns);
+    PackageRender probe = secure.render(Map.of(), standIns.calls().results());
+    Merged merged =
+        new FieldMerge(earlier, standIns, probe, digests, now, kpt.warnings()).merge(secure);
+    if (!merged.objects().isEmpty() && !lock.hasGeneratedValues()) {
+      requireNotRenamed();
     }
-    next.secrets()
-        .forEach((path, digest) -> {
-          if (isEncryptedByHand(path) && digest.equals(lock.secrets().get(path))) {
-            files.put(path, earlierFile(path));
-          }
-        });
-    next.file().ifPresent(file -> files.put(Listing.LOCK, file));
+    SortedMap<String, Blob> files = merged.output().files();
+    files.remove(Listing.LOCK);
+    List<String> copied = new ArrayList<>();
+    Map<String, String> fileDigests = new TreeMap<>();
+    for (Map.Entry<String, Blob> file : files.entrySet()) {
+      String path = file.getKey();
+      if (Ciphertext.isIn(file.getValue().bytes())) {
+        copied.add(path);
+      } else if (earlier.isEncryptedByHand(path)) {
+        List<JsonNode> content = contentOf(path, merged, standIns);
+        String digest =
+            content.isEmpty() ? digests.of(file.getValue().bytes()) : digests.of(content);
+        requireUnchanged(path, content, digest);
+        fileDigests.put(path, digest);
+        file.setValue(earlier.file(path).orElseThrow());
+      } else if (merged.objects().values().stream().anyMatch(each -> each.file().equals(path))) {
+        fileDigests.put(path, digests.of(contentOf(path, merged, standIns)));
+      }
+    }
+    Optional<Instant> usedTime = Optional.of(time).filter(_ -> dependsOnTime(standIns));
+    addLock(files, new Lock(digests.salt(), usedTime, merged.objects(), fileDigests, copied));
     return files;
   }
 
   /** Fails if the earlier output has random values that no lock accounts for. */
   void requireAccountedFor() {
     if (lock.hasGeneratedValues()
-        || earlier.entrySet().stream()
-            .noneMatch(file -> Kpt.rendersChart(file.getKey(), file.getValue()))) {
+        || fleet.existing(earlier.folder()).stream()
+            .noneMatch(path ->
+                fleet.plainFile(path).filter(file -> Kpt.rendersChart(path, file)).isPresent())) {
       return;
     }
-    Rendering rendering;
+    boolean random;
     try {
-      rendering = renderWith(KubeJson.object());
+      PackageRender standIns = renderStandIns(time);
+      random =
+          standIns.differsFrom(
+              secureRenderer(standIns).render(Map.of(), standIns.calls().results()));
     } catch (WeirException e) {
       // Taking rendered/ as it is must work where the pipeline cannot run, as with no network.
       kpt.warnings()
           .accept(
-              "%s: not checked for predictable passwords: %s".formatted(folder, e.getMessage()));
+              "%s: not checked for predictable passwords: %s"
+                  .formatted(earlier.folder(), e.getMessage()));
       return;
     }
-    if (rendering.kept().gaveRandomValues() && !rendering.fields().isEmpty()) {
+    if (random) {
       throw new WeirException(
           "%s: its chart makes up passwords or keys, and without %s they may be ones that anyone can predict; run weir hydrate once without --from-rendered"
-              .formatted(folder, Listing.LOCK));
+              .formatted(earlier.folder(), Listing.LOCK));
     }
   }
 
-  private Rendering renderWith(JsonNode keptValues) {
+  private PackageRender renderStandIns(Instant at) {
+    return renderWith(RandomCalls.standIns(at));
+  }
+
+  private FieldMerge.Renderer secureRenderer(PackageRender standIns) {
+    return (given, avoided) ->
+        standIns.calls().results().isEmpty()
+            ? standIns
+            : renderWith(RandomCalls.secure(time, now, given, avoided))
+                .requireSameObjectsAs(standIns, source);
+  }
+
+  private PackageRender renderWith(RandomCalls calls) {
     SortedMap<String, Blob> input = fleet.read(source);
     if (!input.containsKey(Kpt.KPTFILE)) {
       throw new WeirException(source + ": has no Kptfile, so it is not a kpt package");
     }
-    KeptValues kept = new KeptValues(keptValues, now);
-    SortedMap<String, Blob> files = kept.supplyTo(given -> kpt.render(input, source, given));
-    if (kept.gaveNothing()) {
-      return new Rendering(files, GeneratedFields.NONE, kept);
-    }
-    SortedMap<String, Blob> withStandIns =
-        kpt.render(
-            input,
-            source,
-            release ->
-                Surroundings.repeatable(
-                    Instant.EPOCH, (release.namespace() + "/" + release.name()).hashCode()));
-    return new Rendering(files, GeneratedFields.between(files, withStandIns, fleet.yaml()), kept);
+    return new PackageRender(kpt.render(input, source, _ -> calls), calls);
   }
 
-  private JsonNode keptValues() {
-    if (!lock.hasGeneratedValues()) {
-      return KubeJson.object();
-    }
-    GeneratedFields fields = lock.generated().fields();
-    fields.files().forEach(this::earlierFile);
-    String values;
-    try {
-      values = fields.valuesIn(earlier, fleet.yaml());
-    } catch (WeirException _) {
-      // The parser's message could quote a password.
-      throw lost("one of " + show(fields.files()) + " is not valid YAML");
-    }
-    return Seal.open(lock.generated().sealed(), values)
-        .map(KubeJson::read)
-        .orElseThrow(() -> lost("a generated field was edited in " + show(fields.files())));
+  private boolean dependsOnTime(PackageRender standIns) {
+    return standIns.calls().askedForTime() && standIns.differsFrom(renderStandIns(Instant.EPOCH));
   }
 
-  private Blob earlierFile(String path) {
-    return Optional.ofNullable(earlier.get(path))
-        .orElseThrow(() -> lost(folder + "/" + path + " is missing"));
+  /** The objects of a file, with stand-ins. */
+  private static List<JsonNode> contentOf(String path, Merged merged, PackageRender standIns) {
+    List<Item> items = merged.output().items();
+    return IntStream.range(0, items.size())
+        .filter(i -> items.get(i).path().equals(path))
+        .mapToObj(standIns::body)
+        .toList();
   }
 
-  private WeirException lost(String cause) {
-    return new WeirException(
-        "%s: the generated passwords and keys cannot be kept, since %s; restore the folder from Git, or remove %s to get new ones"
-            .formatted(folder, cause, Lock.pathOf(name)));
-  }
-
-  private void requireUnchanged(GeneratedFields fields, List<String> encrypted) {
-    if (!fields.digest().equals(lock.generated().fields().digest())) {
-      throw Encryption.outdated(show(encrypted), "the files that use its generated values change");
-    }
-    if (lock.generated().renewal().filter(now::isAfter).isPresent()) {
-      throw Encryption.outdated(show(encrypted), "a generated certificate is due for renewal");
+  private void requireUnchanged(String path, List<JsonNode> content, String digest) {
+    String shown = earlier.show(path);
+    if (lock.digests().containsKey(path)) {
+      if (!digest.equals(lock.digests().get(path))) {
+        throw Encryption.outdated(shown, "its package has changed");
+      }
+    } else if (content.isEmpty()
+        || !new Encryption(fleet).requireMayHold(shown, content, outputs.manifests())) {
+      kpt.warnings()
+          .accept(
+              shown
+                  + ": is encrypted with SOPS, and is taken to hold what its package writes today; if that changed after you encrypted it, decrypt it and run again");
     }
   }
 
-  /** The first values of a package may take the place of others that are in use. */
-  private void checkFirstValues(Rendering rendering) {
-    if (!rendering.kept().gaveRandomValues()) {
-      return;
+  private void addLock(SortedMap<String, Blob> files, Lock next) {
+    if (next.hasGeneratedValues()) {
+      // A Weir that makes predictable values then removes the lock as stale output of its own.
+      files.put(Listing.FILE, Listing.withLock(requireNonNull(files.get(Listing.FILE))));
     }
+    // The list of copies only spares a question when one is removed. Alone, it makes nothing stale.
+    boolean listsCopies =
+        !next.copied().isEmpty()
+            && (earlier.file(Listing.LOCK).isPresent()
+                || files.entrySet().stream()
+                    .anyMatch(file -> !Changes.same(earlier.file(file.getKey()), file.getValue())));
+    if (next.hasGeneratedValues() || !next.digests().isEmpty() || listsCopies) {
+      files.put(Listing.LOCK, next.file());
+    }
+  }
+
+  private void requireNotRenamed() {
     for (String other : outputs.renderedPackages()) {
       if (!fleet.tree().isDirectory(Fleet.PACKAGES + "/" + other)
           && Lock.of(fleet, other).hasGeneratedValues()) {
         throw new WeirException(
             "rendered/%s holds generated passwords or keys, but its package is gone and %s needs new ones; if it was renamed, move the folder to %s, and otherwise remove it"
-                .formatted(other, source, folder));
+                .formatted(other, source, earlier.folder()));
       }
     }
-    List<String> replaced =
-        rendering.fields().files().stream().filter(earlier::containsKey).toList();
-    if (!replaced.isEmpty()) {
-      kpt.warnings()
-          .accept(
-              "%s: gets new random values. Any made up before had no %s, so treat them as predictable, and change them wherever they are in use, as in a database"
-                  .formatted(show(replaced), Listing.LOCK));
-    }
-  }
-
-  private Lock.Generated sealed(Rendering rendering) {
-    GeneratedFields fields = rendering.fields();
-    return fields.isEmpty()
-        ? Lock.Generated.NONE
-        : new Lock.Generated(
-            fields,
-            Seal.close(
-                KubeJson.write(rendering.kept().json()),
-                fields.valuesIn(rendering.files(), fleet.yaml())),
-            rendering.kept().renewal());
-  }
-
-  private static Lock lockOf(
-      Map<String, Blob> files, GeneratedFields fields, Lock.Generated generated) {
-    Map<String, String> secrets = new TreeMap<>();
-    List<String> encrypted = new ArrayList<>();
-    files.forEach((path, content) -> {
-      if (Sops.hasCiphertext(content.bytes())) {
-        encrypted.add(path);
-      } else if (FileDiff.holdsSecret(content) && !fields.files().contains(path)) {
-        secrets.put(path, Digests.sha256(content.bytes()));
-      }
-    });
-    return new Lock(generated, secrets, encrypted);
-  }
-
-  private boolean isEncryptedByHand(String path) {
-    Blob file = earlier.get(path);
-    return file != null && Sops.hasCiphertext(file.bytes()) && !lock.encrypted().contains(path);
-  }
-
-  private String show(Iterable<String> paths) {
-    List<String> shown = new ArrayList<>();
-    paths.forEach(path -> shown.add(folder + "/" + path));
-    return String.join(", ", shown);
   }
 }

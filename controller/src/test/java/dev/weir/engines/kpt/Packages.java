@@ -45,6 +45,7 @@ final class Packages implements Outside {
             MemoryTree.ofText(texts).filesUnder(""),
             "packages/p",
             _ -> Surroundings.repeatable(Instant.EPOCH, 1))
+        .files()
         .forEach((path, blob) -> output.put(path, new String(blob.bytes(), UTF_8)));
     return output;
   }

@@ -199,7 +199,8 @@ class HydrationTest {
     fleet.edit(
         "rendered/web/deployment.yaml",
         "kind: Deployment\n",
-        "kind: Deployment\nsops:\n  mac: ENC[x]\n");
+        "kind: Deployment\nsops:\n  mac: ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:str]\n");
+    fleet.edit("packages/web/setters.yaml", "1.29", "1.30");
 
     assertThat(fleet.hydrate("--from-rendered").ok()).doesNotContain("rendered/");
     fleet.assertRefuses("rendered/web/deployment.yaml: is encrypted with SOPS");

@@ -23,6 +23,7 @@ class HydratedSecretsTest {
   private static final String GENERATED = "rendered/greeter/secret_login.yaml";
   private static final String SOURCE = "packages/web/secret.yaml";
   private static final String RENDERED = "rendered/web/secret.yaml";
+  private static final String LOCK = "rendered/web/weir.lock";
   private static final String MANIFEST = "manifests/edge/kpt-01-web.yaml";
   private static final String SECRET =
       "apiVersion: v1\nkind: Secret\nmetadata:\n  name: %s\nstringData:\n  password: %s\n";
@@ -113,6 +114,56 @@ class HydratedSecretsTest {
     Files.delete(fleet.resolve(SOURCE));
 
     assertThat(hydrate().ok()).contains("removed " + RENDERED);
+  }
+
+  @Test
+  void aChangeRightAfterEncryptionIsNotMissed() throws IOException {
+    hydrate().ok();
+    assertThat(fleet.resolve(LOCK)).doesNotExist();
+    encrypt(RENDERED, ONLY_DATA);
+
+    edit(SOURCE, "hunter2", "hunter3");
+    assertRefused(RENDERED, "its package has changed");
+
+    hydrate("--clean", "manifests").ok();
+    edit(SOURCE, "password: hunter3", "other: hunter2");
+    assertRefused(RENDERED, "its package has changed");
+    edit(SOURCE, "other:", "password:");
+    assertThat(hydrate().err()).contains(RENDERED, "is taken to hold");
+  }
+
+  @Test
+  void theLockHasNoDigestOfASecretThatAnotherLockShares() throws IOException {
+    hydrate().ok();
+    encrypt(RENDERED, ONLY_DATA);
+    hydrate().ok();
+    String digest = Json.yaml(read(LOCK)).at("/digests/secret.yaml").asText();
+
+    Files.delete(fleet.resolve(LOCK));
+    hydrate().ok();
+
+    assertThat(read(LOCK)).contains("secret.yaml").doesNotContain(digest);
+  }
+
+  @Test
+  void outputWithOnlyCopiedCiphertextIsNotStaleWithoutALock() throws IOException {
+    encrypt(SOURCE, ONLY_DATA);
+    hydrate().ok();
+    Files.delete(fleet.resolve(LOCK));
+
+    hydrate("--check").ok();
+  }
+
+  @Test
+  void anEncryptedPasswordWithoutALockIsNotKept() throws IOException {
+    Host.write(
+        fleet.resolve(TEMPLATES + "secret.yaml"),
+        SECRET.formatted("login", "p{{ randAlphaNum 24 }}"));
+    hydrate().ok();
+    encrypt(GENERATED, ONLY_DATA);
+    Files.delete(fleet.resolve("rendered/greeter/weir.lock"));
+
+    assertRefused(GENERATED, "needs a new value");
   }
 
   private void assertRefused(String file, String cause) throws IOException {

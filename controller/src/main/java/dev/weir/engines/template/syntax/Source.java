@@ -13,17 +13,6 @@ public record Source(String file, String text) {
     return new Location(file, line);
   }
 
-  /**
-   * Names a place in a way that survives edits to other lines: by the text of its line, its column
-   * there, and the number of equal lines above.
-   */
-  public String landmark(int offset) {
-    int start = text.lastIndexOf('\n', offset - 1) + 1;
-    String line = text.substring(start).lines().findFirst().orElse("").strip();
-    long twins = text.substring(0, start).lines().map(String::strip).filter(line::equals).count();
-    return twins + ":" + text.substring(start, offset).stripLeading().length() + ":" + line;
-  }
-
   WeirException error(int offset, String problem) {
     return new WeirException(locate(offset), "parse error: " + problem);
   }
