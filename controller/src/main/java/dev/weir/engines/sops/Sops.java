@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Decrypts files and objects, and tells the scrubber of every value that it uncovers. */
 public final class Sops {
@@ -36,11 +35,6 @@ public final class Sops {
   /** Whether an object was encrypted as a whole and still is. */
   public static boolean isEncrypted(JsonNode object) {
     return !object.path(METADATA).path("mac").asText("").isEmpty();
-  }
-
-  /** Whether a file, or a part of it, was encrypted in any of the formats. */
-  public static boolean hasCiphertext(byte[] content) {
-    return Stream.of(Format.values()).anyMatch(format -> format.marks(content));
   }
 
   /** Whether the object is meant to reach the cluster as it is, for some other decryptor. */
