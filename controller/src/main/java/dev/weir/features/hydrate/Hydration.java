@@ -132,7 +132,7 @@ public final class Hydration {
       result.warnings().forEach(warnings);
       files.put(overlay.manifest(), result.objects());
       String text =
-          YamlWriter.STANDARD.writeAll(result.objects().stream().map(Manifest::body).toList());
+          YamlWriter.MANIFESTS.writeAll(result.objects().stream().map(Manifest::body).toList());
       wanted.put(overlay.manifest(), Blob.of(text.getBytes(UTF_8)));
     }
     List<String> earlier = outputs.ofCluster(cluster.name());
