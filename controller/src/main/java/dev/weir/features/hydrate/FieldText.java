@@ -1,9 +1,10 @@
 package dev.weir.features.hydrate;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.engines.sops.Ciphertext;
 import dev.weir.features.hydrate.RandomCalls.Result;
+import dev.weir.values.manifest.SecretValue;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,7 +37,7 @@ record FieldText(String text, Layout layout, List<String> callIds) {
     static final Layout NONE = new Layout(false, 0, List.of());
 
     FieldText read(String field) {
-      String text = base64 ? Ciphertext.decode(field) : field;
+      String text = base64 ? SecretValue.decode(field, ISO_8859_1) : field;
       return text.length() == length ? new FieldText(text, this, List.of()) : UNREADABLE;
     }
   }
@@ -46,7 +47,12 @@ record FieldText(String text, Layout layout, List<String> callIds) {
       String field, Map<String, Result> results, String other, Map<String, Result> otherResults) {
     return scan(false, field, results, other, otherResults)
         .or(() ->
-            scan(true, Ciphertext.decode(field), results, Ciphertext.decode(other), otherResults))
+            scan(
+                true,
+                SecretValue.decode(field, ISO_8859_1),
+                results,
+                SecretValue.decode(other, ISO_8859_1),
+                otherResults))
         .orElse(UNREADABLE);
   }
 

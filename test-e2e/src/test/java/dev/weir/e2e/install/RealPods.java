@@ -73,7 +73,10 @@ final class RealPods {
                 .text("/metadata/annotations/deployment.kubernetes.io~1revision"))
         .isEqualTo("2");
     Wait.until("the old pod to go", () -> podsOf("web").size() == 1);
-    assertThat(cluster.kubectl("exec", "-n", NAMESPACE, "deploy/web", "--", "sh", "-c", "echo $KEY").ok())
+    assertThat(
+            cluster
+                .kubectl("exec", "-n", NAMESPACE, "deploy/web", "--", "sh", "-c", "echo $KEY")
+                .ok())
         .isEqualTo("new\n");
   }
 
