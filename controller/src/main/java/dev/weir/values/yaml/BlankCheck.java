@@ -15,12 +15,12 @@ public enum BlankCheck {
   KEYS(Harm.MOVED_KEY, Harm.RENAMED_KEY),
 
   /** For values in a ConfigMap or a Secret, which sops may have rewritten. */
-  STORED_VALUES(Harm.MOVED_KEY, Harm.RENAMED_KEY, Harm.LOST_TYPE),
+  STORED_VALUES(Harm.MOVED_KEY, Harm.RENAMED_KEY, Harm.LOST_BOOLEAN),
   /** For a chart's own values.yaml. */
-  CHART_VALUES(Harm.MOVED_KEY, Harm.LOST_TYPE),
+  CHART_VALUES(Harm.MOVED_KEY, Harm.LOST_BOOLEAN, Harm.LOST_NUMBER),
 
   /** For manifests, which people write and kustomize and sops rewrite. */
-  MANIFEST(Harm.MOVED_KEY, Harm.RENAMED_KEY, Harm.LOST_TYPE, Harm.LOST_SYNTAX),
+  MANIFEST(Harm.MOVED_KEY, Harm.RENAMED_KEY, Harm.LOST_BOOLEAN, Harm.LOST_NUMBER, Harm.LOST_SYNTAX),
 
   /** For files that only their user edits. */
   HANDWRITTEN(Harm.values());

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Finds characters that look like a space, or like nothing, where YAML needs a real space. Text
@@ -43,8 +44,10 @@ public final class InvisibleBlanks {
     MOVED_KEY,
     /** It ends a key. */
     RENAMED_KEY,
-    /** It makes a string of a boolean or a number. */
-    LOST_TYPE,
+    /** It makes a string of a boolean, and any such string is true. */
+    LOST_BOOLEAN,
+    /** It makes a string of a number. */
+    LOST_NUMBER,
     /** It makes text of quotes, brackets, a null or a comment. */
     LOST_SYNTAX,
     /** It stands beside a single word, or starts an item. */
@@ -84,19 +87,19 @@ public final class InvisibleBlanks {
     return switch (harm) {
       case MOVED_KEY -> has.test(BEFORE_NEXT_ITEM) || (alone && has.test(IN_KEY_OR_ITEM));
       case RENAMED_KEY -> false;
-      case LOST_TYPE ->
-          isTyped(AROUND_WORD.matcher(marked)) || isTyped(BEFORE_COMMENT.matcher(marked));
+      case LOST_BOOLEAN -> meantBy(marked).anyMatch(JsonNode::isBoolean);
+      case LOST_NUMBER -> meantBy(marked).anyMatch(JsonNode::isNumber);
       case LOST_SYNTAX -> has.test(AROUND_SYNTAX);
       case PADDED_WORD -> has.test(AROUND_WORD) || (alone && has.test(AT_START));
     };
   }
 
-  private static boolean isTyped(Matcher word) {
-    if (!word.find()) {
-      return false;
-    }
-    JsonNode meant = Yaml.HELM.scalar(word.group(1));
-    return meant.isBoolean() || meant.isNumber();
+  /** What a single word would mean without the marks beside it. */
+  private static Stream<JsonNode> meantBy(CharSequence marked) {
+    return Stream.of(AROUND_WORD, BEFORE_COMMENT)
+        .map(pattern -> pattern.matcher(marked))
+        .filter(Matcher::find)
+        .map(word -> Yaml.HELM.scalar(word.group(1)));
   }
 
   /** The index of the first, or -1. */

@@ -98,9 +98,9 @@ class InvisibleBlanksTest {
           a:/  b:_c       ; KEYS STORED_VALUES CHART_VALUES MANIFEST HANDWRITTEN
           a_: b           ; KEYS STORED_VALUES MANIFEST HANDWRITTEN
           a: false_       ; STORED_VALUES CHART_VALUES MANIFEST HANDWRITTEN
-          a: _3           ; STORED_VALUES CHART_VALUES MANIFEST HANDWRITTEN
+          a: _3           ; CHART_VALUES MANIFEST HANDWRITTEN
           a: false_#never ; STORED_VALUES CHART_VALUES MANIFEST HANDWRITTEN
-          a: 3_#4         ; STORED_VALUES CHART_VALUES MANIFEST HANDWRITTEN
+          a: 3_#4         ; CHART_VALUES MANIFEST HANDWRITTEN
           a: _"b"         ; MANIFEST HANDWRITTEN
           a: b_# c        ; MANIFEST HANDWRITTEN
           a: null_        ; MANIFEST HANDWRITTEN
