@@ -69,7 +69,7 @@ public final class RuntimeOptions {
 
   @Option(
       names = "--health-settle-time",
-      converter = DurationOption.class,
+      converter = DurationOption.OrZero.class,
       paramLabel = "DURATION",
       description = "How long new pods must stay up before they count as healthy (default: 5s).")
   Duration settleTime = Duration.ofSeconds(5);

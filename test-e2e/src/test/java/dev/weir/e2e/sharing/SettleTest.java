@@ -76,6 +76,18 @@ class SettleTest {
   }
 
   @Test
+  void aSettleTimeOfZeroBelievesAtOnce() {
+    sandbox.startOwnWeir("--health-settle-time=0s");
+    App app = new App(sandbox, App.Kind.KUSTOMIZATION, "1h", true);
+    app.commit(deployment("web", ""));
+
+    rollOut(web);
+
+    app.awaitReady();
+    assertThat(sandbox.requests()).noneMatch(request -> request.resource().equals("pods"));
+  }
+
+  @Test
   void aWorkloadThatRecoversAfterTheTimeoutSettlesAndPasses() {
     sandbox.push(Map.of("web.yaml", deployment("web", "")));
     LiveObject app = sandbox.kustomization("app", "wait: true");
