@@ -1,16 +1,9 @@
 package dev.weir.services.deploy;
 
-import com.fasterxml.jackson.core.JsonPointer;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
-import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
-import dev.weir.engines.plan.Controls;
 import dev.weir.engines.plan.DataKinds;
-import dev.weir.engines.plan.Owner;
-import dev.weir.engines.plan.OwnershipIndex;
 import dev.weir.engines.plan.Step;
 import dev.weir.services.cluster.Parallel;
 import dev.weir.services.cluster.Target;
@@ -18,25 +11,19 @@ import dev.weir.services.cluster.WatchedObject;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.runtime.PlannedChange;
 import dev.weir.services.runtime.ReconcileContext;
-import dev.weir.services.runtime.Waker;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** One run's applying: which objects need a look, and carrying out their plans. */
 final class Applying {
@@ -47,61 +34,12 @@ final class Applying {
 
   private static final Duration AUTOSCALER_POLL = Duration.ofSeconds(1);
 
-  /**
-   * How the last look at an object ended, which stands until one side changes.
-   *
-   * @param due when what has been left until the interval is to go; {@link Instant#MAX} for never
-   */
-  private record Verdict(
-      String digest,
-      long generation,
-      DriftMode mode,
-      Change change,
-      List<Owner> holders,
-      List<OwnershipIndex.Claim> claims,
-      Corrections corrections,
-      LeftAlone left,
-      Instant due,
-      boolean isLabelled) {
-    /** Whether the object had been applied, and not left to another owner or skipped. */
-    boolean wasOurs() {
-      return change.action() == Change.Action.RELABELLED
-          || (!change.isAnothers() && change.action() != Change.Action.SKIPPED);
-    }
-
-    /** Planning such an object again costs no request, so it is not followed. */
-    boolean isExemptManifest() {
-      return change.action() == Change.Action.SKIPPED && change.uid().isEmpty();
-    }
-  }
-
-  private static final class Verdicts {
-    private final Map<ObjectId, Verdict> byId = new ConcurrentHashMap<>();
-  }
-
-  /** An object that needs a look, and then its plan. */
-  private record Task(
-      DesiredObject desired,
-      WatchedObject followed,
-      DriftMode mode,
-      DryRunner.Planned plan,
-      boolean isDrift) {
-    Step step() {
-      return plan.step();
-    }
-
-    ObjectRef ref() {
-      return followed.ref();
-    }
-  }
-
   private final Target target;
   private final ReconcileContext run;
   private final ApplyOptions options;
   private final DryRunner planner;
   private final boolean onlyRestores;
-  private final Map<ObjectId, Verdict> verdicts;
-  private final Set<ObjectId> wanted = new HashSet<>();
+  private final Verdicts verdicts;
   private final List<ObjectId> foreseen = new ArrayList<>();
 
   Applying(Target target, ApplyOptions options, DryRunner planner, boolean onlyRestores) {
@@ -110,7 +48,7 @@ final class Applying {
     this.run = target.run();
     this.options = options;
     this.planner = planner;
-    this.verdicts = run.memory(Verdicts.class, Verdicts::new).byId;
+    this.verdicts = new Verdicts(target, options, planner);
   }
 
   /** Applies one stage. Its changes are told as they stand even if it then fails. */
@@ -126,16 +64,17 @@ final class Applying {
     IdentityHashMap<DesiredObject, Change> changes = new IdentityHashMap<>();
     List<DesiredObject> unknown = new ArrayList<>();
     objects.forEach(desired ->
-        standingVerdict(desired)
+        verdicts
+            .standing(desired)
             .ifPresentOrElse(change -> changes.put(desired, change), () -> unknown.add(desired)));
     try {
-      List<Task> tasks = awaitAutoscalers(Parallel.map(unknown, this::plan).orThrow());
-      List<Task> writes =
+      List<ApplyTask> tasks = awaitAutoscalers(Parallel.map(unknown, this::plan).orThrow());
+      List<ApplyTask> writes =
           tasks.stream().filter(task -> !(task.step() instanceof Step.Keep)).toList();
       if (!writes.isEmpty()) {
         beforeWriting.accept(writes.stream().map(task -> task.ref().entry()).toList());
       }
-      for (List<Task> wave : ApplyOrder.waves(tasks, task -> task.ref().id())) {
+      for (List<ApplyTask> wave : ApplyOrder.waves(tasks, task -> task.ref().id())) {
         wave.forEach(this::deleteIfRecreated);
         Parallel.Results<Map.Entry<DesiredObject, Change>> results =
             Parallel.map(wave, task -> Map.entry(task.desired(), carryOut(task, 1)));
@@ -148,10 +87,15 @@ final class Applying {
     return objects.stream().map(changes::get).toList();
   }
 
+  /** Call after the last stage. */
+  void finish() {
+    verdicts.finish();
+  }
+
   /** Gives an autoscaler a moment to appear before a count that left the manifest falls to one. */
-  private List<Task> awaitAutoscalers(List<Task> planned) {
-    Predicate<Task> drops = task -> task.plan().left().dropsReplicas();
-    List<DesiredObject> dropping = planned.stream().filter(drops).map(Task::desired).toList();
+  private List<ApplyTask> awaitAutoscalers(List<ApplyTask> planned) {
+    Predicate<ApplyTask> drops = task -> task.plan().left().dropsReplicas();
+    List<DesiredObject> dropping = planned.stream().filter(drops).map(ApplyTask::desired).toList();
     if (dropping.isEmpty()) {
       return planned;
     }
@@ -186,7 +130,7 @@ final class Applying {
         : definition.name().equals(other.namespace());
   }
 
-  private Change foresee(Task task) {
+  private Change foresee(ApplyTask task) {
     ObjectId id = task.step().id();
     if (task.step() instanceof Step.Create && (id.isCrd() || DataKinds.isNamespace(id))) {
       foreseen.add(id);
@@ -199,60 +143,12 @@ final class Applying {
     };
   }
 
-  private Change foresee(Task task, String write) {
+  private Change foresee(ApplyTask task, String write) {
     run.reportPlanned(PlannedChange.Type.CHANGE, task.ref() + " " + write);
-    return change(task, Change.Action.UNCHANGED, "", task.plan().live());
+    return task.changeOf(Change.Action.UNCHANGED, "", task.plan().live());
   }
 
-  /**
-   * Call after the last stage. It reports what was left alone, and asks for the run that ends it.
-   */
-  void finish() {
-    verdicts.keySet().retainAll(wanted);
-    Map<ObjectRef, LeftAlone> left = new HashMap<>();
-    for (Verdict verdict : verdicts.values()) {
-      left.put(verdict.change().ref(), verdict.left());
-      if (!verdict.due().equals(Instant.MAX)) {
-        run.waker().wakeWithin(Duration.between(Instant.now(), verdict.due()).plusMillis(2));
-      }
-    }
-    LeftAlone.report(run, left);
-  }
-
-  private Optional<Change> standingVerdict(DesiredObject desired) {
-    wanted.add(desired.id());
-    Verdict verdict = verdicts.get(desired.id());
-    // Nothing tells of an autoscaler's going, upon which the manifest's count applies again.
-    if (verdict == null
-        || verdict.isExemptManifest()
-        || !isOfSameRound(verdict, desired)
-        || verdict.mode() != options.drift()
-        || verdict.left().autoscaled().isPresent()) {
-      return Optional.empty();
-    }
-
-    boolean stands =
-        follow(verdict.change().ref(), verdict.isLabelled()).isAsSettled()
-            && planner
-                .claimsOf(verdict.holders(), verdict.change().ref().id())
-                .equals(verdict.claims());
-    return stands ? Optional.of(verdict.change()) : Optional.empty();
-  }
-
-  /** Whether nothing has happened since a verdict that would have made Flux apply the object. */
-  private boolean isOfSameRound(Verdict verdict, DesiredObject desired) {
-    return !run.isRequested()
-        && verdict.digest().equals(desired.digest())
-        && verdict.generation() == run.metadata().generation()
-        && Instant.now().isBefore(verdict.due());
-  }
-
-  /** An object that we do not write may lack the owner labels. */
-  private WatchedObject follow(ObjectRef ref, boolean isLabelled) {
-    return isLabelled ? target.follow(ref) : target.followUnlabelled(ref);
-  }
-
-  private Task plan(DesiredObject desired) {
+  private ApplyTask plan(DesiredObject desired) {
     try {
       ObjectRef ref =
           target
@@ -268,12 +164,7 @@ final class Applying {
       DriftMode mode = options.drift().forObject(body);
       WatchedObject followed = target.follow(ref);
       followed.unsettle();
-      Verdict verdict = verdicts.get(desired.id());
-      boolean betweenIntervals =
-          verdict != null
-              && verdict.wasOurs()
-              && isOfSameRound(verdict, desired)
-              && mode != DriftMode.REPORT;
+      boolean betweenIntervals = verdicts.isBetweenIntervals(desired) && mode != DriftMode.REPORT;
       DryRunner.Planned plan = planner.plan(ref, desired, body, betweenIntervals);
       Optional<ObjectNode> steered =
           plan.live().filter(_ -> plan.left().controls().contains(DriftMode.FIELD));
@@ -281,38 +172,31 @@ final class Applying {
 
       // After a restart, only the record of who set each field tells drift from a change in Git.
       boolean looksEdited =
-          verdict == null
+          !verdicts.has(desired)
               && mode == DriftMode.REPORT
               && plan.isAllOnRecord()
               && plan.live().filter(target.owner()::holds).isPresent();
       boolean isDrift =
           !(plan.step() instanceof Step.Keep)
               && !plan.isHarmless()
-              && (looksEdited || wasAppliedBefore(desired));
+              && (looksEdited || verdicts.wasAppliedBefore(desired, onlyRestores));
       if (isDrift && mode == DriftMode.REPORT) {
         List<String> why = steered.stream().map(DriftMode::explainReport).toList();
         Step.Keep keep = new Step.Keep(ref.id(), Step.Why.DRIFTED, plan.asDrift());
-        return new Task(
+        return new ApplyTask(
             desired,
             followed,
             mode,
             DryRunner.Planned.unwritten(keep, body, plan.live(), plan.left().with(why)),
             true);
       }
-      return new Task(desired, followed, mode, plan, isDrift);
+      return new ApplyTask(desired, followed, mode, plan, isDrift);
     } catch (WeirException e) {
       throw failure(desired, "dry-run", e);
     }
   }
 
-  private boolean wasAppliedBefore(DesiredObject desired) {
-    Verdict verdict = verdicts.get(desired.id());
-    return (verdict == null || onlyRestores)
-        ? options.appliedBefore()
-        : verdict.digest().equals(desired.digest()) && verdict.wasOurs();
-  }
-
-  private void deleteIfRecreated(Task task) {
+  private void deleteIfRecreated(ApplyTask task) {
     try {
       if (task.step() instanceof Step.Recreate recreate) {
         Deleter.deleteFor(recreate, target, task.ref(), task.plan().live().orElseThrow());
@@ -322,16 +206,13 @@ final class Applying {
     }
   }
 
-  private Change carryOut(Task task, int attempt) {
+  private Change carryOut(ApplyTask task, int attempt) {
     try {
       Change change =
-          switch (task.step()) {
-            case Step.Keep keep -> kept(task, keep);
-            case Step.Update _ -> update(task, task.plan());
-            case Step.Recreate _ -> recreate(task);
-            default -> write(task, Change.Action.CREATED, task.plan().body());
-          };
-      remember(task, change);
+          task.step() instanceof Step.Keep keep
+              ? kept(task, keep)
+              : new ObjectWriter(target).write(task);
+      verdicts.remember(task, change);
       return change;
     } catch (WeirException e) {
       // A takeover is refused after any write since the plan, such as an owner's own status.
@@ -339,7 +220,7 @@ final class Applying {
           && refusal.isConflict()
           && task.step() instanceof Step.Update
           && attempt < ATTEMPTS) {
-        Task again = plan(task.desired());
+        ApplyTask again = plan(task.desired());
         if (!(again.step() instanceof Step.Recreate)) {
           return carryOut(again, attempt + 1);
         }
@@ -348,127 +229,17 @@ final class Applying {
     }
   }
 
-  private static Change kept(Task task, Step.Keep keep) {
+  private static Change kept(ApplyTask task, Step.Keep keep) {
     Change.Action action =
         switch (keep.why()) {
           case UNCHANGED ->
               task.plan().isRelabelled() ? Change.Action.RELABELLED : Change.Action.UNCHANGED;
           case SHARED -> Change.Action.SHARED;
           case CONTESTED -> Change.Action.CONTESTED;
-
           case DRIFTED -> Change.Action.DRIFTED;
           default -> Change.Action.SKIPPED;
         };
-    return change(task, action, keep.reason(), task.plan().live());
-  }
-
-  private Change update(Task task, DryRunner.Planned plan) {
-    String manager = target.owner().kind().fieldManager();
-    if (!plan.takeover().isEmpty()) {
-      target.kube().patch(task.ref(), KubeClient.Patch.JSON, plan.takeover(), manager);
-    }
-    if (plan.clearRollingUpdate()) {
-      ObjectNode patched =
-          target
-              .kube()
-              .patch(task.ref(), KubeClient.Patch.STRATEGIC, Refusals.switchToRecreate(), manager);
-      target
-          .kube()
-          .patch(
-              task.ref(),
-              KubeClient.Patch.JSON,
-              ManagedFields.merge(
-                  patched,
-                  manager,
-                  entry -> entry.path("manager").asText().equals(manager),
-                  Set.of()),
-              manager);
-    }
-    return write(task, Change.Action.CONFIGURED, plan.body());
-  }
-
-  /** A protection that somebody set on the old object passes to the new one, and stays theirs. */
-  private Change recreate(Task task) {
-    Change created = write(task, Change.Action.CREATED, task.plan().body());
-    JsonNode old = task.plan().live().orElseThrow();
-    ObjectNode patch = KubeJson.object();
-    for (JsonPointer control : task.plan().left().controls()) {
-      if (Controls.restrains(control, old.at(control))) {
-        patch.withObject(control.head()).set(control.last().getMatchingProperty(), old.at(control));
-      }
-    }
-    return patch.isEmpty()
-        ? created
-        : change(
-            task,
-            Change.Action.CREATED,
-            "",
-            Optional.of(target.kube().patch(task.ref(), KubeClient.Patch.MERGE, patch, "weir")));
-  }
-
-  private Change write(Task task, Change.Action action, ObjectNode body) {
-    return change(
-        task,
-        action,
-        "",
-        Optional.of(target.kube().apply(task.ref(), body, target.owner().kind().fieldManager())));
-  }
-
-  private static Change change(
-      Task task, Change.Action action, String note, Optional<ObjectNode> live) {
-    return new Change(task.ref(), action, live.map(KubeJson::uidOf).orElse(""), note, live);
-  }
-
-  private void remember(Task task, Change change) {
-    Verdict before = verdicts.get(task.desired().id());
-    Corrections corrections = before == null ? new Corrections() : before.corrections();
-    if (task.isDrift() && change.wasWritten()) {
-      corrections.report(run, task.plan().asDrift());
-    }
-    List<Owner> holders = change.isAnothers() ? task.plan().holders() : List.of();
-    Change.Action afterWrite =
-        task.plan().isRelabelled() ? Change.Action.RELABELLED : Change.Action.UNCHANGED;
-    Change standing =
-        new Change(
-            change.ref(),
-            change.wasWritten() ? afterWrite : change.action(),
-            change.uid(),
-            change.note(),
-            Optional.empty());
-    boolean isLabelled =
-        !standing.isAnothers()
-            && standing.action() != Change.Action.SKIPPED
-            && change.live().stream().allMatch(target.owner().kind()::isLabelled);
-    verdicts.put(
-        task.desired().id(),
-        new Verdict(
-            task.desired().digest(),
-            run.metadata().generation(),
-            options.drift(),
-            standing,
-            holders,
-            change.isAnothers() ? task.plan().claims() : List.of(),
-            corrections,
-            task.plan().left(),
-            dueOf(task, before),
-            isLabelled));
-    Waker waker = run.waker();
-    if (change.live().isPresent() || change.action() != Change.Action.SKIPPED) {
-      follow(change.ref(), isLabelled)
-          .settle(
-              change.live(),
-              task.mode() == DriftMode.INTERVAL ? () -> {} : () -> corrections.heal(waker));
-    }
-  }
-
-  /** What is left until the interval goes one interval after it was first seen. */
-  private Instant dueOf(Task task, @Nullable Verdict before) {
-    if (!task.plan().left().isDeferred() || !options.interval().isPositive()) {
-      return Instant.MAX;
-    }
-    return before != null && !before.due().equals(Instant.MAX)
-        ? before.due()
-        : Instant.now().plus(options.interval());
+    return task.changeOf(action, keep.reason(), task.plan().live());
   }
 
   private WeirException failure(DesiredObject desired, String step, WeirException cause) {

@@ -1,0 +1,29 @@
+package dev.weir.services.deploy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.clients.kube.KubeJson;
+import dev.weir.clients.kube.ObjectRef;
+import dev.weir.engines.plan.Step;
+import dev.weir.services.cluster.WatchedObject;
+import dev.weir.services.desired.DesiredObject;
+import java.util.Optional;
+
+/** An object that needs a look, and then its plan. */
+record ApplyTask(
+    DesiredObject desired,
+    WatchedObject followed,
+    DriftMode mode,
+    DryRunner.Planned plan,
+    boolean isDrift) {
+  Step step() {
+    return plan.step();
+  }
+
+  ObjectRef ref() {
+    return followed.ref();
+  }
+
+  Change changeOf(Change.Action action, String note, Optional<ObjectNode> live) {
+    return new Change(ref(), action, live.map(KubeJson::uidOf).orElse(""), note, live);
+  }
+}

@@ -1,0 +1,78 @@
+package dev.weir.services.deploy;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.clients.kube.KubeClient;
+import dev.weir.clients.kube.KubeJson;
+import dev.weir.engines.plan.Controls;
+import dev.weir.engines.plan.Step;
+import dev.weir.services.cluster.Target;
+import java.util.Optional;
+import java.util.Set;
+
+/** Sends the writes that the plan for one object asks for. */
+record ObjectWriter(Target target) {
+  /** For a re-creation, the old object must be gone by now. */
+  Change write(ApplyTask task) {
+    return switch (task.step()) {
+      case Step.Update _ -> update(task);
+      case Step.Recreate _ -> recreate(task);
+      default -> apply(task, Change.Action.CREATED);
+    };
+  }
+
+  private Change update(ApplyTask task) {
+    DryRunner.Planned plan = task.plan();
+    String manager = target.owner().kind().fieldManager();
+    if (!plan.takeover().isEmpty()) {
+      target.kube().patch(task.ref(), KubeClient.Patch.JSON, plan.takeover(), manager);
+    }
+    if (plan.clearRollingUpdate()) {
+      ObjectNode patched =
+          target
+              .kube()
+              .patch(task.ref(), KubeClient.Patch.STRATEGIC, Refusals.switchToRecreate(), manager);
+      target
+          .kube()
+          .patch(
+              task.ref(),
+              KubeClient.Patch.JSON,
+              ManagedFields.merge(
+                  patched,
+                  manager,
+                  entry -> entry.path("manager").asText().equals(manager),
+                  Set.of()),
+              manager);
+    }
+    return apply(task, Change.Action.CONFIGURED);
+  }
+
+  /** A protection that somebody set on the old object passes to the new one, and stays theirs. */
+  private Change recreate(ApplyTask task) {
+    Change created = apply(task, Change.Action.CREATED);
+    JsonNode old = task.plan().live().orElseThrow();
+    ObjectNode patch = KubeJson.object();
+    for (JsonPointer control : task.plan().left().controls()) {
+      if (Controls.restrains(control, old.at(control))) {
+        patch.withObject(control.head()).set(control.last().getMatchingProperty(), old.at(control));
+      }
+    }
+    return patch.isEmpty()
+        ? created
+        : task.changeOf(
+            Change.Action.CREATED,
+            "",
+            Optional.of(target.kube().patch(task.ref(), KubeClient.Patch.MERGE, patch, "weir")));
+  }
+
+  private Change apply(ApplyTask task, Change.Action action) {
+    return task.changeOf(
+        action,
+        "",
+        Optional.of(
+            target
+                .kube()
+                .apply(task.ref(), task.plan().body(), target.owner().kind().fieldManager())));
+  }
+}
