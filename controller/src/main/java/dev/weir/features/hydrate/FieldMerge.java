@@ -83,9 +83,8 @@ final class FieldMerge {
 
   Merged merge(Renderer renderer) {
     Map<String, Result> readBack = readBack();
-    // The probe's results avoid the stand-ins, which skews a short one. Certificates are too slow
-    // to
-    // make twice.
+    // The probe's results avoid the stand-ins, which skews a short one. Certificates are too
+    // slow to make twice.
     Map<String, Result> given = new HashMap<>(probe.calls().results());
     given.values().removeIf(result -> result.draw().lifetime().isEmpty());
     given.putAll(readBack);
@@ -113,7 +112,7 @@ final class FieldMerge {
       entries.put(object.name(), new Lock.ObjectEntry(file, (int) document, locked));
     }
     earlier.lock().objects().entrySet().stream()
-        .filter(old -> !entries.containsKey(old.getKey()))
+        .filter(old -> objects.stream().noneMatch(object -> object.lockedAs().equals(old.getKey())))
         .map(Map.Entry::getValue)
         .forEach(old -> old.fields().keySet().forEach(field -> warnOfDropped(old.file(), field)));
     return new Merged(fresh.output().with(items), entries);

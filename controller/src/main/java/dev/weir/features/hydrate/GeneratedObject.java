@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.kpt.Item;
+import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.yaml.YamlSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,11 +18,13 @@ import java.util.TreeMap;
  * An object of the output that depends on random calls.
  *
  * @param name its key in the lock. If its name is random, this has the stand-in
+ * @param lockedAs its key in the last run, when the chart may have written its namespace otherwise
  * @param earlier the same object in the last run, if the lock lists it
  * @param dropped the pointers of the fields that were generated in the last run and no longer are
  */
 record GeneratedObject(
     String name,
+    String lockedAs,
     int index,
     List<GeneratedField> fields,
     Optional<Item> earlier,
@@ -32,13 +35,18 @@ record GeneratedObject(
       PackageRender standIns, PackageRender probe, EarlierOutput output, SlowDigest digests) {
     List<GeneratedObject> objects = new ArrayList<>();
     Map<String, Integer> counts = new HashMap<>();
+    List<ObjectId> ids = standIns.items().stream().map(Item::id).toList();
     for (int i = 0; i < standIns.items().size(); i++) {
       Item item = standIns.items().get(i);
-      String id = (item.id().group() + "/" + item.id()).replaceFirst("^/", "");
+      String id = keyOf(item.id());
       int count = counts.merge(id, 1, Integer::sum);
       String name = count == 1 ? id : id + "#" + count;
-      if (standIns.differsFrom(probe, i) || output.lock().objects().containsKey(name)) {
-        GeneratedObject object = of(name, i, item, probe.body(i), output, digests);
+      String lockedAs =
+          output.lock().objects().containsKey(name) || count > 1
+              ? name
+              : formerKeyOf(item.id(), ids, output.lock()).orElse(name);
+      if (standIns.differsFrom(probe, i) || output.lock().objects().containsKey(lockedAs)) {
+        GeneratedObject object = of(name, lockedAs, i, item, probe.body(i), output, digests);
         if (standIns.differsFrom(probe, i) || !object.fields().isEmpty()) {
           objects.add(object);
         }
@@ -47,8 +55,32 @@ record GeneratedObject(
     return objects;
   }
 
+  private static String keyOf(ObjectId id) {
+    return (id.group() + "/" + id).replaceFirst("^/", "");
+  }
+
+  /**
+   * A chart that begins or ceases to write {@code namespace} still makes the same object in the
+   * cluster, if no other has its kind and name.
+   */
+  private static Optional<String> formerKeyOf(ObjectId id, List<ObjectId> all, Lock lock) {
+    ObjectId bare = id.inNamespace("");
+    if (all.stream().filter(other -> other.inNamespace("").equals(bare)).count() > 1) {
+      return Optional.empty();
+    }
+    List<String> keys =
+        lock.objects().keySet().stream()
+            .filter(key ->
+                id.equals(bare)
+                    ? key.replaceFirst("/[^/]+(/[^/]+)$", "$1").equals(keyOf(bare))
+                    : key.equals(keyOf(bare)))
+            .toList();
+    return keys.stream().findFirst().filter(_ -> keys.size() == 1);
+  }
+
   private static GeneratedObject of(
       String name,
+      String lockedAs,
       int index,
       Item standIn,
       JsonNode probe,
@@ -58,7 +90,7 @@ record GeneratedObject(
     Map<String, String> generated = new TreeMap<>();
     FieldPaths.differing(body, probe)
         .forEach(pointer -> generated.put(pointer, digests.of(List.of(body.at(pointer)))));
-    Lock.ObjectEntry entry = output.lock().objects().get(name);
+    Lock.ObjectEntry entry = output.lock().objects().get(lockedAs);
     Map<String, GeneratedField.Earlier> earlier = new HashMap<>();
     Map<String, String> locked = new TreeMap<>();
     Optional<Item> old = Optional.empty();
@@ -87,7 +119,7 @@ record GeneratedObject(
     generated.forEach((pointer, digest) ->
         fields.add(
             new GeneratedField(index, pointer, digest, Optional.ofNullable(earlier.get(pointer)))));
-    return new GeneratedObject(name, index, fields, old, List.copyOf(locked.keySet()));
+    return new GeneratedObject(name, lockedAs, index, fields, old, List.copyOf(locked.keySet()));
   }
 
   /** The object of a render, with the earlier values in the {@code kept} fields. */

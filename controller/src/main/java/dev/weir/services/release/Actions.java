@@ -194,7 +194,15 @@ public final class Actions {
       Writing writing,
       ActionOptions options) {
     Hooks hooks = hooksOf(release, options.timeout());
-    runHooks(hooks, release, action, which -> which.before, options);
+    Optional<InstallProgress> progress = release.installProgress();
+    try {
+      runHooks(hooks, release, action, which -> which.before, options);
+    } catch (WeirException e) {
+      progress
+          .filter(_ -> !(e instanceof FailedRelease.Interruption))
+          .ifPresent(unfinished -> unfinished.preHookFailed(release, limits));
+      throw e;
+    }
     markWritten(release, () -> update(release));
     writing.writeAll(members, prunes.previous());
     ChangeSet all = writing.changes();
@@ -235,9 +243,16 @@ public final class Actions {
           Waits.await(
               Readiness.ofRollout(target, rules, subjects),
               options.timeout(),
-              listener::isOutdated);
+              progress.filter(unfinished -> unfinished.mustFinish(release, limits)).isPresent()
+                  ? listener::isAbandoned
+                  : listener::isOutdated);
         });
     runHooks(hooks, release, action, which -> which.after, options);
+    if (progress.filter(InstallProgress::migratesLast).isPresent()
+        && !options.has(Flag.NO_OWED_UPGRADE_HOOKS)) {
+      hooks.run(Action.UPGRADE.before);
+      hooks.run(Action.UPGRADE.after);
+    }
   }
 
   /** Puts on record that a first install has reached its objects, before a kill can hide that. */
@@ -272,7 +287,9 @@ public final class Actions {
     if (!options.has(Flag.NO_HOOKS)) {
       events.add(event.apply(Action.INSTALL));
     }
-    if (progress.owesUpgrade() && !options.has(Flag.NO_OWED_UPGRADE_HOOKS)) {
+    if (progress.owesUpgrade()
+        && !progress.migratesLast()
+        && !options.has(Flag.NO_OWED_UPGRADE_HOOKS)) {
       events.add(event.apply(Action.UPGRADE));
     }
     hooks.runOwed(
@@ -289,7 +306,10 @@ public final class Actions {
     String message = target.run().scrubber().scrub(WeirException.messageOf(cause));
     if (!(cause instanceof FailedRelease.Interruption)) {
       release.installProgress().ifPresent(InstallProgress::markFailed);
-      if (release.installProgress().filter(InstallProgress::hasWritten).isPresent()) {
+      if (release
+          .installProgress()
+          .filter(progress -> progress.endsWithFailureOf(release))
+          .isPresent()) {
         release.dropInstallProgress();
       }
     }

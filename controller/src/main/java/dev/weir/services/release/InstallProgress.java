@@ -35,6 +35,7 @@ public final class InstallProgress {
   private static final String FAILED = "failed";
   private static final String WRITTEN = "written_chart_version";
   private static final String OWES_UPGRADE = "owes_upgrade";
+  private static final String MIGRATES_LAST = "migrates_last";
   private static final String SETS_UP = "sets_up";
 
   private final ObjectNode json;
@@ -82,6 +83,46 @@ public final class InstallProgress {
                 run -> run.path(SETS_UP).asBoolean() && !runOf(run).inputs().equals(inputs))) {
       json.put(OWES_UPGRADE, true);
     }
+  }
+
+  /**
+   * Whether this attempt must run to its end. Otherwise the next would owe a migration, and run it
+   * before the post-install Job whose work it may need.
+   */
+  boolean mustFinish(Release release, Limits limits) {
+    return started().anyMatch(run -> run.path(SETS_UP).asBoolean())
+        && maySetUpLate(release, limits)
+        && hasTask(release, Action.UPGRADE.before, Action.INSTALL.before, limits);
+  }
+
+  /**
+   * Takes the failure of a pre hook. If that may be a migration which lacked the work of a
+   * post-install Job, the next attempt runs the upgrade hooks after the install's.
+   */
+  void preHookFailed(Release release, Limits limits) {
+    if (owesUpgrade() && hasWritten() && !migratesLast() && maySetUpLate(release, limits)) {
+      json.put(MIGRATES_LAST, release.version());
+    }
+  }
+
+  boolean migratesLast() {
+    return json.has(MIGRATES_LAST);
+  }
+
+  /** Whether a plain upgrade follows the failure of this revision. */
+  boolean endsWithFailureOf(Release release) {
+    return hasWritten() && json.path(MIGRATES_LAST).asInt() != release.version();
+  }
+
+  private static boolean maySetUpLate(Release release, Limits limits) {
+    return hasTask(release, Action.INSTALL.after, Action.UPGRADE.after, limits);
+  }
+
+  private static boolean hasTask(Release release, Hook.Event at, Hook.Event notAt, Limits limits) {
+    return release.hooksAt(at).stream()
+        .filter(hook -> !hook.runsAt(notAt))
+        .flatMap(hook -> Documents.objectsOf(hook.manifest(), hook.path(), limits).stream())
+        .anyMatch(object -> StoredHook.isTask(object.id()));
   }
 
   boolean owesUpgrade() {

@@ -96,6 +96,26 @@ class GeneratedValuesTest {
   }
 
   @Test
+  void aPasswordStaysWhenTheChartBeginsOrCeasesToWriteItsNamespace() {
+    secretOf(PASSWORD);
+    String password = hydrated(fleet).path("password").asText();
+
+    for (String metadata : List.of("{name: login, namespace: shop}", "{name: login}")) {
+      fleet.write(
+          TEMPLATE,
+          "apiVersion: v1\nkind: Secret\nmetadata: " + metadata + "\nstringData:\n  " + PASSWORD);
+
+      assertThat(fleet.hydrate().err()).doesNotContain("dropped");
+      assertThat(fleet.files().entrySet())
+          .filteredOn(file -> file.getKey().endsWith("secret_login.yaml"))
+          .singleElement()
+          .matches(file ->
+              file.getValue().contains(password)
+                  && file.getKey().contains("shop") == metadata.contains("shop"));
+    }
+  }
+
+  @Test
   void aPasswordStaysWhenTheTextAroundItOrTheCallsBeforeItChange() {
     secretOf(
         """

@@ -63,6 +63,12 @@ class UnfinishedInstallTest {
         login: {{ b64enc $name }}
       """;
 
+  private static final String SCHEMA_AND_MIGRATION =
+      ", s: %s, m: %s"
+          .formatted(
+              Shop.pod("schema", "helm.sh/hook: post-install"),
+              Shop.pod("migrate", "helm.sh/hook: pre-upgrade"));
+
   @AutoClose private final Shop shop = new Shop();
 
   @Test
@@ -180,6 +186,43 @@ class UnfinishedInstallTest {
     shop.rollOut("two");
     Shop.awaitDone(release);
     assertThat(names("Pod", "seed-")).containsExactly(name);
+  }
+
+  @Test
+  void itIsFinishedFirstIfAMigrationMayNeedItsPostInstallHook() {
+    String hooks = ", i: " + Shop.pod("init", "helm.sh/hook: pre-install") + SCHEMA_AND_MIGRATION;
+    LiveObject release = shop.release(values("a: " + Shop.deployment("one") + hooks));
+    shop.finishPod("init", "Succeeded");
+    shop.awaitImage("one");
+
+    shop.release(values("a: " + Shop.deployment("two") + hooks));
+    shop.rollOut("one");
+    shop.finishPod("schema", "Succeeded");
+    shop.finishPod("migrate", "Succeeded");
+    shop.rollOut("two");
+
+    Shop.awaitDone(release);
+    assertThat(writesTo("init", "schema", "migrate"))
+        .containsExactly("patch init", "patch schema", "patch migrate");
+  }
+
+  @Test
+  void aMigrationThatFailsBeforeThePostInstallHookIsNextTriedAfterIt() {
+    shop.pushChart(chart("1.0.0"));
+    LiveObject release =
+        shop.release(
+            values("a: " + Shop.deployment("'v{{ .Chart.Version }}'") + SCHEMA_AND_MIGRATION));
+    shop.awaitImage("v1.0.0");
+    shop.pushChart(chart("2.0.0"));
+    shop.finishPod("migrate", "Failed");
+    Shop.awaitStalled(release, "RetriesExceeded");
+
+    shop.pushChart(chart("3.0.0"));
+    shop.rollOut("v3.0.0");
+    shop.finishPod("schema", "Succeeded");
+    shop.finishPod("migrate", "Succeeded");
+
+    Shop.awaitDone(release);
   }
 
   @Test
