@@ -2,14 +2,12 @@ package dev.weir.engines.kpt;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.engines.chart.ReleaseInfo;
 import dev.weir.engines.template.Surroundings;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.TreePath;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /**
  * Renders kpt packages.
@@ -24,10 +22,9 @@ public record Kpt(
    * Runs the pipeline of a package.
    *
    * @param name the package's folder, for messages
-   * @param surroundings gives each chart its random values and the time
+   * @param surroundings give the charts their random values and the time
    */
-  public RenderedPackage render(
-      Map<String, Blob> files, String name, Function<ReleaseInfo, Surroundings> surroundings) {
+  public RenderedPackage render(Map<String, Blob> files, String name, Surroundings surroundings) {
     PackageFiles contents = new PackageFiles(files, name, this);
     return new RenderedPackage(contents, new Pipeline(contents, this, surroundings).run());
   }

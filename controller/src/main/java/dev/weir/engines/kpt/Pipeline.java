@@ -1,6 +1,5 @@
 package dev.weir.engines.kpt;
 
-import dev.weir.engines.chart.ReleaseInfo;
 import dev.weir.engines.template.Surroundings;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.TreePath;
@@ -12,7 +11,6 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** One run of the pipelines of a package and its subpackages. */
@@ -21,11 +19,11 @@ final class Pipeline {
 
   private final PackageFiles files;
   private final Kpt kpt;
-  private final Function<ReleaseInfo, Surroundings> surroundings;
+  private final Surroundings surroundings;
   private final Setters setters;
   private List<Item> items;
 
-  Pipeline(PackageFiles files, Kpt kpt, Function<ReleaseInfo, Surroundings> surroundings) {
+  Pipeline(PackageFiles files, Kpt kpt, Surroundings surroundings) {
     this.surroundings = surroundings;
     this.files = files;
     this.kpt = kpt;

@@ -27,7 +27,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -36,11 +35,7 @@ import java.util.stream.Collectors;
  *
  * @param directory that of the Kptfile
  */
-record RenderHelmChart(
-    PackageFiles files,
-    String directory,
-    Kpt kpt,
-    Function<ReleaseInfo, Surroundings> surroundings) {
+record RenderHelmChart(PackageFiles files, String directory, Kpt kpt, Surroundings surroundings) {
   private static final String EXPERIMENTAL = "experimental.helm.sh";
   private static final String KIND = "RenderHelmChart";
   private static final String CHECKSUM = EXPERIMENTAL + "/chart-sum";
@@ -106,8 +101,7 @@ record RenderHelmChart(
         new ChartRenderer(kpt.limits(), RemoteSchemas.FORBIDDEN)
             .render(
                 chart,
-                new RenderRequest(
-                    release, values, entry.capabilities(), surroundings.apply(release), false));
+                new RenderRequest(release, values, entry.capabilities(), surroundings, false));
     ReleaseManifest manifest = ReleaseManifest.split(rendering.files(), kpt.limits());
     rendering.warnings().forEach(this::warn);
     manifest.warnings().forEach(this::warn);

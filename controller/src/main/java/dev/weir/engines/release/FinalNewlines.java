@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.engines.chart.Chart;
 import dev.weir.engines.chart.ChartFile;
 import dev.weir.values.fault.Limits;
+import dev.weir.values.manifest.JsonFields;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.manifest.SecretValue;
@@ -71,7 +71,7 @@ final class FinalNewlines {
                   hasLineEnd
                       ? old.at(path).equals(shorter)
                       : lacksNewline(old, path, shorter.asText()))
-              .ifPresent(_ -> set(object.body(), path, shorter));
+              .ifPresent(_ -> JsonFields.set(object.body(), path, shorter));
         });
   }
 
@@ -138,14 +138,5 @@ final class FinalNewlines {
     return node.isTextual()
         ? Stream.of(node.asText())
         : node.valueStream().flatMap(FinalNewlines::textsOf);
-  }
-
-  private static void set(ObjectNode object, JsonPointer path, JsonNode value) {
-    JsonNode parent = object.at(path.head());
-    if (parent instanceof ArrayNode list) {
-      list.set(path.last().getMatchingIndex(), value);
-    } else {
-      ((ObjectNode) parent).set(path.last().getMatchingProperty(), value);
-    }
   }
 }

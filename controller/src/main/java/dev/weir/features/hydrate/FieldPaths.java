@@ -2,9 +2,8 @@ package dev.weir.features.hydrate;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.values.manifest.JsonFields;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -12,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Finds, recognises and sets the fields of an object. They are given as JSON pointers. */
+/** Finds and recognises the fields of an object. They are given as JSON pointers. */
 final class FieldPaths {
   private static final List<String> NAMING_KEYS = List.of("name", "username", "user", "id", "key");
 
@@ -70,7 +69,7 @@ final class FieldPaths {
     JsonNode masked = object.deepCopy();
     fields.forEach((field, digest) -> {
       if (!field.isEmpty() && !masked.at(field).isMissingNode()) {
-        set(masked, field, TextNode.valueOf(digest));
+        JsonFields.set(masked, JsonPointer.compile(field), TextNode.valueOf(digest));
       }
     });
     Map<List<String>, String> identities = new HashMap<>();
@@ -117,14 +116,5 @@ final class FieldPaths {
       return Optional.of(item.substring(0, item.indexOf('=')));
     }
     return Optional.of(before).filter(_ -> before.matches("--[\\w.-]+"));
-  }
-
-  static void set(JsonNode object, String field, JsonNode value) {
-    JsonPointer pointer = JsonPointer.compile(field);
-    if (object.at(pointer.head()) instanceof ArrayNode list) {
-      list.set(pointer.last().getMatchingIndex(), value);
-    } else {
-      ((ObjectNode) object.at(pointer.head())).set(pointer.last().getMatchingProperty(), value);
-    }
   }
 }

@@ -2,8 +2,10 @@ package dev.weir.features.hydrate;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.kpt.Item;
+import dev.weir.values.manifest.JsonFields;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.yaml.YamlSource;
 import java.util.ArrayList;
@@ -135,7 +137,7 @@ record GeneratedObject(
         if (field.pointer().isEmpty()) {
           return old;
         }
-        FieldPaths.set(body, field.pointer(), value);
+        JsonFields.set(body, JsonPointer.compile(field.pointer()), value);
       }
     }
     // The old text stays if it means the same: an edit may quote a value in another way.

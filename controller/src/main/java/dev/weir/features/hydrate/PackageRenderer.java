@@ -129,7 +129,7 @@ final class PackageRenderer {
     if (!input.containsKey(Kpt.KPTFILE)) {
       throw new WeirException(source + ": has no Kptfile, so it is not a kpt package");
     }
-    return new PackageRender(kpt.render(input, source, _ -> calls), calls);
+    return new PackageRender(kpt.render(input, source, calls), calls);
   }
 
   private boolean dependsOnTime(PackageRender standIns) {

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.weir.api.kustomize.Kustomization;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
+import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.engines.release.DecoyValues;
 import dev.weir.values.fault.Scrubber;
@@ -61,12 +61,7 @@ record SubstitutedSecrets(LiveCluster cluster) {
   /** The longest first, since one may hold another. Substitution drops their line breaks. */
   private List<String> secretsOf(JsonNode object) {
     return OwnerKind.KUSTOMIZATION.holderOf(object).stream()
-        .map(owner ->
-            new ObjectId(
-                Kustomization.KIND.group(),
-                Kustomization.KIND.kind(),
-                owner.key().namespace(),
-                owner.key().name()))
+        .map(Owner::id)
         .flatMap(id -> cluster.get(id).stream())
         .flatMap(owner ->
             owner

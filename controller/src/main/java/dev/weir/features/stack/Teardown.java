@@ -6,6 +6,7 @@ import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.plan.Cause;
 import dev.weir.engines.plan.Step;
 import dev.weir.engines.stack.Parentage;
+import dev.weir.services.cluster.ClusterReader;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.cluster.WatchedObject;
 import dev.weir.services.deploy.Prune;
@@ -13,7 +14,6 @@ import dev.weir.services.deploy.Pruner;
 import dev.weir.services.deploy.Removal;
 import dev.weir.services.runtime.Failure;
 import dev.weir.values.manifest.InventoryEntry;
-import dev.weir.values.manifest.ObjectId;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -53,18 +53,13 @@ record Teardown(Target target, Pruner pruner) {
 
   /** Whether the instance was deleted with {@code --cascade=orphan}. */
   boolean isOrphaning(ObjectMeta instance, List<InventoryEntry> inventory) {
+    ClusterReader cluster = new ClusterReader(target.kube());
     return instance.finalizers().contains("orphan")
         || Parentage.areOrphaned(
             instance.uid(),
-            inventory.stream().flatMap(entry -> read(entry.id()).stream()).toList());
-  }
-
-  private Optional<ObjectNode> read(ObjectId id) {
-    return target
-        .kube()
-        .discovery()
-        .findAnyVersion(id.group(), id.kind())
-        .flatMap(type -> target.kube().get(type.ref(id.namespace(), id.name())));
+            inventory.stream()
+                .flatMap(entry -> cluster.refOf(entry.id()).flatMap(target.kube()::get).stream())
+                .toList());
   }
 
   /** A run follows when a child that is still there changes. */

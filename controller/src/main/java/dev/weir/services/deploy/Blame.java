@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.plan.FieldOwner;
 import dev.weir.engines.plan.OwnerKind;
+import dev.weir.values.tree.TreePath;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -103,6 +104,6 @@ record Blame(OwnerKind kind, JsonNode live, JsonNode applied) {
   }
 
   private static boolean overlap(JsonPointer one, JsonPointer other) {
-    return (one + "/").startsWith(other + "/") || (other + "/").startsWith(one + "/");
+    return TreePath.overlap(one.toString(), other.toString());
   }
 }

@@ -42,7 +42,7 @@ public final class FluxSkips {
     String message =
         "These parts of Flux are neither applied nor pruned, since Weir does their work; to hand back, set the annotation %s=enabled:\n%s"
             .formatted(SkipRule.APPLY_FLUX, skipped);
-    run.note(CONDITION, REASON, message);
+    run.inform(CONDITION, REASON, message);
     run.reportPlanned(PlannedChange.Type.NOTE, message);
   }
 }

@@ -42,6 +42,11 @@ public record LeftAlone(
         dropsReplicas);
   }
 
+  /** Whether a condition of the owner tells of it. */
+  boolean isReported() {
+    return !overrides.isEmpty() || autoscaled.isPresent();
+  }
+
   LeftAlone deferred() {
     return new LeftAlone(controls, overrides, autoscaled, true, dropsReplicas);
   }
@@ -57,7 +62,7 @@ public record LeftAlone(
 
   /** People mean to set these, so the event is no warning. */
   public static void reportOverrides(ReconcileContext run, Map<ObjectRef, List<String>> byObject) {
-    run.note(OVERRIDDEN, "LiveOverride", linesOf(byObject, List::stream));
+    run.inform(OVERRIDDEN, "LiveOverride", linesOf(byObject, List::stream));
   }
 
   private static <T> String linesOf(

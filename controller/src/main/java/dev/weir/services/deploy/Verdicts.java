@@ -161,7 +161,9 @@ final class Verdicts {
     byId.keySet().retainAll(wanted);
     Map<ObjectRef, LeftAlone> left = new HashMap<>();
     for (Verdict verdict : byId.values()) {
-      left.put(verdict.change().ref(), verdict.left());
+      if (verdict.left().isReported()) {
+        left.put(verdict.change().ref(), verdict.left());
+      }
       if (!verdict.due().equals(Instant.MAX)) {
         run.waker().wakeWithin(Duration.between(Instant.now(), verdict.due()).plusMillis(2));
       }

@@ -10,6 +10,7 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.plan.ChartCrdRule;
 import dev.weir.engines.plan.ControlRule;
+import dev.weir.engines.plan.FieldOwner;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.engines.plan.ReleaseOwnership;
@@ -224,7 +225,11 @@ final class Writing {
     Set<JsonPointer> controls =
         ControlRule.check(target.owner(), member.body(), live, false).left();
     ArrayNode patch =
-        ManagedFields.merge(live, manager, entry -> marks.areOn(live) && isHelm(entry), controls);
+        ManagedFields.merge(
+            live,
+            manager,
+            entry -> marks.areOn(live) && isHelm(new FieldOwner(entry, live)),
+            controls);
     if (!patch.isEmpty()) {
       kube.patch(member.ref(), KubeClient.Patch.JSON, patch, manager);
     }
@@ -235,13 +240,11 @@ final class Writing {
    * Helm's manager is named after the program that embeds it, but it always sets its annotation. So
    * does a person who hands an object to a release.
    */
-  private boolean isHelm(JsonNode entry) {
-    String name = entry.path("manager").asText();
-    return name.equals("helm")
-        || name.equals(manager)
-        || (entry.at("/fieldsV1/f:metadata/f:annotations").has("f:" + Marks.NAME)
-            && !name.startsWith("kubectl")
-            && !name.equals(OwnerKind.KUSTOMIZATION.fieldManager()));
+  private boolean isHelm(FieldOwner writer) {
+    return writer.is(target.owner().kind())
+        || (writer.entry().at("/fieldsV1/f:metadata/f:annotations").has("f:" + Marks.NAME)
+            && !writer.isKubectl()
+            && !writer.is(OwnerKind.KUSTOMIZATION));
   }
 
   private ObjectNode applyOnClient(

@@ -273,8 +273,8 @@ public final class ReconcileContext {
     }
   }
 
-  /** The same for something that is meant, so its event is a Normal one. */
-  public void note(String conditionType, String reason, String message) {
+  /** As {@link #flag}, for something that is meant, so its event is a Normal one. */
+  public void inform(String conditionType, String reason, String message) {
     if (keep(conditionType, reason, message)) {
       event(reason, message);
     }

@@ -44,7 +44,7 @@ final class Packages implements Outside {
         .render(
             MemoryTree.ofText(texts).filesUnder(""),
             "packages/p",
-            _ -> Surroundings.repeatable(Instant.EPOCH, 1))
+            Surroundings.repeatable(Instant.EPOCH, 1))
         .files()
         .forEach((path, blob) -> output.put(path, new String(blob.bytes(), UTF_8)));
     return output;
