@@ -4,12 +4,10 @@ import dev.weir.values.fault.WeirException;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.auth.ApiKeyAuth;
 import io.kubernetes.client.util.ClientBuilder;
-import io.kubernetes.client.util.KubeConfig;
-import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -17,6 +15,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** An API server and the credentials for it. */
 public final class Connection implements AutoCloseable {
@@ -30,9 +29,14 @@ public final class Connection implements AutoCloseable {
     void answered(String method, int code);
   }
 
-  /** What every connection of a process shares. */
-  public record Settings(int concurrentRequests, Observer observer) {
-    public static final Settings DEFAULT = new Settings(32, (_, _) -> {});
+  /**
+   * What every connection of a process shares.
+   *
+   * @param beforeWrite runs as each request other than a GET is about to leave, and may hold it
+   *     back
+   */
+  public record Settings(int concurrentRequests, Observer observer, Runnable beforeWrite) {
+    public static final Settings DEFAULT = new Settings(32, (_, _) -> {}, () -> {});
   }
 
   private final ApiClient apiClient;
@@ -52,31 +56,21 @@ public final class Connection implements AutoCloseable {
   }
 
   /**
-   * A kubeconfig of the person who runs Weir, so it is trusted to name files and run programs.
+   * The kubeconfigs of the person who runs Weir, so they are trusted to name files and run
+   * programs. Those that exist are merged.
    *
    * @param context empty for the current one
    */
-  public static Connection of(Path kubeconfig, String context, Settings settings) {
-    if (!Files.isRegularFile(kubeconfig)) {
-      throw new WeirException(
-          "no kubeconfig at " + kubeconfig + ": set KUBECONFIG or --kubeconfig");
+  public static Connection of(List<Path> kubeconfigs, String context, Settings settings) {
+    String named = kubeconfigs.stream().map(Path::toString).collect(Collectors.joining(":"));
+    List<Path> files = kubeconfigs.stream().filter(Files::isRegularFile).toList();
+    if (files.isEmpty()) {
+      throw new WeirException("no kubeconfig at " + named + ": set KUBECONFIG or --kubeconfig");
     }
-    return open("kubeconfig " + kubeconfig, () -> load(kubeconfig, context), settings);
-  }
-
-  private static ClientBuilder load(Path file, String context) throws IOException {
-    KubeConfig config;
-    try {
-      config = KubeConfig.loadKubeConfig(new StringReader(Files.readString(file)));
-    } catch (RuntimeException _) {
-      // The parser's message quotes the file, token and all.
-      throw new WeirException("it is not a valid kubeconfig");
-    }
-    config.setFile(file.toAbsolutePath().toFile());
-    if (!context.isEmpty() && !config.setContext(context)) {
-      throw new WeirException("it has no context \"" + context + "\"");
-    }
-    return ClientBuilder.kubeconfig(config, EXEC_TOKEN_LIFE);
+    return open(
+        "kubeconfig " + named,
+        () -> ClientBuilder.kubeconfig(Kubeconfigs.merge(files, context), EXEC_TOKEN_LIFE),
+        settings);
   }
 
   /** An {@code exec} plugin can wait for a browser for ever, hence the deadline. */

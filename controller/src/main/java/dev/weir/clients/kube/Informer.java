@@ -1,18 +1,40 @@
 package dev.weir.clients.kube;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.values.fault.WeirException;
-import io.kubernetes.client.informer.ResourceEventHandler;
-import io.kubernetes.client.informer.cache.Cache;
-import io.kubernetes.client.informer.impl.DefaultSharedIndexInformer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Follows the objects of a query with client-java's informer, and keeps of each only what a
- * function extracts. The listener is called on one thread, in order, and must not block.
+ * Follows the objects of a query by list and watch, on one virtual thread, and keeps of each only
+ * what a function extracts. The listener is called on that thread, in order, and must not block.
+ *
+ * <p>A watch is resumed only if the server ended it in good order and took the next one at once.
+ * After any other gap the objects are listed again. etcd may have been restored meanwhile, and the
+ * server would accept a watch from a version that it no longer has, and say nothing.
  */
 public final class Informer<T> implements AutoCloseable {
+  /** A watch that ends sooner has failed, whatever the server says. */
+  private static final Duration SHORTEST_WATCH = Duration.ofSeconds(1);
+
+  /** A watch that lasts this long ends a series of failures. */
+  private static final Duration SOUND_WATCH = Duration.ofSeconds(10);
+
+  private static final Duration LONGEST_GAP = Duration.ofSeconds(3);
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(12);
+
   /** Told what happens to the objects. */
   public interface Listener<T> {
     /** An object is new or has changed. */
@@ -21,51 +43,194 @@ public final class Informer<T> implements AutoCloseable {
     /** An object is deleted, or no longer matches the query. */
     void removed(T object);
 
+    /** A full list was read, at the start or after a gap, and its changes have been told. */
+    default void listed(List<T> objects, ResourceVersion version) {}
+
     /**
-     * A full list was read: at the start, and after a gap in the watch. It comes on another thread
-     * than the events, so compare resource versions.
+     * The server has gone back to an earlier state, as after an etcd restore, so the versions told
+     * so far no longer compare with those to come. The changes follow, unless this closes the
+     * informer.
      */
-    default void listed(List<T> objects, long resourceVersion) {}
+    default void rewound() {}
 
     default void failed(WeirException failure) {}
   }
 
-  private final Feed<T> feed;
-  private final DefaultSharedIndexInformer<Feed.Item, Feed.Items> informer;
+  private final KubeClient kube;
+  private final Query query;
+  private final Function<ObjectNode, T> extract;
+  private final Listener<T> listener;
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private Map<String, T> values = new LinkedHashMap<>();
+  private SeenVersions seen = new SeenVersions();
+  private int failures;
+  private volatile boolean live;
+  private volatile @Nullable WatchStream open;
 
   public Informer(
       KubeClient kube, Query query, Function<ObjectNode, T> extract, Listener<T> listener) {
-    feed = new Feed<>(kube, query, extract, listener);
-    informer =
-        new DefaultSharedIndexInformer<>(Feed.Item.class, feed, 0, new Cache<>(), (_, _) -> {});
-    informer.addEventHandler(
-        new ResourceEventHandler<>() {
-          @Override
-          public void onAdd(Feed.Item item) {
-            listener.updated(feed.valueOf(item));
-          }
-
-          @Override
-          public void onUpdate(Feed.Item before, Feed.Item item) {
-            listener.updated(feed.valueOf(item));
-          }
-
-          @Override
-          public void onDelete(Feed.Item item, boolean finalStateUnknown) {
-            listener.removed(feed.valueOf(item));
-          }
-        });
-    informer.run();
+    this.kube = kube.forWatches();
+    this.query = query;
+    this.extract = extract;
+    this.listener = listener;
+    Thread.ofVirtual().name("watch " + query.type().plural()).start(this::run);
   }
 
   /** Whether changes are arriving now. While they are not, what was last seen may be stale. */
   public boolean isLive() {
-    return feed.isLive();
+    return live && !isClosed();
+  }
+
+  private boolean isClosed() {
+    return closed.getCount() == 0;
+  }
+
+  private void run() {
+    do {
+      try {
+        list();
+        watchUntilGap();
+      } catch (RuntimeException e) {
+        live = false;
+        report(e);
+      }
+    } while (pause());
+  }
+
+  /** False if the informer is closed. The spread keeps many informers from listing together. */
+  private boolean pause() {
+    long doubled = FIRST_PAUSE.toMillis() << Math.min(failures++, 10);
+    long longest = Math.min(doubled, LONGEST_PAUSE.toMillis());
+    try {
+      return !closed.await(
+          ThreadLocalRandom.current().nextLong(longest / 2, longest), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException _) {
+      return false;
+    }
+  }
+
+  private void list() {
+    Map<String, T> listed = new LinkedHashMap<>();
+    SeenVersions now = new SeenVersions();
+    now.reach(
+        kube.list(
+            query,
+            object -> {
+              now.put(keyOf(object), ResourceVersion.of(object));
+              listed.put(keyOf(object), extract.apply(object));
+            }));
+    if (seen.isUndoneBy(now)) {
+      tell(listener::rewound);
+    }
+    Map<String, T> before = values;
+    SeenVersions earlier = seen;
+    values = listed;
+    seen = now;
+    before.keySet().removeAll(listed.keySet());
+    before.values().forEach(value -> tell(() -> listener.removed(value)));
+    listed.forEach((key, value) -> {
+      if (!now.agreesOn(key, earlier)) {
+        tell(() -> listener.updated(value));
+      }
+    });
+    tell(() -> listener.listed(List.copyOf(listed.values()), now.latest()));
+  }
+
+  private void watchUntilGap() {
+    for (boolean resumes = false; !isClosed(); resumes = true) {
+      long asked = System.nanoTime();
+      try (WatchStream stream = kube.watch(query, seen.latest())) {
+        open = stream;
+        if (isClosed() || (resumes && hasPassed(LONGEST_GAP, asked))) {
+          break;
+        }
+        long opened = System.nanoTime();
+        live = true;
+        boolean endedWell = readEvents(stream);
+        if (hasPassed(SOUND_WATCH, opened)) {
+          failures = 0;
+        }
+        if (!endedWell || !hasPassed(SHORTEST_WATCH, opened)) {
+          break;
+        }
+      }
+    }
+    live = false;
+  }
+
+  private static boolean hasPassed(Duration time, long sinceNanos) {
+    return System.nanoTime() - sinceNanos >= time.toNanos();
+  }
+
+  /** False if the connection broke, or the server sent an error such as "too old". */
+  private boolean readEvents(WatchStream stream) {
+    try {
+      for (Optional<ObjectNode> event = stream.next(); event.isPresent(); event = stream.next()) {
+        String type = event.get().path("type").asText();
+        if (type.equals("ERROR")) {
+          return false;
+        }
+        ObjectNode object = event.get().withObjectProperty("object");
+        ResourceVersion version = ResourceVersion.of(object);
+        if (!type.equals("BOOKMARK")) {
+          take(KubeClient.typed(object, query.type()), version, type.equals("DELETED"));
+        }
+        seen.reach(version);
+      }
+      return true;
+    } catch (IOException | UncheckedIOException _) {
+      return false;
+    }
+  }
+
+  private void take(ObjectNode object, ResourceVersion version, boolean isDeleted) {
+    String key = keyOf(object);
+    T value = extract.apply(object);
+    if (isDeleted) {
+      seen.remove(key);
+      values.remove(key);
+      tell(() -> listener.removed(value));
+    } else {
+      seen.put(key, version);
+      values.put(key, value);
+      tell(() -> listener.updated(value));
+    }
+  }
+
+  /** A listener's fault with one object must not keep the others from it. */
+  private void tell(Runnable news) {
+    try {
+      if (!isClosed()) {
+        news.run();
+      }
+    } catch (RuntimeException e) {
+      report(e);
+    }
+  }
+
+  private void report(RuntimeException fault) {
+    if (isClosed()) {
+      return;
+    }
+    if (fault instanceof WeirException failure) {
+      listener.failed(failure);
+    } else {
+      Thread thread = Thread.currentThread();
+      thread.getUncaughtExceptionHandler().uncaughtException(thread, fault);
+    }
+  }
+
+  private static String keyOf(JsonNode object) {
+    JsonNode metadata = object.path("metadata");
+    return metadata.path("namespace").asText("") + "/" + metadata.path("name").asText("");
   }
 
   @Override
   public void close() {
-    feed.close();
-    Thread.startVirtualThread(informer::stop);
+    closed.countDown();
+    WatchStream stream = open;
+    if (stream != null) {
+      stream.cancel();
+    }
   }
 }

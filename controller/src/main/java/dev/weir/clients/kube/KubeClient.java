@@ -5,9 +5,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import okhttp3.Request;
 import org.jspecify.annotations.Nullable;
 
@@ -42,12 +44,19 @@ public final class KubeClient {
   private final Discovery discovery;
   private final String user;
   private final String dryRun;
+  private final @Nullable Caller caller;
 
   KubeClient(Transport transport) {
-    this(transport, new Discovery(transport), "", "");
+    this(transport, new Discovery(transport), "", "", null);
   }
 
-  private KubeClient(Transport transport, Discovery discovery, String user, String dryRun) {
+  private KubeClient(
+      Transport transport,
+      Discovery discovery,
+      String user,
+      String dryRun,
+      @Nullable Caller caller) {
+    this.caller = caller;
     this.transport = transport;
     this.discovery = discovery;
     this.user = user;
@@ -55,12 +64,21 @@ public final class KubeClient {
   }
 
   public KubeClient impersonating(String user) {
-    return new KubeClient(transport, discovery, user, dryRun);
+    return new KubeClient(transport, discovery, user, dryRun, caller);
+  }
+
+  /** Its requests share the connection as those of one caller. Otherwise each counts as its own. */
+  public KubeClient onBehalfOf(Caller caller) {
+    return new KubeClient(transport, discovery, user, dryRun, caller);
+  }
+
+  KubeClient forWatches() {
+    return onBehalfOf(transport.informers());
   }
 
   /** A client whose writes the server checks and answers, but does not store. */
   public KubeClient dryRun() {
-    return new KubeClient(transport, discovery, user, "All");
+    return new KubeClient(transport, discovery, user, "All", caller);
   }
 
   public boolean isDryRun() {
@@ -94,7 +112,7 @@ public final class KubeClient {
   }
 
   /** Hands over the objects page by page, and returns the list's resource version. */
-  public String list(Query query, Consumer<ObjectNode> each) {
+  public ResourceVersion list(Query query, Consumer<ObjectNode> each) {
     String next = "";
     while (true) {
       ObjectNode page =
@@ -112,7 +130,7 @@ public final class KubeClient {
       page.path("items").forEach(item -> each.accept(typed((ObjectNode) item, query.type())));
       next = page.path("metadata").path("continue").asText("");
       if (next.isEmpty()) {
-        return page.path("metadata").path("resourceVersion").asText("");
+        return ResourceVersion.of(page);
       }
     }
   }
@@ -152,11 +170,34 @@ public final class KubeClient {
         });
   }
 
+  /**
+   * If the request had to be sent again, the first may have been carried out after all. So an
+   * object that exists then, and has all that was sent, counts as created.
+   */
   public ObjectNode create(
       ResourceType type, String namespace, JsonNode object, String fieldManager) {
-    return send(
-        write(type.path(namespace), fieldManager)
-            .post(Transport.body(JSON, KubeJson.write(object))));
+    Transport.Sends sends = new Transport.Sends();
+    try {
+      return send(
+          write(type.path(namespace), fieldManager)
+              .tag(Transport.Sends.class, sends)
+              .post(Transport.body(JSON, KubeJson.write(object))));
+    } catch (KubeException refusal) {
+      if (!sends.isRepeated() || isDryRun() || !refusal.reason().equals("AlreadyExists")) {
+        throw refusal;
+      }
+      return get(type.ref(namespace, object.at("/metadata/name").asText()))
+          .filter(live -> wasMadeFrom(live, object, fieldManager))
+          .orElseThrow(() -> refusal);
+    }
+  }
+
+  /** The server adds defaults and respells some values, so labels, annotations and data decide. */
+  private static boolean wasMadeFrom(JsonNode live, JsonNode sent, String fieldManager) {
+    return live.at("/metadata/managedFields").findValuesAsText("manager").contains(fieldManager)
+        && !live.path("metadata").has("deletionTimestamp")
+        && Stream.of("/metadata/labels", "/metadata/annotations", "/data")
+            .allMatch(map -> live.at(map).properties().containsAll(sent.at(map).properties()));
   }
 
   public ObjectNode replace(ObjectRef ref, JsonNode object, String fieldManager) {
@@ -254,7 +295,8 @@ public final class KubeClient {
         identified(transport.request(path).header("Accept", "*/*")), mostBytes);
   }
 
-  WatchStream watch(Query query, String resourceVersion, int seconds) {
+  /** The server ends it after 5 to 10 minutes. */
+  WatchStream watch(Query query, ResourceVersion after) {
     return transport.watch(
         identified(
             transport
@@ -267,9 +309,9 @@ public final class KubeClient {
                     "labelSelector",
                     query.labelSelector(),
                     "resourceVersion",
-                    resourceVersion,
+                    after.text(),
                     "timeoutSeconds",
-                    Integer.toString(seconds))
+                    Integer.toString(ThreadLocalRandom.current().nextInt(300, 600)))
                 .header("Accept", query.accept("PartialObjectMetadata"))));
   }
 
@@ -287,6 +329,7 @@ public final class KubeClient {
   }
 
   private Request identified(Request.Builder request) {
+    request.tag(Caller.class, caller);
     return (user.isEmpty() ? request : request.header("Impersonate-User", user)).build();
   }
 }

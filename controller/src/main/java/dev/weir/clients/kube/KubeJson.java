@@ -68,11 +68,6 @@ public final class KubeJson {
         .getBytes(UTF_8);
   }
 
-  /** An object's resource version as a number that grows with each write; 0 if it has none. */
-  public static long versionOf(JsonNode object) {
-    return object.path("metadata").path("resourceVersion").asLong(0);
-  }
-
   /** A map of strings, such as labels or a ConfigMap's data. */
   public static Map<String, String> textsOf(JsonNode map) {
     Map<String, String> texts = new TreeMap<>();

@@ -9,32 +9,30 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import okhttp3.Call;
 import okhttp3.CipherSuite;
 import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 
-/**
- * Sends requests to one API server: under a deadline, a bound on how many at once, and its 429s.
- */
+/** Sends requests to one API server: under a deadline, each in its turn, and again after a blip. */
 final class Transport {
   private static final Duration DEADLINE = Duration.ofSeconds(60);
   private static final Duration WATCH_DEADLINE = Duration.ofMinutes(11);
-  private static final int ATTEMPTS = 10;
 
   private final OkHttpClient requests;
   private final OkHttpClient watches;
   private final HttpUrl server;
-  private final Semaphore inFlight;
+  private final RequestSlots slots;
   private final Connection.Observer observer;
+  private final Caller informers = new Caller();
   private final Supplier<String> authorization;
 
   Transport(
@@ -45,6 +43,7 @@ final class Transport {
     this.requests =
         http.newBuilder()
             .connectionSpecs(List.of(chaChaFirst(), ConnectionSpec.CLEARTEXT))
+            .addNetworkInterceptor(chain -> onTheWire(chain, settings.beforeWrite()))
             .followRedirects(false)
             .readTimeout(Duration.ZERO)
             .callTimeout(DEADLINE)
@@ -52,8 +51,31 @@ final class Transport {
     this.watches = requests.newBuilder().callTimeout(WATCH_DEADLINE).build();
     this.server = HttpUrl.get(server);
     this.authorization = authorization;
-    this.inFlight = new Semaphore(settings.concurrentRequests(), true);
+    this.slots = new RequestSlots(settings.concurrentRequests(), System::nanoTime);
     this.observer = settings.observer();
+  }
+
+  /** The last step before a request is sent, which the HTTP client's own retries pass too. */
+  private static Response onTheWire(Interceptor.Chain chain, Runnable beforeWrite)
+      throws IOException {
+    Request request = chain.request();
+    if (!request.method().equals("GET")) {
+      beforeWrite.run();
+    }
+    Sends sends = request.tag(Sends.class);
+    if (sends != null) {
+      sends.count++;
+    }
+    return chain.proceed(request);
+  }
+
+  /** A request's tag, for a caller that must know whether the server may have had it twice. */
+  static final class Sends {
+    private int count;
+
+    boolean isRepeated() {
+      return count > 1;
+    }
   }
 
   /**
@@ -68,6 +90,11 @@ final class Transport {
             .distinct()
             .toArray(CipherSuite[]::new);
     return new ConnectionSpec.Builder(ConnectionSpec.MODERN_TLS).cipherSuites(suites).build();
+  }
+
+  /** All informers count as one caller, so that their lists cannot crowd the runs out. */
+  Caller informers() {
+    return informers;
   }
 
   String server() {
@@ -115,53 +142,66 @@ final class Transport {
 
   /** An answer of 304, to {@code If-None-Match}, has an empty body. */
   Tagged sendTagged(Request request) {
-    for (int attempt = 1; ; attempt++) {
-      Duration pause;
-      inFlight.acquireUninterruptibly();
-      try (Response response = observed(requests.newCall(request))) {
-        if (response.isSuccessful() || response.code() == 304) {
-          return new Tagged(
-              response.code() == 304 ? KubeJson.object() : KubeJson.read(response.body().bytes()),
-              Objects.requireNonNullElse(response.header("ETag"), ""));
-        }
-        if (response.code() != 429 || attempt == ATTEMPTS) {
-          throw refusal(response);
-        }
-        pause = retryAfter(response);
-      } catch (IOException e) {
-        throw new KubeException(server(), e);
-      } catch (UncheckedIOException | ClassCastException _) {
-        throw new KubeException(server(), new IOException("its answer is not a JSON object"));
-      } finally {
-        inFlight.release();
-      }
-      Pause.take(pause);
-    }
+    return exchange(
+        requests,
+        request,
+        true,
+        (_, response) -> {
+          try (response) {
+            return new Tagged(
+                response.code() == 304 ? KubeJson.object() : KubeJson.read(response.body().bytes()),
+                Objects.requireNonNullElse(response.header("ETag"), ""));
+          } catch (UncheckedIOException | ClassCastException _) {
+            throw new KubeException(server(), new IOException("its answer is not a JSON object"));
+          }
+        });
   }
 
   byte[] download(Request request, long mostBytes) {
-    try (Response response = observed(requests.newCall(request))) {
-      if (!response.isSuccessful()) {
-        throw refusal(response);
-      }
-      return response.body().byteStream().readNBytes(Math.clamp(mostBytes, 0, Integer.MAX_VALUE));
-    } catch (IOException e) {
-      throw new KubeException(server(), e);
-    }
+    return exchange(
+        requests,
+        request,
+        false,
+        (_, response) -> {
+          try (response) {
+            return response
+                .body()
+                .byteStream()
+                .readNBytes(Math.clamp(mostBytes, 0, Integer.MAX_VALUE));
+          }
+        });
   }
 
   WatchStream watch(Request request) {
-    Call call = watches.newCall(request);
-    try {
-      Response response = observed(call);
-      if (response.isSuccessful()) {
-        return new WatchStream(call, response);
+    return exchange(watches, request, false, WatchStream::new);
+  }
+
+  /** Takes a successful answer, and must close it. */
+  private interface Reader<T> {
+    T read(Call call, Response response) throws IOException;
+  }
+
+  /** The one place that tries a request again. It holds no slot while it waits. */
+  private <T> T exchange(OkHttpClient http, Request request, boolean needsSlot, Reader<T> reader) {
+    Caller caller = Objects.requireNonNullElseGet(request.tag(Caller.class), Caller::new);
+    for (int attempt = 1; ; attempt++) {
+      Duration pause;
+      try (RequestSlots.Slot _ = needsSlot ? slots.request(caller).join() : null) {
+        Call call = http.newCall(request);
+        Response response = observed(call);
+        if (response.isSuccessful() || response.code() == 304) {
+          return reader.read(call, response);
+        }
+        try (response) {
+          KubeException refusal = refusal(response);
+          pause =
+              Retries.afterRefusal(attempt, refusal, response.header("Retry-After"))
+                  .orElseThrow(() -> refusal);
+        }
+      } catch (IOException e) {
+        pause = Retries.afterSilence(attempt, e).orElseThrow(() -> new KubeException(server(), e));
       }
-      try (response) {
-        throw refusal(response);
-      }
-    } catch (IOException e) {
-      throw new KubeException(server(), e);
+      Pause.take(pause);
     }
   }
 
@@ -178,12 +218,6 @@ final class Transport {
     } finally {
       observer.answered(call.request().method(), code);
     }
-  }
-
-  private static Duration retryAfter(Response response) {
-    String seconds = Objects.requireNonNullElse(response.header("Retry-After"), "");
-    return Duration.ofSeconds(
-        seconds.matches("\\d{1,4}") ? Math.min(Integer.parseInt(seconds), 10) : 1);
   }
 
   private static KubeException refusal(Response response) {

@@ -30,6 +30,7 @@ import dev.weir.services.runtime.Election;
 import dev.weir.services.runtime.Log;
 import dev.weir.services.runtime.Metrics;
 import dev.weir.services.runtime.Settings;
+import dev.weir.services.runtime.WriteFence;
 import dev.weir.services.source.SourceArtifacts;
 import dev.weir.services.takeover.FluxLeases;
 import dev.weir.values.fault.Limits;
@@ -50,7 +51,7 @@ import java.util.stream.Stream;
 
 /** Wires the controller process together. */
 public final class App implements AutoCloseable {
-  private static final int LOST_LEASE = 2;
+  private static final int START_AFRESH = 2;
   private static final Duration DRAIN = Duration.ofSeconds(10);
 
   private final AppOptions options;
@@ -60,6 +61,7 @@ public final class App implements AutoCloseable {
   private final Listeners listeners;
   private final Controllers controllers;
   private final Optional<Election> election;
+  private final Connection.Settings connections;
   private final FluxLeases flux;
 
   public App(AppOptions options, Limits limits) {
@@ -73,7 +75,11 @@ public final class App implements AutoCloseable {
     this.log = new Log(System.err, options.logLevel);
     LibraryLogs.sendTo(log);
     Settings settings = options.runtime.settings(ClusterOptions.ownNamespace());
-    Connection connection = options.cluster.connect(connectionSettings());
+    WriteFence fence =
+        new WriteFence(options.election.renewDeadline, System::nanoTime, InstantSource.system());
+    this.connections =
+        connectionSettings(options.election.enabled && !dryRun ? fence::awaitOpen : () -> {});
+    Connection connection = options.cluster.connect(connections);
     KubeClient kube = dryRun ? connection.client().dryRun() : connection.client();
     this.controllers = new Controllers(kube, settings, log, metrics);
     this.listeners = new Listeners(controllers::isStarted, !dryRun);
@@ -84,14 +90,15 @@ public final class App implements AutoCloseable {
         options
             .election
             .terms(new Key(ClusterOptions.ownNamespace(), lease))
-            .map(terms -> new Election(connection, terms, log));
+            .map(terms -> new Election(connection, terms, fence, log));
   }
 
   public void start() {
     HeapBound.start();
     addFeatures();
     serveProbesAndMetrics();
-    Runnable halt = () -> Runtime.getRuntime().halt(LOST_LEASE);
+    Runnable halt = () -> Runtime.getRuntime().halt(START_AFRESH);
+    controllers.whenRestored(halt);
     flux.follow(
         () ->
             election.ifPresentOrElse(
@@ -114,7 +121,7 @@ public final class App implements AutoCloseable {
         options.source.storageAddr,
         Map.of("/", new ArtifactServer(sources.store())));
     SourceArtifacts artifacts = new SourceArtifacts(sources.artifacts());
-    Clusters clusters = options.deploy.clusters(controllers, connectionSettings());
+    Clusters clusters = options.deploy.clusters(controllers, connections);
 
     Remotes remotes = new RemoteResources(sources.http(), sources.git());
     Builder builder = options.kustomization.builder(controllers.settings(), remotes, limits);
@@ -149,11 +156,11 @@ public final class App implements AutoCloseable {
         "--receiver-addr", options.notification.receiverAddr, Map.of("/", servers.webhooks()));
   }
 
-  private Connection.Settings connectionSettings() {
+  private Connection.Settings connectionSettings(Runnable beforeWrite) {
     if (options.concurrentRequests < 1) {
       throw new WeirException("--concurrent-requests must be at least 1");
     }
-    return new Connection.Settings(options.concurrentRequests, metrics::countRequest);
+    return new Connection.Settings(options.concurrentRequests, metrics::countRequest, beforeWrite);
   }
 
   private void serveProbesAndMetrics() {

@@ -4,6 +4,7 @@ import dev.weir.clients.kube.Connection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,14 +34,17 @@ public final class ClusterOptions {
   }
 
   public Connection connect(Connection.Settings settings) {
-    Optional<Path> named =
+    Optional<List<Path>> named =
         Optional.ofNullable(kubeconfig)
-            .or(() -> environment("KUBECONFIG").map(ClusterOptions::firstExisting));
+            .map(List::of)
+            .or(() ->
+                environment("KUBECONFIG")
+                    .map(paths -> Stream.of(paths.split(":", -1)).map(Path::of).toList()));
     if (named.isEmpty() && environment("KUBERNETES_SERVICE_HOST").isPresent()) {
       return Connection.inCluster(settings);
     }
     return Connection.of(
-        named.orElse(Path.of(System.getProperty("user.home"), ".kube", "config")),
+        named.orElse(List.of(Path.of(System.getProperty("user.home"), ".kube", "config"))),
         context,
         settings);
   }
@@ -55,14 +59,6 @@ public final class ClusterOptions {
             return "flux-system";
           }
         });
-  }
-
-  private static Path firstExisting(String paths) {
-    return Stream.of(paths.split(":", -1))
-        .map(Path::of)
-        .filter(Files::isRegularFile)
-        .findFirst()
-        .orElse(Path.of(paths));
   }
 
   private static Optional<String> environment(String name) {

@@ -75,6 +75,14 @@ public final class RuntimeOptions {
   Duration settleTime = Duration.ofSeconds(5);
 
   @Option(
+      names = "--audit-interval",
+      converter = DurationOption.class,
+      paramLabel = "DURATION",
+      description =
+          "How often unchanged objects are checked against the API server (default: 24h).")
+  Duration auditInterval = Duration.ofHours(24);
+
+  @Option(
       names = "--no-cross-namespace-refs",
       arity = "0..1",
       fallbackValue = "true",
@@ -103,6 +111,7 @@ public final class RuntimeOptions {
         maxRetryDelay,
         requeueDependency,
         settleTime,
+        auditInterval,
         noCrossNamespaceRefs,
         Gate.enabled(featureGates));
   }

@@ -4,7 +4,9 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.services.runtime.Log;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One API server, reached with one set of credentials. Its watches use those credentials and not a
@@ -15,6 +17,9 @@ final class Cluster {
   private final boolean perNamespace;
   private final Log log;
   private final Map<OwnerKind, LiveObjects> live = new ConcurrentHashMap<>();
+
+  private int watches;
+  private @Nullable MutatorWatch mutators;
 
   Cluster(KubeClient kube, boolean perNamespace, Log log) {
     this.kube = kube;
@@ -27,6 +32,21 @@ final class Cluster {
   }
 
   LiveObjects liveObjectsOf(OwnerKind type) {
-    return live.computeIfAbsent(type, _ -> new LiveObjects(kube, type, perNamespace, log));
+    return live.computeIfAbsent(type, _ -> new LiveObjects(this, type, perNamespace, log));
+  }
+
+  /** Mutators are watched for as long as anything else is, so a remote cluster can be collected. */
+  synchronized void watchOpened() {
+    if (watches++ == 0) {
+      mutators =
+          new MutatorWatch(
+              kube, log, reached -> live.values().forEach(objects -> objects.doubt(reached)));
+    }
+  }
+
+  synchronized void watchClosed() {
+    if (--watches == 0) {
+      Objects.requireNonNull(mutators).close();
+    }
   }
 }

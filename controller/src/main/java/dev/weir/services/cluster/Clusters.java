@@ -99,14 +99,15 @@ public final class Clusters {
       Cluster cluster,
       String user,
       @Nullable KubeConfigReference kubeConfig) {
-    WatchSet following = run.memory(WatchSet.class, WatchSet::new);
+    WatchSet following = watchSetOf(run);
     following.begin(cluster.liveObjectsOf(owner.kind()), user);
-    KubeClient kube = cluster.kube().impersonating(user);
+    KubeClient observer = cluster.kube().onBehalfOf(run.caller());
+    KubeClient kube = observer.impersonating(user);
     return new Target(
         run,
         owner,
         run.isDryRun() ? kube.dryRun() : kube,
-        cluster.kube(),
+        observer,
         following,
         nameOf(run.key().namespace(), kubeConfig));
   }
@@ -118,7 +119,12 @@ public final class Clusters {
 
   /** Stops all following for an object, so that drift no longer wakes it. */
   public void stopFollowing(ReconcileContext run) {
-    run.memory(WatchSet.class, WatchSet::new).release();
+    watchSetOf(run).release();
+  }
+
+  private static WatchSet watchSetOf(ReconcileContext run) {
+    return run.memory(
+        WatchSet.class, () -> new WatchSet(run.waker(), run.settings().auditInterval()));
   }
 
   /** Whether the account to act as has been deleted, in which case nothing can be cleaned up. */

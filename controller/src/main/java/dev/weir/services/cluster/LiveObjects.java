@@ -5,6 +5,8 @@ import dev.weir.clients.kube.Informer;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.Query;
+import dev.weir.clients.kube.ResourceType;
+import dev.weir.clients.kube.ResourceVersion;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.services.runtime.Log;
 import dev.weir.values.fault.WeirException;
@@ -16,25 +18,25 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
  * The latest state of the objects that one type of owner follows in one cluster. There is one
  * metadata-only informer for each kind, selected by the owner label, for as long as anyone follows
  * an object of that kind.
- *
- * <p>States come from the informers and from the answers to our own requests, in any order; the
- * higher resource version wins.
  */
 final class LiveObjects {
+  private final Cluster cluster;
   private final KubeClient kube;
   private final OwnerKind ownerKind;
   private final boolean perNamespace;
   private final Log log;
   private final Map<Query, Feed> feeds = new HashMap<>();
 
-  LiveObjects(KubeClient kube, OwnerKind ownerKind, boolean perNamespace, Log log) {
-    this.kube = kube;
+  LiveObjects(Cluster cluster, OwnerKind ownerKind, boolean perNamespace, Log log) {
+    this.cluster = cluster;
+    this.kube = cluster.kube();
     this.ownerKind = ownerKind;
     this.perNamespace = perNamespace;
     this.log = log;
@@ -45,17 +47,23 @@ final class LiveObjects {
     private final Feed feed;
     private final ObjectId id;
     private final Runnable onChange;
-    private volatile LiveState state;
+    private final Runnable onDoubt;
+    private final LatestState latest;
 
-    private Follower(Feed feed, ObjectId id, Runnable onChange) {
+    private Follower(Feed feed, ObjectId id, Runnable onChange, Runnable onDoubt) {
       this.feed = feed;
       this.id = id;
       this.onChange = onChange;
-      this.state = LiveState.gone(id, 0);
+      this.onDoubt = onDoubt;
+      this.latest = new LatestState(id);
     }
 
     LiveState state() {
-      return state;
+      return latest.get();
+    }
+
+    boolean isLost() {
+      return feed.closed;
     }
 
     boolean isWatched() {
@@ -65,18 +73,8 @@ final class LiveObjects {
     /** Takes the answer to a request, and returns its state, which may be outdated already. */
     LiveState saw(JsonNode object) {
       LiveState seen = LiveState.of(object, ownerKind.fieldManager());
-      offer(seen);
+      latest.offerAnswer(seen);
       return seen;
-    }
-
-    private synchronized boolean offer(LiveState seen) {
-      boolean newer =
-          seen.version() > state.version()
-              || (seen.version() == state.version() && seen.isGone() && !state.isGone());
-      if (newer) {
-        state = seen;
-      }
-      return newer;
     }
 
     void stop() {
@@ -88,14 +86,16 @@ final class LiveObjects {
    * Starts to follow an object. Do so before the first request for it, so that no change is missed.
    *
    * @param selector a label selector that it matches; if empty, its whole namespace is watched
+   * @param onDoubt called when the object needs a new look although the watch shows no change
    */
-  synchronized Follower follow(ObjectRef ref, String selector, Runnable onChange) {
+  synchronized Follower follow(
+      ObjectRef ref, String selector, Runnable onChange, Runnable onDoubt) {
     Query query =
         Query.all(ref.type(), selector.isEmpty() || perNamespace ? ref.namespace() : "")
             .labelled(selector)
             .onlyMetadata();
     Feed feed = feeds.computeIfAbsent(query, Feed::new);
-    Follower follower = new Follower(feed, ref.id(), onChange);
+    Follower follower = new Follower(feed, ref.id(), onChange, onDoubt);
     feed.followers.computeIfAbsent(ref.id(), _ -> new CopyOnWriteArrayList<>()).add(follower);
     return follower;
   }
@@ -104,9 +104,22 @@ final class LiveObjects {
     Feed feed = follower.feed;
     feed.followers.computeIfPresent(
         follower.id, (_, list) -> list.remove(follower) && list.isEmpty() ? null : list);
-    if (feed.followers.isEmpty() && feeds.remove(feed.query, feed)) {
-      feed.informer.close();
+    if (feed.followers.isEmpty()) {
+      close(feed);
     }
+  }
+
+  private synchronized void close(Feed feed) {
+    if (feeds.remove(feed.query, feed)) {
+      feed.closed = true;
+      feed.informer.close();
+      cluster.watchClosed();
+    }
+  }
+
+  /** Has the owners look again at their objects of some kinds. */
+  synchronized void doubt(Predicate<ResourceType> kinds) {
+    feeds.values().stream().filter(feed -> kinds.test(feed.query.type())).forEach(Feed::doubt);
   }
 
   private final class Feed implements Informer.Listener<LiveState> {
@@ -115,7 +128,10 @@ final class LiveObjects {
     private final AtomicBoolean failing = new AtomicBoolean();
     private final Informer<LiveState> informer;
 
+    private volatile boolean closed;
+
     Feed(Query query) {
+      cluster.watchOpened();
       this.query = query;
       this.informer =
           new Informer<>(
@@ -125,7 +141,7 @@ final class LiveObjects {
     @Override
     public void updated(LiveState state) {
       for (Follower follower : followers.getOrDefault(state.id(), List.of())) {
-        if (follower.offer(state)) {
+        if (follower.latest.offerWatched(state)) {
           follower.onChange.run();
         }
       }
@@ -138,7 +154,7 @@ final class LiveObjects {
 
     /** An object that came and went while the watch was down has no event of its own. */
     @Override
-    public void listed(List<LiveState> states, long resourceVersion) {
+    public void listed(List<LiveState> states, ResourceVersion resourceVersion) {
       failing.set(false);
       states.forEach(this::updated);
       Set<ObjectId> present = states.stream().map(LiveState::id).collect(Collectors.toSet());
@@ -149,10 +165,28 @@ final class LiveObjects {
               && list.stream().anyMatch(follower -> !follower.state().isGone())) {
             updated(LiveState.gone(id, resourceVersion));
           } else if (!present.contains(id)) {
-            list.forEach(follower -> follower.offer(LiveState.gone(id, resourceVersion)));
+            list.forEach(
+                follower -> follower.latest.offerWatched(LiveState.gone(id, resourceVersion)));
           }
         });
       }
+    }
+
+    void doubt() {
+      followers.values().stream().flatMap(List::stream).forEach(follower -> follower.onDoubt.run());
+    }
+
+    /**
+     * The followers' states, and answers that runs still hold, may be from the history that is
+     * lost.
+     */
+    @Override
+    public void rewound() {
+      log.info(
+          "the %s at %s have gone back to an earlier state, as after an etcd restore; checking them again"
+              .formatted(query.type().plural(), kube.server()));
+      close(this);
+      doubt();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.weir.services.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.clients.kube.KubeJson;
+import dev.weir.clients.kube.ResourceVersion;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Digests;
 import java.util.Set;
@@ -9,10 +10,10 @@ import java.util.Set;
 /**
  * What an object's metadata tells of it.
  *
- * @param version rises with every write, status included
+ * @param version changes with every write, status included
  * @param fingerprint changes with every write that could be drift; empty if the object is gone
  */
-public record LiveState(ObjectId id, long version, String fingerprint) {
+public record LiveState(ObjectId id, ResourceVersion version, String fingerprint) {
   /** Written by controllers in the course of their work, and never by a manifest. */
   private static final Set<String> BUSY_ANNOTATIONS =
       Set.of("deployment.kubernetes.io/revision", "reconcile.fluxcd.io/requestedAt");
@@ -46,15 +47,25 @@ public record LiveState(ObjectId id, long version, String fingerprint) {
     }
     return new LiveState(
         ObjectId.of(object),
-        KubeJson.versionOf(object),
+        ResourceVersion.of(object),
         Digests.sha256(facts.toString()).substring(0, 24));
   }
 
-  static LiveState gone(ObjectId id, long version) {
+  static LiveState gone(ObjectId id, ResourceVersion version) {
     return new LiveState(id, version, "");
   }
 
   public boolean isGone() {
     return fingerprint.isEmpty();
+  }
+
+  /** Whether it is the state that was read at a version; none stands for an absence. */
+  public boolean isAt(ResourceVersion read) {
+    return isGone() ? read.isNone() : !read.isNone() && version.equals(read);
+  }
+
+  /** Whether the object exists, and may have changed since it was read at a version. */
+  public boolean mayFollow(ResourceVersion read) {
+    return !isGone() && version.mayFollow(read);
   }
 }

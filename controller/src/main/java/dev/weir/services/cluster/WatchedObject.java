@@ -2,7 +2,10 @@ package dev.weir.services.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.services.runtime.Waker;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,13 +15,22 @@ import org.jspecify.annotations.Nullable;
 public final class WatchedObject {
   private final ObjectRef ref;
   private final LiveObjects.Follower follower;
+  private final AtomicBoolean doubted = new AtomicBoolean();
   private @Nullable String settled;
   private Runnable onDrift = () -> {};
   private volatile Runnable onAnyChange = () -> {};
 
-  WatchedObject(LiveObjects objects, ObjectRef ref, String selector) {
+  WatchedObject(LiveObjects objects, ObjectRef ref, String selector, Waker owner) {
     this.ref = ref;
-    this.follower = objects.follow(ref, selector, this::changed);
+    this.follower =
+        objects.follow(
+            ref,
+            selector,
+            this::changed,
+            () -> {
+              doubted.set(true);
+              owner.wakeWithin(Duration.ZERO);
+            });
   }
 
   public ObjectRef ref() {
@@ -65,6 +77,16 @@ public final class WatchedObject {
   /** Calls back on every change, status included, in place of any earlier such callback. */
   public void onAnyChange(Runnable callback) {
     onAnyChange = callback;
+  }
+
+  /** Whether, since the last call, something other than a change has put the object in doubt. */
+  boolean takeDoubt() {
+    return doubted.getAndSet(false);
+  }
+
+  /** Whether its watch has ended for good, so that it must be followed anew. */
+  boolean isLost() {
+    return follower.isLost();
   }
 
   void stop() {

@@ -7,6 +7,7 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.clients.kube.ResourceVersion;
 import dev.weir.engines.plan.HolderRule;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
@@ -124,7 +125,7 @@ final class DryRunner {
         ignored.isEmpty() && !kind.controls(body, "ssa", "ifnotpresent")
             ? quietly(ref, body)
             : Optional.empty();
-    boolean isNew = tried.filter(answer -> KubeJson.versionOf(answer) == 0).isPresent();
+    boolean isNew = tried.filter(answer -> ResourceVersion.of(answer).isNone()).isPresent();
     Optional<ObjectNode> live = isNew ? Optional.empty() : target.kube().get(ref);
     if (live.isEmpty() && !isNew) {
       tryApply(ref, desired, body);

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeException;
-import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.clients.kube.ResourceVersion;
 import dev.weir.engines.health.Health;
 import dev.weir.engines.health.HealthRules;
 import dev.weir.services.cluster.LiveState;
@@ -104,9 +104,9 @@ public final class Readiness {
   }
 
   /**
-   * A verdict, and what it was reached from: the object's version, 0 if absent, and the owner's.
+   * A verdict, and what it was reached from: the object's version, none if absent, and the owner's.
    */
-  private record Judged(long version, long ownerGeneration, Health health) {}
+  private record Judged(ResourceVersion version, long ownerGeneration, Health health) {}
 
   private static final class Judgements {
     private final Map<ObjectId, Judged> byId = new ConcurrentHashMap<>();
@@ -227,7 +227,7 @@ public final class Readiness {
       Judged last = judged.get(id);
       if (last != null && report.unhealthy().containsKey(id)) {
         object.onAnyChange(waker::wake);
-        if (!object.state().isGone() && object.state().version() > last.version()) {
+        if (object.state().mayFollow(last.version())) {
           waker.wake();
         }
       }
@@ -244,7 +244,7 @@ public final class Readiness {
         }
       });
       Judged last = judged.get(id);
-      if (last != null && !object.state().isGone() && object.state().version() > last.version()) {
+      if (last != null && object.state().mayFollow(last.version())) {
         waker.wake();
       }
     });
@@ -263,9 +263,7 @@ public final class Readiness {
     mustPoll.compareAndSet(false, !object.isWatched());
     LiveState state = object.state();
     return Optional.ofNullable(judged.get(subject.id()))
-        .filter(last ->
-            (fresh || object.isWatched())
-                && last.version() == (state.isGone() ? 0 : state.version()))
+        .filter(last -> (fresh || object.isWatched()) && state.isAt(last.version()))
         .filter(last -> last.ownerGeneration() == target.run().metadata().generation())
         .map(Judged::health)
         .filter(health -> health.changesAt() == null || health.changesAt().isAfter(Instant.now()));
@@ -312,7 +310,7 @@ public final class Readiness {
     judged.put(
         subject.id(),
         new Judged(
-            live.map(KubeJson::versionOf).orElse(0L),
+            live.map(ResourceVersion::of).orElse(ResourceVersion.NONE),
             target.run().metadata().generation(),
             health));
     return health;

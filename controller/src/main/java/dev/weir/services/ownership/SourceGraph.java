@@ -15,9 +15,9 @@ import dev.weir.api.source.HelmChart;
 import dev.weir.api.source.HelmRepository;
 import dev.weir.api.source.OCIRepository;
 import dev.weir.clients.http.Urls;
-import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.ResourceType;
+import dev.weir.clients.kube.ResourceVersion;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.desired.Renderers;
 import dev.weir.services.runtime.Controllers;
@@ -57,7 +57,7 @@ final class SourceGraph {
         Caffeine.newBuilder().weakKeys().softValues().build();
 
     /** By a source and the revision that it was refreshed for, its version after the request. */
-    private final Cache<List<Object>, Long> refreshes =
+    private final Cache<List<Object>, ResourceVersion> refreshes =
         Caffeine.newBuilder().maximumSize(20_000).build();
   }
 
@@ -204,10 +204,10 @@ final class SourceGraph {
         || live.at("/status/artifact/revision").asText().endsWith(commit)) {
       return Optional.empty();
     }
-    long asked = shared.refreshes.get(List.of(id, revision), _ -> requestFetch(id));
+    ResourceVersion asked = shared.refreshes.get(List.of(id, revision), _ -> requestFetch(id));
     JsonNode requested = live.at("/metadata/annotations").path(ReconcileContext.REQUESTED_AT);
     boolean handled =
-        KubeJson.versionOf(live) >= asked
+        !ResourceVersion.of(live).isBefore(asked)
             && requested.equals(live.at("/status/lastHandledReconcileAt"));
     return handled && failingSince(live).isEmpty()
         ? Optional.empty()
@@ -215,10 +215,10 @@ final class SourceGraph {
             id, revision, handled ? live : MissingNode.getInstance(), Outlook.Scope.EVERYWHERE);
   }
 
-  private long requestFetch(SourceId id) {
+  private ResourceVersion requestFetch(SourceId id) {
     ObjectRef ref =
         ResourceType.of(kindOf(id).orElseThrow()).ref(id.key().namespace(), id.key().name());
-    return KubeJson.versionOf(
+    return ResourceVersion.of(
         controllers
             .kube()
             .annotate(ref, ReconcileContext.REQUESTED_AT, Instant.now().toString(), "weir"));

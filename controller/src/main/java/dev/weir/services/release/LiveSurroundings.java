@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
+import dev.weir.clients.kube.ResourceVersion;
 import dev.weir.engines.template.Surroundings;
 import dev.weir.services.cluster.Target;
 import java.security.SecureRandom;
@@ -45,9 +46,9 @@ record LiveSurroundings(
     }
     ObjectNode list = KubeJson.object().put("apiVersion", apiVersion).put("kind", kind + "List");
     ArrayNode items = list.putArray("items");
-    String version =
+    ResourceVersion version =
         target.kube().list(Query.all(type, namespace), item -> items.add(hidden(kind, item)));
-    list.putObject("metadata").put("resourceVersion", version);
+    list.putObject("metadata").put("resourceVersion", version.text());
     return Optional.of(list);
   }
 

@@ -10,6 +10,7 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
+import dev.weir.clients.kube.ResourceVersion;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,18 +27,19 @@ import java.util.stream.Collectors;
 final class Configs {
   record Reading(Optional<JsonNode> data, Runnable stopObserving) {}
 
-  private record Seen(ObjectRef ref, long version, boolean watched) {}
+  private record Seen(ObjectRef ref, ResourceVersion version, boolean watched) {}
 
-  /** The last reading of a config; version 0 if it was missing. */
-  private record Content(long version, Optional<JsonNode> data) {}
+  /** The last reading of a config; with no version if it was missing. */
+  private record Content(ResourceVersion version, Optional<JsonNode> data) {}
 
   /** A run that read a config at a version. */
-  private record Reader(Waker waker, long version) {}
+  private record Reader(Waker waker, ResourceVersion version) {}
 
   private record Watch(Informer<Seen> informer, Follower follower) {}
 
   private final KubeClient kube;
   private final Settings settings;
+  private final Runnable onRestore;
   private final Map<Query, Watch> watches = new HashMap<>();
   private final Map<ObjectRef, Seen> latest = new HashMap<>();
   private final Map<ObjectRef, Set<Reader>> readers = new HashMap<>();
@@ -47,7 +49,8 @@ final class Configs {
           .<ObjectRef, Content>weigher((_, content) -> 256 + content.data().toString().length())
           .build();
 
-  Configs(KubeClient kube, Settings settings) {
+  Configs(KubeClient kube, Settings settings, Runnable onRestore) {
+    this.onRestore = onRestore;
     this.kube = kube;
     this.settings = settings;
   }
@@ -76,8 +79,8 @@ final class Configs {
     Content content =
         kube.get(ref)
             .map(
-                object -> new Content(KubeJson.versionOf(object), Optional.of(object.path("data"))))
-            .orElse(new Content(0, Optional.empty()));
+                object -> new Content(ResourceVersion.of(object), Optional.of(object.path("data"))))
+            .orElse(new Content(ResourceVersion.NONE, Optional.empty()));
     contents.put(ref, content);
     return content;
   }
@@ -85,10 +88,10 @@ final class Configs {
   private synchronized Optional<Content> current(ObjectRef ref) {
     Watch watch = watches.get(queryFor(ref));
     Seen seen = latest.get(ref);
-    long version = seen == null ? 0 : seen.version();
+    ResourceVersion version = seen == null ? ResourceVersion.NONE : seen.version();
     return Optional.ofNullable(contents.getIfPresent(ref))
-        .filter(
-            content -> watch != null && watch.informer().isLive() && content.version() == version);
+        .filter(content ->
+            watch != null && watch.informer().isLive() && content.version().equals(version));
   }
 
   private synchronized void observe(ObjectRef ref, Reader reader) {
@@ -102,7 +105,7 @@ final class Configs {
         });
     readers.computeIfAbsent(ref, _ -> new HashSet<>()).add(reader);
     Seen seen = latest.get(ref);
-    if (seen != null && reader.version() > 0) {
+    if (seen != null && !reader.version().isNone()) {
       wakeIfStale(reader, seen);
     } else if (seen != null) {
       // It was missing just now, and the watch may as well be behind as ahead.
@@ -137,18 +140,24 @@ final class Configs {
     Map<String, String> labels = KubeJson.textsOf(metadata.path("labels"));
     return new Seen(
         type.ref(metadata.path("namespace").asText(), metadata.path("name").asText()),
-        KubeJson.versionOf(object),
+        ResourceVersion.of(object),
         settings.watchedConfigs().test(labels));
   }
 
   private static void wakeIfStale(Reader reader, Seen seen) {
-    if (reader.version() == 0 || (seen.watched() && seen.version() > reader.version())) {
+    if (reader.version().isNone()
+        || (seen.watched() && seen.version().mayFollow(reader.version()))) {
       reader.waker().wake();
     }
   }
 
   private final class Follower implements Informer.Listener<Seen> {
     private boolean ended;
+
+    @Override
+    public void rewound() {
+      onRestore.run();
+    }
 
     @Override
     public void updated(Seen seen) {

@@ -34,6 +34,7 @@ public final class Controllers implements AutoCloseable {
   private final List<Runnable> atStart = new CopyOnWriteArrayList<>();
   private final RevisionLag revisionLag;
   private volatile boolean started;
+  private volatile Runnable onRestore = () -> {};
 
   public Controllers(KubeClient kube, Settings settings, Log log, Metrics metrics) {
     this.kube = kube;
@@ -41,7 +42,7 @@ public final class Controllers implements AutoCloseable {
     this.log = log;
     this.metrics = metrics;
     this.events = new Events(kube, log);
-    this.configs = new Configs(kube, settings);
+    this.configs = new Configs(kube, settings, this::noticeRestore);
     this.revisionLag = new RevisionLag(metrics.registry(), this::answersFor);
     new ObjectMetrics(this::visitOwnObjects).register(metrics.registry());
     clock.setRemoveOnCancelPolicy(true);
@@ -90,6 +91,21 @@ public final class Controllers implements AutoCloseable {
     atStart.add(action);
   }
 
+  /**
+   * Takes what to do once the cluster's etcd proves to have been restored. It must end the process:
+   * the caches and the runs in progress hold statuses and inventories that the cluster has lost.
+   */
+  public void whenRestored(Runnable stop) {
+    onRestore = stop;
+  }
+
+  private void noticeRestore() {
+    log.error(
+        "the cluster has gone back to an earlier state; stopping, to start afresh",
+        "its resource versions are older than those seen before, as after an etcd restore");
+    onRestore.run();
+  }
+
   public boolean isStarted() {
     return started;
   }
@@ -116,7 +132,7 @@ public final class Controllers implements AutoCloseable {
   }
 
   private Store<?> newStore(ApiKind<?> kind) {
-    Store<?> store = new Store<>(kind, kube, settings.watchNamespace(), log);
+    Store<?> store = new Store<>(kind, kube, settings.watchNamespace(), log, this::noticeRestore);
     if (!kind.userDefined()) {
       store.listen((key, _, after) -> revisionLag.changed(kind, key, after));
     }

@@ -35,7 +35,7 @@ public final class Election implements AutoCloseable {
   private volatile boolean closing;
   private volatile String lastFailure = "";
 
-  public Election(Connection connection, Terms terms, Log log) {
+  public Election(Connection connection, Terms terms, WriteFence fence, Log log) {
     this.terms = terms;
     this.log = log;
     this.label = new LeaderLabel(connection.client(), terms, log);
@@ -47,7 +47,10 @@ public final class Election implements AutoCloseable {
     elector =
         new LeaderElector(
             new LeaderElectionConfig(
-                lock, terms.leaseDuration(), terms.renewDeadline(), terms.retryPeriod()),
+                new FencedLock(lock, fence),
+                terms.leaseDuration(),
+                terms.renewDeadline(),
+                terms.retryPeriod()),
             this::report);
   }
 

@@ -23,13 +23,18 @@ record OwnWrites(Reconciler<?> reconciler, Store<?> store, KubeClient kube) {
             .path("status");
     ObjectNode draft = status.draft(latest, Instant.now());
     if (!draft.equals(latest)) {
-      writeStatus(metadata, draft);
+      writeStatus(metadata, latest, draft);
     }
   }
 
-  private void writeStatus(ObjectMeta metadata, ObjectNode status) {
+  private void writeStatus(ObjectMeta metadata, JsonNode before, ObjectNode status) {
     ArrayNode patch = KubeJson.array();
     patch.addObject().put("op", "test").put("path", "/metadata/uid").put("value", metadata.uid());
+    // In a gap of the watch etcd may have been restored. Our status would then replace an inventory
+    // that lists objects which are back, and they would never be pruned.
+    if (!store.isLive() && !before.isEmpty()) {
+      patch.addObject().put("op", "test").put("path", "/status").set("value", before);
+    }
     patch.addObject().put("op", "add").put("path", "/status").set("value", status);
     store.wrote(
         kube.patch(
@@ -39,7 +44,7 @@ record OwnWrites(Reconciler<?> reconciler, Store<?> store, KubeClient kube) {
   /** Even the default observedGeneration of -1 must go, or no wait for the object would end. */
   void makeStatic(ObjectMeta metadata, JsonNode json) {
     if (!json.path("status").isEmpty()) {
-      writeStatus(metadata, KubeJson.object());
+      writeStatus(metadata, json.path("status"), KubeJson.object());
     }
     setFinalizer(metadata, false);
   }

@@ -7,6 +7,7 @@ import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.Condition;
 import dev.weir.api.meta.ObjectMeta;
 import dev.weir.api.meta.Resource;
+import dev.weir.clients.kube.Caller;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ResourceType;
@@ -90,7 +91,12 @@ public final class ReconcileContext {
 
   /** The local cluster as Weir itself, for Weir's own records. */
   public KubeClient kube() {
-    return shared.kube();
+    return shared.kube().onBehalfOf(caller());
+  }
+
+  /** Whom this run's requests are sent for, in any cluster. */
+  public Caller caller() {
+    return turn.caller();
   }
 
   public Status status() {

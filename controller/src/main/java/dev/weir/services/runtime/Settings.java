@@ -13,6 +13,7 @@ import java.util.function.Predicate;
  * @param watchedConfigs picks the ConfigMaps and Secrets whose change starts a run
  * @param concurrent runs at once for each kind, not counting those that wait
  * @param settleTime how long new pods must stay up before they count as healthy
+ * @param auditInterval the longest that an object is trusted to be right on the word of its watch
  */
 public record Settings(
     String watchNamespace,
@@ -24,6 +25,7 @@ public record Settings(
     Duration maxRetryDelay,
     Duration requeueDependency,
     Duration settleTime,
+    Duration auditInterval,
     boolean noCrossNamespaceRefs,
     Set<Gate> gates) {
 

@@ -11,6 +11,7 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
+import dev.weir.clients.kube.ResourceVersion;
 import dev.weir.values.fault.Hints;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
@@ -58,14 +59,17 @@ public final class Store<R extends Resource> {
   private final Cache<Stored, Optional<R>> decoded =
       Caffeine.newBuilder().weakKeys().softValues().build();
 
-  Store(ApiKind<R> kind, KubeClient kube, String namespace, Log log) {
+  Store(ApiKind<R> kind, KubeClient kube, String namespace, Log log, Runnable onRestore) {
     this.kind = kind;
     this.type = ResourceType.of(kind);
     this.kube = kube;
     this.namespace = namespace;
     this.informer =
         new Informer<>(
-            kube, Query.all(type, namespace), object -> Stored.of(kind, object), new Follower(log));
+            kube,
+            Query.all(type, namespace),
+            object -> Stored.of(kind, object),
+            new Follower(log, onRestore));
   }
 
   public Optional<R> get(Key key) {
@@ -155,6 +159,11 @@ public final class Store<R extends Resource> {
     return firstList.isDone();
   }
 
+  /** Whether changes are arriving now. While they are not, the objects may be stale. */
+  boolean isLive() {
+    return informer.isLive();
+  }
+
   synchronized void listen(Listener listener) {
     listeners.add(listener);
     objects.forEach((key, stored) -> listener.changed(key, null, stored));
@@ -213,7 +222,9 @@ public final class Store<R extends Resource> {
 
   private synchronized void put(Stored after) {
     Stored before = objects.get(after.key());
-    if (before == null || !before.isSameObjectAs(after) || before.version() < after.version()) {
+    if (before == null
+        || !before.isSameObjectAs(after)
+        || after.version().mayFollow(before.version())) {
       objects.put(after.key(), after);
       announce(after.key(), before, after);
     }
@@ -240,10 +251,17 @@ public final class Store<R extends Resource> {
 
   private final class Follower implements Informer.Listener<Stored> {
     private final Log log;
-    private volatile String lastFailure = "";
+    private final Runnable onRestore;
+    private String lastFailure = "";
 
-    Follower(Log log) {
+    Follower(Log log, Runnable onRestore) {
       this.log = log;
+      this.onRestore = onRestore;
+    }
+
+    @Override
+    public void rewound() {
+      onRestore.run();
     }
 
     @Override
@@ -257,8 +275,7 @@ public final class Store<R extends Resource> {
     }
 
     @Override
-    public void listed(List<Stored> listed, long resourceVersion) {
-      listed.forEach(Store.this::put);
+    public void listed(List<Stored> listed, ResourceVersion version) {
       lastFailure = "";
       firstList.complete(true);
     }

@@ -5,16 +5,22 @@ import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.ObjectMeta;
 import dev.weir.clients.kube.KubeJson;
+import dev.weir.clients.kube.ResourceVersion;
 import dev.weir.values.manifest.Key;
 
 /** An object as a store keeps it: as bytes, which take a fraction of a tree's memory. */
-record Stored(ObjectMeta metadata, long version, boolean suspended, Summary summary, byte[] bytes) {
+record Stored(
+    ObjectMeta metadata,
+    ResourceVersion version,
+    boolean suspended,
+    Summary summary,
+    byte[] bytes) {
   static Stored of(ApiKind<?> kind, ObjectNode object) {
     ObjectNode metadata = object.withObjectProperty("metadata");
     metadata.remove("managedFields");
     return new Stored(
         ApiJson.decode(metadata, ObjectMeta.class),
-        KubeJson.versionOf(object),
+        ResourceVersion.of(object),
         !kind.userDefined() && object.path("spec").path("suspend").asBoolean(),
         Summary.of(object),
         KubeJson.write(object));

@@ -1,12 +1,15 @@
 package dev.weir.services.runtime;
 
+import dev.weir.clients.kube.Caller;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.SequencedSet;
+import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.Semaphore;
@@ -16,22 +19,30 @@ import java.util.function.Consumer;
 /**
  * Runs the work of each key on a virtual thread, one run at a time for a key and a bounded number
  * in all. Triggers that come during a run fold into one more run. Urgent work takes the next free
- * worker ahead of routine work, and a run that waits gives its worker up.
+ * worker ahead of routine work, and a run that waits gives its worker up. So does, when urgent work
+ * is in line, a run that a slow API server or webhook holds up.
  */
 final class WorkQueue {
+  private static final Duration LOOK_AT_HELD_UP = Duration.ofMillis(500);
+
+  /** Runs may be held up because the server is overloaded, so their number has a bound too. */
+  private static final int HELD_UP_PER_WORKER = 3;
+
   private final Consumer<Turn> work;
   private final ScheduledExecutorService clock;
   private final Map<Key, Turn> active = new HashMap<>();
   private final Map<Key, ScheduledFuture<?>> timers = new HashMap<>();
   private final SequencedSet<Turn> urgentLine = new LinkedHashSet<>();
   private final SequencedSet<Turn> routineLine = new LinkedHashSet<>();
+  private final Set<Turn> atWork = new HashSet<>();
+  private final Set<Turn> heldUp = new HashSet<>();
   private final int workers;
-  private int freeWorkers;
+  private boolean isLookDue;
   private boolean open;
 
   WorkQueue(int workers, ScheduledExecutorService clock, Consumer<Turn> work) {
     this.workers = workers;
-    this.freeWorkers = workers;
+
     this.clock = clock;
     this.work = work;
   }
@@ -41,6 +52,7 @@ final class WorkQueue {
     private final Key key;
     private final Semaphore admitted = new Semaphore(0);
     private final Semaphore news = new Semaphore(0);
+    private final Caller caller = new Caller();
     private boolean due;
     private boolean urgent;
     private boolean routineRun;
@@ -52,6 +64,10 @@ final class WorkQueue {
 
     Key key() {
       return key;
+    }
+
+    Caller caller() {
+      return caller;
     }
 
     /** Whether nothing but a timer, or the start of the process, led to this run. */
@@ -67,7 +83,7 @@ final class WorkQueue {
 
     /** Waits without a worker for a nudge or a trigger, or until the time is up. */
     void pause(Duration longest) {
-      release();
+      release(this);
       try {
         if (news.tryAcquire(longest.toMillis(), TimeUnit.MILLISECONDS)) {
           news.drainPermits();
@@ -81,7 +97,7 @@ final class WorkQueue {
 
     /** Goes to the back of the routine line. */
     void stepAside() {
-      release();
+      release(this);
       admit(routineLine);
     }
 
@@ -100,7 +116,7 @@ final class WorkQueue {
         try {
           work.accept(this);
         } finally {
-          release();
+          release(this);
         }
       } while (isDueAgain());
     }
@@ -165,6 +181,7 @@ final class WorkQueue {
     turn.news.release();
     if (urgent && routineLine.remove(turn)) {
       urgentLine.add(turn);
+      dispatch();
     }
   }
 
@@ -187,6 +204,7 @@ final class WorkQueue {
       turn.awaited = true;
       if (routineLine.remove(turn)) {
         urgentLine.add(turn);
+        dispatch();
       }
     }
   }
@@ -200,7 +218,7 @@ final class WorkQueue {
   }
 
   synchronized boolean isIdle() {
-    return freeWorkers == workers;
+    return atWork.isEmpty() && heldUp.isEmpty();
   }
 
   synchronized int depth() {
@@ -214,15 +232,31 @@ final class WorkQueue {
     }
   }
 
-  private synchronized void release() {
-    freeWorkers++;
+  private synchronized void release(Turn turn) {
+    atWork.remove(turn);
+    heldUp.remove(turn);
     dispatch();
   }
 
   private void dispatch() {
-    while (open && freeWorkers > 0 && depth() > 0) {
-      freeWorkers--;
-      (urgentLine.isEmpty() ? routineLine : urgentLine).removeFirst().admitted.release();
+    while (open && atWork.size() < workers && depth() > 0) {
+      Turn next = (urgentLine.isEmpty() ? routineLine : urgentLine).removeFirst();
+      atWork.add(next);
+      next.admitted.release();
     }
+    if (open && !urgentLine.isEmpty() && !isLookDue) {
+      isLookDue = true;
+      var _ = clock.schedule(this::passHeldUp, LOOK_AT_HELD_UP.toMillis(), TimeUnit.MILLISECONDS);
+    }
+  }
+
+  private synchronized void passHeldUp() {
+    isLookDue = false;
+    atWork.stream()
+        .filter(turn -> turn.caller.isHeldUp())
+        .limit(Math.min(urgentLine.size(), HELD_UP_PER_WORKER * workers - heldUp.size()))
+        .forEach(heldUp::add);
+    atWork.removeAll(heldUp);
+    dispatch();
   }
 }

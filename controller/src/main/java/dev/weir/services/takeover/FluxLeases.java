@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.Informer;
 import dev.weir.clients.kube.KubeClient;
-import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.services.runtime.Controllers;
@@ -35,7 +34,7 @@ public final class FluxLeases implements AutoCloseable {
   private static final Duration LONG_OVERDUE = Duration.ofMinutes(5);
 
   /** Held until a time on our own clock, which is in the past if it is free or no concern. */
-  private record Sighting(long version, JsonNode spec, Instant heldUntil) {}
+  private record Sighting(JsonNode spec, Instant heldUntil) {}
 
   private final KubeClient kube;
   private final List<String> namespaces;
@@ -139,9 +138,9 @@ public final class FluxLeases implements AutoCloseable {
   private void saw(ObjectNode lease) {
     Key key = keyOf(lease);
     JsonNode spec = lease.path("spec");
-    long version = KubeJson.versionOf(lease);
+
     Sighting before = sightings.get(key);
-    if (before != null && (before.version() >= version || before.spec().equals(spec))) {
+    if (before != null && before.spec().equals(spec)) {
       return;
     }
     Duration term = Duration.ofSeconds(spec.path("leaseDurationSeconds").asInt());
@@ -149,7 +148,7 @@ public final class FluxLeases implements AutoCloseable {
         !spec.path("holderIdentity").asText("").isEmpty()
             && (before != null || !isLongOverdue(spec, term))
             && overlap.isSharedWith(key);
-    sightings.put(key, new Sighting(version, spec, held ? Instant.now().plus(term) : Instant.MIN));
+    sightings.put(key, new Sighting(spec, held ? Instant.now().plus(term) : Instant.MIN));
   }
 
   private static boolean isLongOverdue(JsonNode spec, Duration term) {
@@ -183,14 +182,7 @@ public final class FluxLeases implements AutoCloseable {
 
     @Override
     public void removed(ObjectNode lease) {
-      news.add(() ->
-          sightings.computeIfPresent(
-              keyOf(lease), (_, last) -> last.version() > KubeJson.versionOf(lease) ? last : null));
-    }
-
-    @Override
-    public void listed(List<ObjectNode> leases, long resourceVersion) {
-      leases.forEach(this::updated);
+      news.add(() -> sightings.remove(keyOf(lease)));
     }
 
     @Override

@@ -1,0 +1,157 @@
+package dev.weir.services.cluster;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.clients.http.Pause;
+import dev.weir.clients.kube.Informer;
+import dev.weir.clients.kube.KubeClient;
+import dev.weir.clients.kube.KubeException;
+import dev.weir.clients.kube.Query;
+import dev.weir.clients.kube.ResourceType;
+import dev.weir.clients.kube.ResourceVersion;
+import dev.weir.services.runtime.Log;
+import dev.weir.values.fault.WeirException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Watches a cluster's {@link Mutator}s, and tells which kinds a change of one reaches. Objects of
+ * those kinds need a new look, although neither they nor their manifests have changed.
+ */
+final class MutatorWatch implements AutoCloseable {
+  private static final String GROUP = "admissionregistration.k8s.io";
+  private static final ResourceType WEBHOOKS =
+      new ResourceType(
+          GROUP, "v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations", false);
+
+  /** The API servers learn of a change by watches of their own, which may be behind ours. */
+  private static final Duration SERVER_LAG = Duration.ofSeconds(3);
+
+  /** So that a webhook that two controllers fight over does not keep all owners at work. */
+  private static final Duration REST = Duration.ofSeconds(15);
+
+  private final KubeClient kube;
+  private final Log log;
+  private final Consumer<Predicate<ResourceType>> onChange;
+  private final Map<ResourceType, Informer<Mutator>> informers = new HashMap<>();
+  private final Set<String> untold = new HashSet<>();
+  private boolean isTelling;
+  private boolean closed;
+
+  MutatorWatch(KubeClient kube, Log log, Consumer<Predicate<ResourceType>> onChange) {
+    this.kube = kube;
+    this.log = log;
+    this.onChange = onChange;
+    watch(Query.all(WEBHOOKS, ""), Mutator::ofWebhooks);
+    watch(Query.all(ResourceType.CRD, "").onlyMetadata(), Mutator::ofCrd);
+    Thread.startVirtualThread(this::watchPolicies);
+  }
+
+  /** Their version depends on the cluster's, and older clusters have none. */
+  private void watchPolicies() {
+    try {
+      for (String kind : List.of("MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding")) {
+        kube.discovery()
+            .findAnyVersion(GROUP, kind)
+            .ifPresent(type -> watch(Query.all(type, ""), Mutator::ofPolicy));
+      }
+    } catch (KubeException e) {
+      logUnwatched("mutating admission policies", e);
+    }
+  }
+
+  private synchronized void watch(Query query, Function<ObjectNode, Mutator> extract) {
+    if (!closed) {
+      informers.put(query.type(), new Informer<>(kube, query, extract, new Changes(query.type())));
+    }
+  }
+
+  private void logUnwatched(String what, WeirException failure) {
+    log.info(
+        "cannot watch %s at %s, so the effect of their changes waits for the audit: %s"
+            .formatted(what, kube.server(), failure.getMessage()));
+  }
+
+  private synchronized void changed(Mutator mutator) {
+    untold.addAll(mutator.reach());
+    if (!isTelling) {
+      isTelling = true;
+      Thread.startVirtualThread(this::tell);
+    }
+  }
+
+  private void tell() {
+    for (Set<String> reach = takeUntold(); !reach.isEmpty(); reach = takeUntold()) {
+      Set<String> told = reach;
+      Pause.take(SERVER_LAG);
+      onChange.accept(type -> Mutator.reaches(told, type));
+      Pause.take(REST);
+    }
+  }
+
+  private synchronized Set<String> takeUntold() {
+    Set<String> reach = Set.copyOf(untold);
+    untold.clear();
+    isTelling = !reach.isEmpty();
+    return reach;
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    informers.values().forEach(Informer::close);
+  }
+
+  private synchronized void giveUp(ResourceType type) {
+    Objects.requireNonNull(informers.get(type)).close();
+  }
+
+  private final class Changes implements Informer.Listener<Mutator> {
+    private final ResourceType type;
+    private final Map<String, Mutator> known = new HashMap<>();
+    private boolean isListed;
+
+    Changes(ResourceType type) {
+      this.type = type;
+    }
+
+    /** A new CRD has no objects from before it. */
+    @Override
+    public void updated(Mutator now) {
+      Mutator before = known.put(now.name(), now);
+      if (before != null && !before.equals(now)) {
+        changed(before);
+        changed(now);
+      } else if (before == null && isListed && !type.equals(ResourceType.CRD)) {
+        changed(now);
+      }
+    }
+
+    @Override
+    public void removed(Mutator last) {
+      known.remove(last.name());
+      changed(last);
+    }
+
+    @Override
+    public void listed(List<Mutator> all, ResourceVersion version) {
+      isListed = true;
+    }
+
+    /** Credentials for one namespace may not watch these, and asking again would not help. */
+    @Override
+    public void failed(WeirException failure) {
+      if (failure instanceof KubeException refusal && refusal.code() == 403 && !isListed) {
+        logUnwatched(type.plural(), failure);
+        giveUp(type);
+      }
+    }
+  }
+}
