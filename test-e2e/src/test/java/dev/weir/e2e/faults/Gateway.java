@@ -7,8 +7,11 @@ import com.sun.net.httpserver.HttpServer;
 import dev.weir.e2e.harness.ApiRequest;
 import dev.weir.e2e.harness.ControlPlane;
 import dev.weir.e2e.harness.Host;
+import dev.weir.e2e.harness.Site;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -16,6 +19,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
@@ -30,6 +34,10 @@ final class Gateway implements AutoCloseable {
       "{\"type\":\"ERROR\",\"object\":{\"kind\":\"Status\",\"code\":410,\"reason\":\"Expired\",\"message\":\"too old resource version\"}}\n";
 
   record Request(String method, String uri) {
+    boolean isFor(String path) {
+      return uri.contains(path);
+    }
+
     boolean isWatch() {
       return uri.contains("watch=true");
     }
@@ -39,10 +47,15 @@ final class Gateway implements AutoCloseable {
     }
   }
 
+  /** An answer in the API server's place. */
+  record Fault(int code, String message, boolean saysRetryAfter) {}
+
   private final ControlPlane.User user;
   private final HttpServer server;
   private final Set<InputStream> watches = ConcurrentHashMap.newKeySet();
   private volatile Function<Request, Integer> refusal = _ -> 0;
+  private volatile Function<Request, Optional<Fault>> lateFault = _ -> Optional.empty();
+  private volatile VersionSpelling spelling = VersionSpelling.AS_THEY_ARE;
   private volatile Consumer<Request> beforeAnswer = _ -> {};
 
   Gateway(ControlPlane plane) {
@@ -85,6 +98,15 @@ final class Gateway implements AutoCloseable {
     beforeAnswer = callback;
   }
 
+  /** Has the API server carry a request out, and then answers with the fault instead. */
+  void failAfterwards(Function<Request, Optional<Fault>> fault) {
+    lateFault = fault;
+  }
+
+  void respell(VersionSpelling versions) {
+    spelling = versions;
+  }
+
   void dropWatches() {
     for (InputStream watch : watches) {
       Host.io(() -> {
@@ -101,11 +123,11 @@ final class Gateway implements AutoCloseable {
       byte[] body = exchange.getRequestBody().readAllBytes();
       int code = refusal.apply(request);
       if (code != 0) {
-        exchange.getResponseHeaders().set("Retry-After", "0");
-        exchange.sendResponseHeaders(code == 410 ? 200 : code, 0);
-        exchange
-            .getResponseBody()
-            .write((code == 410 ? EXPIRED : "{\"message\":\"injected\"}").getBytes(UTF_8));
+        if (code == 410) {
+          Site.answer(exchange, 200, EXPIRED);
+        } else {
+          fail(exchange, new Fault(code, "injected", code == 429));
+        }
         return;
       }
       Map<String, String> headers =
@@ -113,22 +135,39 @@ final class Gateway implements AutoCloseable {
               .filter(exchange.getRequestHeaders()::containsKey)
               .collect(Collectors.toMap(name -> name, exchange.getRequestHeaders()::getFirst));
       HttpResponse<InputStream> answer =
-          user.kube().forward(request.method(), request.uri(), headers, body);
+          user.kube()
+              .forward(
+                  request.method(),
+                  spelling.inAddress(request.uri()),
+                  headers,
+                  spelling.toServer(new String(body, UTF_8)).getBytes(UTF_8));
       beforeAnswer.accept(request);
+      Optional<Fault> fault = lateFault.apply(request);
+      if (fault.isPresent()) {
+        answer.body().close();
+        fail(exchange, fault.get());
+        return;
+      }
       exchange.sendResponseHeaders(answer.statusCode(), 0);
-      relay(answer.body(), exchange.getResponseBody(), request.isWatch());
+      relay(answer.body(), exchange.getResponseBody(), request);
     }
   }
 
-  private void relay(InputStream from, OutputStream to, boolean isWatch) throws IOException {
-    if (isWatch) {
+  private static void fail(HttpExchange exchange, Fault fault) throws IOException {
+    if (fault.saysRetryAfter()) {
+      exchange.getResponseHeaders().set("Retry-After", "0");
+    }
+    Site.answer(exchange, fault.code(), "{\"message\":\"%s\"}".formatted(fault.message()));
+  }
+
+  private void relay(InputStream from, OutputStream to, Request request) throws IOException {
+    if (request.isWatch()) {
       watches.add(from);
     }
-    try (from) {
+    try (BufferedReader lines = new BufferedReader(new InputStreamReader(from, UTF_8))) {
       to.flush();
-      byte[] buffer = new byte[16384];
-      for (int count = from.read(buffer); count >= 0; count = from.read(buffer)) {
-        to.write(buffer, 0, count);
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        to.write((spelling.fromServer(request.uri(), line) + "\n").getBytes(UTF_8));
         to.flush();
       }
     } finally {

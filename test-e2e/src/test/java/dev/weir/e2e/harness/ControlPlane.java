@@ -135,6 +135,24 @@ public final class ControlPlane implements Cluster, AutoCloseable {
     apiServer.awaitReady(this::isReady);
   }
 
+  /** Copies etcd's data, and gives the step that restores it and restarts the API server. */
+  public Runnable backUp() {
+    Daemon etcd = daemons.getFirst();
+    String data = folder.resolve("etcd").toString();
+    String backup = Host.folder("backup").resolve("etcd").toString();
+    etcd.freeze();
+    Command.run("cp", "-R", data, backup).ok();
+    etcd.thaw();
+    return () -> {
+      apiServer.kill();
+      etcd.kill();
+      Command.run("rm", "-r", data).ok();
+      Command.run("cp", "-R", backup, data).ok();
+      etcd.restart();
+      restartApiServer();
+    };
+  }
+
   @Override
   public void close() {
     clients.forEach(Daemon::kill);

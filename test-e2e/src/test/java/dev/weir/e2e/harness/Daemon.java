@@ -74,6 +74,15 @@ public final class Daemon implements AutoCloseable {
     io(() -> process.destroyForcibly().waitFor());
   }
 
+  /** Stops it where it is, as a paused machine would, until {@link #thaw}. */
+  public void freeze() {
+    Command.run("sh", "-c", "kill -STOP " + pid()).ok();
+  }
+
+  public void thaw() {
+    Command.run("sh", "-c", "kill -CONT " + pid()).ok();
+  }
+
   /** Kills the process if it runs, and runs the same command again. */
   public void restart() {
     kill();

@@ -32,7 +32,7 @@ public final class Sandbox implements AutoCloseable {
         WeirProcess.start(SharedCluster.PLANE, "--watch-label-selector=!" + SHARD_LABEL);
   }
 
-  private final ControlPlane cluster = SharedCluster.PLANE;
+  private final ControlPlane cluster;
   private final GitServer git = SharedCluster.GIT;
   private final String namespace = "test-%03d".formatted(COUNT.incrementAndGet());
   private final List<LiveObject> fluxObjects = new CopyOnWriteArrayList<>();
@@ -40,6 +40,15 @@ public final class Sandbox implements AutoCloseable {
   private @Nullable GitRepo repo;
 
   public Sandbox() {
+    this(SharedCluster.PLANE);
+  }
+
+  /**
+   * In a control plane of the test's own, for what would disturb others. Call {@link
+   * #startOwnWeir}.
+   */
+  public Sandbox(ControlPlane cluster) {
+    this.cluster = cluster;
     kube().createNamespace(namespace);
   }
 
