@@ -17,14 +17,18 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
  * Reads the ConfigMaps and Secrets that objects refer to. Their metadata is watched in each
  * namespace that has such a reference, which tells when the last reading is still good and whom to
- * wake.
+ * wake. Beyond a number of namespaces one watch of the whole cluster takes their place, since each
+ * must list again whenever the API server restarts.
  */
 final class Configs {
+  private static final int MOST_NAMESPACES = 64;
+
   record Reading(Optional<JsonNode> data, Runnable stopObserving) {}
 
   private record Seen(ObjectRef ref, ResourceVersion version, boolean watched) {}
@@ -41,6 +45,7 @@ final class Configs {
   private final Settings settings;
   private final Runnable onRestore;
   private final Map<Query, Watch> watches = new HashMap<>();
+  private final Set<ResourceType> watchedEverywhere = new HashSet<>();
   private final Map<ObjectRef, Seen> latest = new HashMap<>();
   private final Map<ObjectRef, Set<Reader>> readers = new HashMap<>();
   private final Cache<ObjectRef, Content> contents =
@@ -95,6 +100,12 @@ final class Configs {
   }
 
   private synchronized void observe(ObjectRef ref, Reader reader) {
+    if (!watches.containsKey(queryFor(ref))
+        && watches.keySet().stream().filter(query -> query.type().equals(ref.type())).count()
+            >= MOST_NAMESPACES) {
+      watchedEverywhere.add(ref.type());
+      endWatches(query -> query.type().equals(ref.type()));
+    }
     watches.computeIfAbsent(
         queryFor(ref),
         query -> {
@@ -119,20 +130,25 @@ final class Configs {
 
   /** Ends the watches of the namespaces that no object reads from any more. */
   synchronized void dropUnread() {
-    Set<Query> read = readers.keySet().stream().map(Configs::queryFor).collect(Collectors.toSet());
+    Set<Query> read = readers.keySet().stream().map(this::queryFor).collect(Collectors.toSet());
+    endWatches(query -> !read.contains(query));
+  }
+
+  private void endWatches(Predicate<Query> ends) {
     watches.forEach((query, watch) -> {
-      if (!read.contains(query)) {
+      if (ends.test(query)) {
         watch.follower().ended = true;
         watch.informer().close();
       }
     });
-    if (watches.keySet().retainAll(read)) {
-      latest.keySet().removeIf(ref -> !read.contains(queryFor(ref)));
+    if (watches.keySet().removeIf(ends)) {
+      latest.keySet().removeIf(ref -> ends.test(queryFor(ref)));
     }
   }
 
-  private static Query queryFor(ObjectRef ref) {
-    return Query.all(ref.type(), ref.namespace()).onlyMetadata();
+  private Query queryFor(ObjectRef ref) {
+    return Query.all(ref.type(), watchedEverywhere.contains(ref.type()) ? "" : ref.namespace())
+        .onlyMetadata();
   }
 
   private Seen seen(ResourceType type, ObjectNode object) {

@@ -3,6 +3,7 @@ package dev.weir.e2e.faults;
 import static dev.weir.e2e.kustomization.Apps.configMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.e2e.harness.ApiRequest;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
 import dev.weir.e2e.harness.Wait;
@@ -116,7 +117,7 @@ class ApiServerTest {
             .startOwnWeir(Map.of("WEIR_JAVA_OPTS", "-XX:ActiveProcessorCount=2"))
             .process()
             .pid();
-    sandbox.push(Map.of("a.yaml", configMap("a", "git")));
+    sandbox.push(Map.of("a.yaml", configMap("a", "${VALUE:=default}")));
 
     List<LiveObject> apps = IntStream.range(0, 50).mapToObj(this::teamWithOwnInputs).toList();
 
@@ -124,6 +125,31 @@ class ApiServerTest {
     try (Stream<Path> threads = Files.list(Path.of("/proc", Long.toString(pid), "task"))) {
       assertThat(threads.count()).as("threads beside 100 watches").isLessThan(80);
     }
+    beyondSomeNamespacesOneWatchServesAll();
+  }
+
+  private void beyondSomeNamespacesOneWatchServesAll() {
+    IntStream.range(50, 70)
+        .mapToObj(this::teamWithOwnInputs)
+        .toList()
+        .forEach(LiveObject::awaitReady);
+
+    for (String team : List.of(sandbox.namespace() + "-0", sandbox.namespace() + "-69")) {
+      sandbox
+          .kube()
+          .apply(
+              team,
+              "{apiVersion: v1, kind: Secret, metadata: {name: in}, stringData: {VALUE: given}}");
+      sandbox.kube().object("ConfigMap", team, "a").awaitText("/data/key", "given");
+    }
+    assertThat(
+            sandbox.weir().requests().stream()
+                .filter(request ->
+                    request.verb().equals("list") && request.resource().equals("secrets"))
+                .map(ApiRequest::namespace)
+                .distinct())
+        .contains("")
+        .hasSizeLessThan(70);
   }
 
   private LiveObject teamWithOwnInputs(int number) {
