@@ -18,6 +18,8 @@ import picocli.CommandLine.Spec;
       "  weir run --kubeconfig ~/.kube/config --storage-adv-addr localhost:9090"
     })
 final class RunCommand implements Callable<Integer> {
+  private static final int SPARE_CARRIERS = 6;
+
   @SuppressWarnings("NullAway.Init") // Set by picocli.
   @Spec
   CommandSpec spec;
@@ -26,6 +28,12 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
+    // A virtual thread keeps its carrier while it computes. With one carrier a processor, two long
+    // builds would stop the watches, the probes and every other run of a pod that has two.
+    System.getProperties()
+        .putIfAbsent(
+            "jdk.virtualThreadScheduler.parallelism",
+            Integer.toString(Runtime.getRuntime().availableProcessors() + SPARE_CARRIERS));
     App app = new App(options, LimitOptions.of(spec));
     app.start();
     Runtime.getRuntime().addShutdownHook(new Thread(app::close));
