@@ -5,8 +5,12 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.weir.values.fault.WeirException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
-/** The API server's refusal, or the failure to reach it. Its message may echo a Secret's value. */
+/**
+ * The API server's refusal, or the failure to reach it. Its message may echo a Secret's value. The
+ * run's scrubber then replaces it, so quote it, or a cause's message, only whole and unchanged.
+ */
 public final class KubeException extends WeirException {
   private final int code;
   private final transient JsonNode status;
@@ -21,6 +25,16 @@ public final class KubeException extends WeirException {
     super("cannot reach the API server at " + server + ": " + messageOf(cause), cause);
     this.code = 0;
     this.status = MissingNode.getInstance();
+  }
+
+  /** The refusal that a failure is, or was caused by. */
+  public static Optional<KubeException> behind(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof KubeException refusal) {
+        return Optional.of(refusal);
+      }
+    }
+    return Optional.empty();
   }
 
   /** The HTTP status; 0 if there was no answer. */

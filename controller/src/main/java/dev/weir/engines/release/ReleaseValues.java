@@ -106,7 +106,12 @@ public final class ReleaseValues {
     }
     values.merged = HelmValues.merge(values.merged, values.inline);
     values.layers.add(new Layer(null, given));
-    values.layers.stream().filter(Layer::isSecret).forEach(layer -> hide(layer.values(), scrubber));
+    for (Layer layer : values.layers) {
+      if (layer.isSecret()) {
+        hide(layer.values(), scrubber);
+        scrubber.noteWentIntoAll();
+      }
+    }
     return values;
   }
 

@@ -29,6 +29,7 @@ final class ObjectSubstitution {
   private final Findings findings;
   private final Typing typing;
   private final List<String> path = new ArrayList<>();
+  private final Set<String> used = new HashSet<>();
   private final Set<String> checkedForNewlines = new HashSet<>();
 
   ObjectSubstitution(
@@ -46,8 +47,10 @@ final class ObjectSubstitution {
     this.typing = new Typing(settings.limits());
   }
 
-  void run() {
+  /** Gives the values of the variables that the object uses. */
+  Set<String> run() {
     visit(object.body());
+    return used;
   }
 
   private JsonNode visit(JsonNode node) {
@@ -138,6 +141,7 @@ final class ObjectSubstitution {
       }
       return "";
     }
+    used.add(value);
     if (keepNewlines) {
       return value;
     }

@@ -7,6 +7,7 @@ import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
@@ -51,7 +52,8 @@ public record Substitution(
       if (!annotations.path(SWITCH).asText().equals("disabled")
           && !metadata.path("labels").path(SWITCH).asText().equals("disabled")) {
         boolean keep = keepNewlines || isEnabled(annotations.path(KEEP_NEWLINES).asText());
-        new ObjectSubstitution(this, object, keep, expander, findings).run();
+        Set<String> used = new ObjectSubstitution(this, object, keep, expander, findings).run();
+        scrubber.noteSubstituted(object.body(), used);
       }
     }
     findings.failIfAny();

@@ -53,7 +53,11 @@ record LiveSurroundings(
   }
 
   private JsonNode hidden(String kind, ObjectNode object) {
+    if (!kind.equals("Secret")) {
+      return object;
+    }
     target.run().scrubber().hideValuesOf(object);
-    return kind.equals("Secret") ? secrets.apply(object) : object;
+    target.run().scrubber().noteWentIntoAll();
+    return secrets.apply(object);
   }
 }

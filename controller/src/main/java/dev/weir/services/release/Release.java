@@ -37,6 +37,7 @@ public final class Release {
 
   private static final String INSTALL_PROGRESS = "weir_install_progress";
   private static final String RESUMED_INSTALL = "weir_resumed_install";
+  private static final String USED_SECRET = "weir_used_secret";
 
   private final ObjectNode json;
 
@@ -160,6 +161,15 @@ public final class Release {
   /** Whether it was rendered as an install although a revision came before it. */
   boolean isResumedInstall() {
     return json.path(RESUMED_INSTALL).asBoolean();
+  }
+
+  void markUsedSecret() {
+    json.put(USED_SECRET, true);
+  }
+
+  /** Whether a Secret went into its render, which a later rollback or repair cannot tell. */
+  boolean usedSecret() {
+    return json.path(USED_SECRET).asBoolean();
   }
 
   public Digest digest(String ociDigest) {

@@ -3,6 +3,7 @@ package dev.weir.services.release;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.ResourceType;
+import dev.weir.services.cluster.SecretUse;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.desired.Normalization;
 import dev.weir.values.fault.Location;
@@ -43,6 +44,7 @@ record ReleaseObject(ObjectRef ref, ObjectNode body, Location origin) {
 
   /** The objects of a revision, marked as its own. Of two that name one object, the last counts. */
   static List<ReleaseObject> allOf(Release release, List<Manifest> objects, Target target) {
+    SecretUse.ofRelease(target.run(), release.usedSecret());
     Map<ObjectId, ReleaseObject> byId = new LinkedHashMap<>();
     for (Manifest object : objects) {
       ReleaseObject member = of(object, release.namespace(), target);

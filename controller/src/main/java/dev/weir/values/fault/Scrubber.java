@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.MatchResult;
@@ -34,6 +36,12 @@ public final class Scrubber {
 
   private final Set<String> secrets = ConcurrentHashMap.newKeySet();
   private final Set<String> allowed = ConcurrentHashMap.newKeySet();
+  private final Map<String, String> rewordings = new ConcurrentHashMap<>();
+
+  /** By an object's kind and name, the values of the variables that were substituted in it. */
+  private final Map<String, Set<String>> substituted = new ConcurrentHashMap<>();
+
+  private volatile boolean wentIntoAll;
   private final String publicNames;
 
   public Scrubber() {
@@ -63,6 +71,62 @@ public final class Scrubber {
   /** Hides all that another scrubber does. */
   public void include(Scrubber other) {
     secrets.addAll(other.secrets);
+    other.substituted.forEach((object, values) -> substitutedIn(object).addAll(values));
+  }
+
+  /** Has each of these texts replaced whole, such as a refusal that may echo a Secret. */
+  public void reword(Map<String, String> replacements) {
+    rewordings.putAll(replacements);
+  }
+
+  /** Notes the values of an object's variables. Which of them are secret may be told later. */
+  public void noteSubstituted(JsonNode object, Set<String> values) {
+    values.forEach(value -> substitutedIn(nameOf(object)).add(value.strip()));
+  }
+
+  /** Whether a secret was substituted in an object, whatever became of it there. */
+  public boolean wentInto(JsonNode object) {
+    return substituted.getOrDefault(nameOf(object), Set.of()).stream().anyMatch(secrets::contains);
+  }
+
+  /** Notes that a chart was given a Secret, which its templates may have put anywhere. */
+  public void noteWentIntoAll() {
+    wentIntoAll = true;
+  }
+
+  public boolean wentIntoAll() {
+    return wentIntoAll;
+  }
+
+  /** Whether some value of an object holds a secret unchanged, as a decrypted one is. */
+  public boolean isFoundIn(JsonNode object) {
+    return object.isValueNode()
+        ? holdsSecret(object.asText().strip())
+        : object.valueStream().anyMatch(this::isFoundIn);
+  }
+
+  /** Whether a name holds a secret, or is part of one. */
+  public boolean overlapsSecret(String name) {
+    String lowerCase = name.toLowerCase(Locale.ROOT);
+    return holdsSecret(name)
+        || secrets.stream()
+            .anyMatch(
+                secret -> secret.replace("\n", "").toLowerCase(Locale.ROOT).contains(lowerCase));
+  }
+
+  private boolean holdsSecret(String text) {
+    return secrets.contains(text)
+        || secrets.stream()
+            .anyMatch(secret -> secret.length() >= SHORTEST_FRAGMENT && text.contains(secret));
+  }
+
+  private Set<String> substitutedIn(String object) {
+    return substituted.computeIfAbsent(object, _ -> ConcurrentHashMap.newKeySet());
+  }
+
+  /** Without the namespace, which the server may drop. */
+  private static String nameOf(JsonNode object) {
+    return object.path("kind").asText() + "/" + object.at("/metadata/name").asText();
   }
 
   /**
@@ -96,7 +160,8 @@ public final class Scrubber {
     node.forEach(this::hideLeaves);
   }
 
-  public String scrub(String text) {
+  public String scrub(String given) {
+    String text = reworded(given);
     String result = URL_CREDENTIALS.matcher(text).replaceAll(Matcher.quoteReplacement(MASK + "@"));
     List<String> longestFirst =
         secrets.stream()
@@ -106,6 +171,20 @@ public final class Scrubber {
             .toList();
     for (String secret : longestFirst) {
       result = mask(secret, result);
+    }
+    return result;
+  }
+
+  /** The longest first, since a refusal's causes are part of its message. */
+  private String reworded(String text) {
+    List<Map.Entry<String, String>> found =
+        rewordings.entrySet().stream()
+            .filter(entry -> text.contains(entry.getKey()))
+            .sorted(Map.Entry.comparingByKey(Comparator.comparingInt(String::length).reversed()))
+            .toList();
+    String result = text;
+    for (Map.Entry<String, String> entry : found) {
+      result = result.replace(entry.getKey(), entry.getValue());
     }
     return result;
   }

@@ -30,6 +30,7 @@ import dev.weir.features.preview.Masking;
 import dev.weir.features.preview.OwnerNode;
 import dev.weir.features.preview.RenderedObject;
 import dev.weir.services.cluster.ClusterReader;
+import dev.weir.services.cluster.SecretUse;
 import dev.weir.services.deploy.Autoscalers;
 import dev.weir.services.deploy.DriftMode;
 import dev.weir.services.deploy.IgnoredFields;
@@ -37,6 +38,7 @@ import dev.weir.services.deploy.LeftAlone;
 import dev.weir.services.deploy.LiveEdits;
 import dev.weir.services.deploy.OwnedEmptyFields;
 import dev.weir.services.deploy.Refusals;
+import dev.weir.values.fault.RefusalWording;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.ObjectId;
@@ -169,15 +171,13 @@ public final class LiveBaseline implements Baseline {
     }
   }
 
-  /**
-   * The server quotes what it refuses, so of an object with Secret values only fields are named.
-   */
+  /** The server quotes what it refuses, which may be a Secret's value. */
   private static String reasonOf(KubeException refusal, RenderedObject item) {
+    String message = WeirException.messageOf(refusal);
+    String shown = item.shown().toString();
     return item.shown().equals(item.body())
-        ? WeirException.messageOf(refusal)
-        : refusal.reason()
-            + " "
-            + refusal.causes().stream().map(cause -> cause.path("field").asText()).toList();
+        ? message
+        : new RefusalWording(key -> !shown.contains(key)).of(message, refusal.causes());
   }
 
   /** Takes from the cluster what is random or encrypted here. */
@@ -229,12 +229,7 @@ public final class LiveBaseline implements Baseline {
     return Owner.namedBy(object).stream()
         .filter(holder -> seen.add(holder.id()))
         .flatMap(holder -> objects.get(holder.id()).stream())
-        .anyMatch(holder ->
-            holder.path("spec").has("decryption")
-                || Stream.of("/spec/valuesFrom", "/spec/postBuild/substituteFrom")
-                    .flatMap(list -> holder.at(list).valueStream())
-                    .anyMatch(reference -> reference.path("kind").asText().equals("Secret"))
-                || cameFromSecrets(holder, seen));
+        .anyMatch(holder -> SecretUse.readsSecrets(holder) || cameFromSecrets(holder, seen));
   }
 
   private static void addLeaves(JsonNode node, Set<String> leaves) {
