@@ -45,9 +45,10 @@ public final class KubeClient {
   private final String user;
   private final String dryRun;
   private final @Nullable Caller caller;
+  private final Consumer<RefusedWrite> onRefusal;
 
   KubeClient(Transport transport) {
-    this(transport, new Discovery(transport), "", "", null);
+    this(transport, new Discovery(transport), "", "", null, _ -> {});
   }
 
   private KubeClient(
@@ -55,30 +56,37 @@ public final class KubeClient {
       Discovery discovery,
       String user,
       String dryRun,
-      @Nullable Caller caller) {
+      @Nullable Caller caller,
+      Consumer<RefusedWrite> onRefusal) {
     this.caller = caller;
     this.transport = transport;
     this.discovery = discovery;
     this.user = user;
     this.dryRun = dryRun;
+    this.onRefusal = onRefusal;
   }
 
   public KubeClient impersonating(String user) {
-    return new KubeClient(transport, discovery, user, dryRun, caller);
+    return new KubeClient(transport, discovery, user, dryRun, caller, onRefusal);
   }
 
   /** Its requests share the connection as those of one caller. Otherwise each counts as its own. */
   public KubeClient onBehalfOf(Caller caller) {
-    return new KubeClient(transport, discovery, user, dryRun, caller);
+    return new KubeClient(transport, discovery, user, dryRun, caller, onRefusal);
   }
 
   KubeClient forWatches() {
     return onBehalfOf(transport.informers());
   }
 
+  /** A client that tells a listener of each refused write, before it throws the refusal. */
+  public KubeClient reportingRefusals(Consumer<RefusedWrite> listener) {
+    return new KubeClient(transport, discovery, user, dryRun, caller, listener);
+  }
+
   /** A client whose writes the server checks and answers, but does not store. */
   public KubeClient dryRun() {
-    return new KubeClient(transport, discovery, user, "All", caller);
+    return new KubeClient(transport, discovery, user, "All", caller, onRefusal);
   }
 
   public boolean isDryRun() {
@@ -325,7 +333,15 @@ public final class KubeClient {
   }
 
   private ObjectNode send(Request.Builder request) {
-    return transport.send(identified(request));
+    Request built = identified(request);
+    try {
+      return transport.send(built);
+    } catch (KubeException e) {
+      if (e.code() != 0 && !built.method().equals("GET")) {
+        onRefusal.accept(new RefusedWrite(built, e));
+      }
+      throw e;
+    }
   }
 
   private Request identified(Request.Builder request) {

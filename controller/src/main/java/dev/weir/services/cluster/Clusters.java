@@ -64,6 +64,7 @@ public final class Clusters {
   private final Cluster local;
   private final Options options;
   private final Log log;
+  private final SecretUse secretUse = new SecretUse();
 
   /** By credentials, so that only those who hold the same share anything. */
   private final Cache<String, Cluster> remote = Caffeine.newBuilder().weakValues().build();
@@ -93,6 +94,11 @@ public final class Clusters {
     return targetOf(run, owner, local, userOf(principal, serviceAccountName).orElse(""), null);
   }
 
+  /** The local cluster as Weir itself. Never delete through it what a tenant's inventory lists. */
+  public Target targetAsWeir(ReconcileContext run, Owner owner) {
+    return targetOf(run, owner, local, "", null);
+  }
+
   private Target targetOf(
       ReconcileContext run,
       Owner owner,
@@ -102,7 +108,8 @@ public final class Clusters {
     WatchSet following = watchSetOf(run);
     following.begin(cluster.liveObjectsOf(owner.kind()), user);
     KubeClient observer = cluster.kube().onBehalfOf(run.caller());
-    KubeClient kube = observer.impersonating(user);
+    KubeClient kube =
+        observer.impersonating(user).reportingRefusals(secretUse.listenerFor(run, owner));
     return new Target(
         run,
         owner,
@@ -129,11 +136,16 @@ public final class Clusters {
 
   /** Whether the account to act as has been deleted, in which case nothing can be cleaned up. */
   public boolean lacksServiceAccount(ReconcileContext run, @Nullable String serviceAccountName) {
+    return lacksServiceAccount(run.key(), serviceAccountName);
+  }
+
+  /** The same for the account of another object, as an instance has its Stack's. */
+  public boolean lacksServiceAccount(Key principal, @Nullable String serviceAccountName) {
     return accountOf(serviceAccountName)
         .filter(name ->
             local
                 .kube()
-                .get(ResourceType.SERVICE_ACCOUNT.ref(run.key().namespace(), name))
+                .get(ResourceType.SERVICE_ACCOUNT.ref(principal.namespace(), name))
                 .isEmpty())
         .isPresent();
   }
