@@ -46,6 +46,11 @@ record Drift(Target target, Applier applier) {
     return detection != null && detection.mode() != null && !detection.mode().equals("disabled");
   }
 
+  /** Has the next check read the revision anew. */
+  void forgetObjects() {
+    target.run().memory(Expected.class, Expected::new).digest = "";
+  }
+
   void check(HelmReleaseSpec spec, ReleaseSnapshot entry, Supplier<List<DesiredObject>> objects) {
     ReconcileContext run = target.run();
     Expected expected = run.memory(Expected.class, Expected::new);
