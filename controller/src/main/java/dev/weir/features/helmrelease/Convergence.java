@@ -1,12 +1,15 @@
 package dev.weir.features.helmrelease;
 
 import dev.weir.api.helm.HelmRelease;
+import dev.weir.api.helm.HelmReleaseSpec;
 import dev.weir.api.helm.ReleaseSnapshot;
 import dev.weir.api.meta.GoDuration;
+import dev.weir.clients.kube.KubeException;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Applier;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.release.Action;
+import dev.weir.services.release.Actions;
 import dev.weir.services.release.Drafts;
 import dev.weir.services.release.Release;
 import dev.weir.services.runtime.Failure;
@@ -82,7 +85,15 @@ final class Convergence {
    * ends, or for as long as Flux would not have looked.
    */
   private Optional<Outcome> unlock(Release pending) {
-    Duration grace = Duration.between(Instant.now(), run.memory(Routine.class, Routine::new).due);
+    Instant due = run.memory(Routine.class, Routine::new).due;
+    // An uninstall takes the application away, so it gets no longer than one of ours would.
+    Instant end =
+        pending
+            .time("deleted")
+            .map(began -> began.plus(state.policies().uninstall().timeout()))
+            .filter(due::isAfter)
+            .orElse(due);
+    Duration grace = Duration.between(Instant.now(), end);
     HelmRelease object = state.goal().object();
     if (Drift.isOn(object.spec())
         && grace.isPositive()
@@ -91,7 +102,9 @@ final class Convergence {
         && state
             .history()
             .newest()
-            .filter(entry -> entry.version() < pending.version())
+            .filter(entry ->
+                entry.version() < pending.version()
+                    || pending.status().equals(Release.UNINSTALLING))
             .isPresent()) {
       state.storage().wakeOnChange(pending.version());
       return Optional.of(new Outcome.Done(grace));
@@ -154,8 +167,28 @@ final class Convergence {
     conditions.inSync(entry);
     Duration interval = state.policies().interval();
     run.memory(Routine.class, Routine::new).due = Instant.now().plus(interval);
-    new Drift(target, applier).check(state.goal().object().spec(), entry, releasing::desired);
+    checkDrift(entry);
     target.dropUnfollowed();
     return new Outcome.Done(interval);
+  }
+
+  /** The objects that the check keeps between runs name API versions, which may come and go. */
+  private void checkDrift(ReleaseSnapshot entry) {
+    Drift drift = new Drift(target, applier);
+    HelmReleaseSpec spec = state.goal().object().spec();
+    if (!Drift.isOn(spec)) {
+      run.status().remove(Actions.NOT_SERVED);
+    } else if (run.status().condition(Actions.NOT_SERVED).isPresent()) {
+      drift.forgetObjects();
+    }
+    try {
+      drift.check(spec, entry, releasing::desired);
+    } catch (Failure failure) {
+      drift.forgetObjects();
+      if (KubeException.behind(failure).filter(KubeException::isNotFound).isEmpty()) {
+        throw failure;
+      }
+      drift.check(spec, entry, releasing::desired);
+    }
   }
 }

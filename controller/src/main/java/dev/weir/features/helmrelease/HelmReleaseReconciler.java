@@ -12,14 +12,13 @@ import dev.weir.engines.release.ReleaseId;
 import dev.weir.services.cluster.Clusters;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Applier;
+import dev.weir.services.deploy.Finalization;
 import dev.weir.services.deploy.Holds;
-import dev.weir.services.deploy.Prune;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.desired.LoadedCharts;
 import dev.weir.services.release.Action;
 import dev.weir.services.release.Draft;
 import dev.weir.services.release.Drafts;
-import dev.weir.services.release.Release;
 import dev.weir.services.release.ReleasePruner;
 import dev.weir.services.release.Storage;
 import dev.weir.services.runtime.Dependencies;
@@ -138,7 +137,8 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
     History history = new History(object, run);
     Optional<ReleaseId> recorded = Uninstaller.recordedId(object, history);
     if (recorded.isPresent() || !InventoryEntry.listOf(object.status().inventory()).isEmpty()) {
-      uninstall(object, run, recorded.orElseGet(() -> ReleaseId.of(object)), history);
+      ReleaseId id = recorded.orElseGet(() -> ReleaseId.of(object));
+      Finalization.withWayOut(run, () -> uninstall(object, run, id, history));
     }
     Holds.clear(run);
     charts.deleteSource(object, run);
@@ -146,7 +146,9 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
 
   private void uninstall(HelmRelease object, ReconcileContext run, ReleaseId id, History history) {
     HelmReleaseSpec spec = object.spec();
-    if (spec.kubeConfig() == null && clusters.lacksServiceAccount(run, spec.serviceAccountName())) {
+    if (spec.kubeConfig() == null
+        && clusters.lacksServiceAccount(run, spec.serviceAccountName())
+        && !Finalization.isNamespaceGoing(run)) {
       run.note(
           "UninstallSkipped", "release " + id + " stays installed: the service account is gone");
       return;
@@ -154,28 +156,8 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
     try {
       Policies policies = new Policies(spec, run.settings(), HealthRules.BUILT_IN);
       Target target = targetOf(object, run);
-      Optional<Owner> heir = pruner.otherOwnerOf(target, id);
-      if (heir.isPresent()) {
-        run.warning(
-            "OwnershipConflict",
-            "release " + id + " is not uninstalled, since " + heir.get() + " names it too");
-        return;
-      }
       Storage storage = storageOf(id, target, history);
-      // An uninstall of ours, as a remedy or for a new name, has left objects for the next install.
-      if (history.newest().stream().allMatch(entry -> entry.status().equals(Release.UNINSTALLED))
-          && storage.latest().stream()
-              .allMatch(latest -> latest.status().equals(Release.UNINSTALLED))) {
-        Failure.during(
-            Prune.FAILED,
-            () ->
-                new ReleasePruner(target, pruner, storage, limits)
-                    .uninstallForGood(policies.uninstall().propagation()));
-      }
-      if (history.newest().isPresent()) {
-        uninstallerOf(storage, target, history, policies)
-            .uninstall(ReleasePruner::uninstallForGood);
-      }
+      new ReleaseDeletion(id, uninstallerOf(storage, target, history, policies)).run();
     } catch (Clusters.MissingKubeconfig e) {
       run.note("UninstallSkipped", "release " + id + " stays installed: " + e.getMessage());
     }

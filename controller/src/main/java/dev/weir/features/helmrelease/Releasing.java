@@ -155,7 +155,15 @@ final class Releasing implements ReleaseListener {
     String message =
         "Unlocked Helm release %s with chart %s@%s in %s state"
             .formatted(pending, pending.chart("name"), pending.chart("version"), pending.status());
-    Failure.during("PendingRelease", () -> actions.unlock(pending));
+    Failure.during(
+        "PendingRelease",
+        () -> {
+          if (pending.status().equals(Release.UNINSTALLING)) {
+            actions.abandonUninstall(pending);
+          } else {
+            actions.unlock(pending);
+          }
+        });
     run.status().markFalse(Conditions.RELEASED, "PendingRelease", message);
     run.event("PendingRelease", message);
   }

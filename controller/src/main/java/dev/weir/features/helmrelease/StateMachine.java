@@ -72,12 +72,8 @@ record StateMachine(
   private Step adopt(Release latest) {
     return switch (latest.status()) {
       case Release.UNINSTALLED -> new Step.Deploy(Action.INSTALL, true);
-      case Release.UNINSTALLING -> {
-        if (!wasFailing(latest)) {
-          throw unknownState(latest.status());
-        }
-        yield new Step.Uninstall();
-      }
+      case Release.UNINSTALLING ->
+          wasFailing(latest) ? new Step.Uninstall() : new Step.Unlock(latest);
       // An action that was killed before it was on record must not cost the rollback target.
       case Release.FAILED ->
           new Step.Deploy(

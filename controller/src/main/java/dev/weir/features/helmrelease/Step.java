@@ -13,6 +13,7 @@ sealed interface Step {
    */
   record Deploy(Action action, boolean anew) implements Step {}
 
+  /** End what another process left under way: a pending revision, or an uninstall. */
   record Unlock(Release pending) implements Step {}
 
   /** Put on record an action that has ended, which a kill has kept out of the status. */

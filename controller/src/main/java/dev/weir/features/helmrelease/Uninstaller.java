@@ -35,6 +35,10 @@ record Uninstaller(
 
   /** For a HelmRelease that is deleted or now names another release. A failure ends the run. */
   void uninstall(Uninstalling.Deletion deletion) {
+    Failure.during("UninstallFailed", () -> uninstallOnRecord(deletion));
+  }
+
+  private void uninstallOnRecord(Uninstalling.Deletion deletion) {
     ReconcileContext run = target.run();
     ReleaseSnapshot entry = history.newest().orElseThrow();
     try {
@@ -50,7 +54,7 @@ record Uninstaller(
       String message =
           "Helm uninstall failed for " + Conditions.describe(entry) + ": " + e.getMessage();
       run.status().markFalse(Conditions.RELEASED, "UninstallFailed", message);
-      throw Failure.retry("UninstallFailed", message);
+      throw new WeirException(message, e);
     }
   }
 

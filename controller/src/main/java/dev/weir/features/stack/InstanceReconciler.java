@@ -11,9 +11,10 @@ import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Applier;
 import dev.weir.services.deploy.Change;
 import dev.weir.services.deploy.ChangeSet;
+import dev.weir.services.deploy.Finalization;
 import dev.weir.services.deploy.Holds;
-import dev.weir.services.deploy.Prune;
 import dev.weir.services.deploy.Readiness;
+import dev.weir.services.deploy.Removal;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -205,19 +207,45 @@ final class InstanceReconciler implements Reconciler<Instance> {
     List<InventoryEntry> inventory = InventoryEntry.listOf(instance.status().inventory());
     try {
       if (!inventory.isEmpty()) {
-        Teardown teardown = new Teardown(targetOf(run), deployer.pruner());
-        Failure.during(
-            Prune.FAILED,
-            () ->
-                teardown.run(
-                    teardown.isOrphaning(instance.metadata(), inventory)
-                        ? Cause.OwnerDeletion.ORPHAN_ALL
-                        : policyOf(instance),
-                    inventory));
+        Finalization.withWayOut(run, () -> tearDown(instance, run, inventory));
       }
       Holds.clear(run);
     } catch (Failure failure) {
       throw failure.after(Deployer.RETRY);
+    }
+  }
+
+  private void tearDown(Instance instance, ReconcileContext run, List<InventoryEntry> inventory) {
+    Target target = targetOf(run);
+    Teardown teardown = new Teardown(target, deployer.pruner());
+    Consumer<List<InventoryEntry>> delete =
+        children ->
+            teardown.run(
+                teardown.isOrphaning(instance.metadata(), children)
+                    ? Cause.OwnerDeletion.ORPHAN_ALL
+                    : policyOf(instance),
+                children);
+    Stack current = stack;
+    boolean isComplete =
+        Finalization.deleteAllOrSome(
+            target,
+            () ->
+                deployer
+                        .clusters()
+                        .lacksServiceAccount(
+                            Key.of(current.metadata()), current.spec().serviceAccountName())
+                    || Finalization.isNamespaceGoing(run)
+                    || policyOf(instance) == Cause.OwnerDeletion.ORPHAN_ALL,
+            () -> delete.accept(inventory),
+            delete);
+    if (!isComplete) {
+      // The garbage collector would delete what is left, data and all. This plan deletes nothing:
+      // it only takes the references to this instance off its children.
+      Target asWeir = deployer.clusters().targetAsWeir(run, target.owner());
+      deployer
+          .pruner()
+          .plan(asWeir, Removal.of(Cause.OwnerDeletion.ORPHAN_ALL, inventory))
+          .execute();
     }
   }
 

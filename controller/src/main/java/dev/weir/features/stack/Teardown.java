@@ -12,8 +12,10 @@ import dev.weir.services.cluster.WatchedObject;
 import dev.weir.services.deploy.Prune;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.deploy.Removal;
+import dev.weir.services.deploy.Termination;
 import dev.weir.services.runtime.Failure;
 import dev.weir.values.manifest.InventoryEntry;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -24,8 +26,9 @@ import java.util.stream.Collectors;
 record Teardown(Target target, Pruner pruner) {
   /** Returns once all are gone. While those of one priority are going, the run ends and waits. */
   void run(Cause.OwnerDeletion policy, List<InventoryEntry> inventory) {
+    List<InventoryEntry> due = new ArrayList<>(inventory);
     while (true) {
-      Prune prune = pruner.plan(target, Removal.of(policy, inventory));
+      Prune prune = pruner.plan(target, Removal.of(policy, due));
       ToLongFunction<Step> priorityOf = step -> Parentage.deletionPriorityOf(prune.live(step));
       OptionalLong highest =
           prune.plan().steps(Step.Delete.class).stream().mapToLong(priorityOf).max();
@@ -34,7 +37,7 @@ record Teardown(Target target, Pruner pruner) {
               .execute(step -> priorityOf.applyAsLong(step) == highest.orElseThrow())
               .keySet()
               .stream()
-              .filter(this::remains)
+              .filter(child -> !Termination.waitsForOwner(target, child) && remains(child))
               .toList();
       if (!remaining.isEmpty()) {
         throw Failure.waiting(
@@ -42,12 +45,20 @@ record Teardown(Target target, Pruner pruner) {
             remaining.stream()
                 .map(ObjectRef::toString)
                 .sorted()
-                .collect(Collectors.joining(", ", "waiting for the deletion of ", "")));
+                .collect(
+                    Collectors.joining(
+                        ", ",
+                        "waiting for the deletion of ",
+                        "; remove a finalizer of theirs if its controller is gone, or set spec.stack.reclaimPolicy to Retain to leave the children")));
       }
       if (prune.plan().steps(Step.Delete.class).stream()
           .allMatch(step -> priorityOf.applyAsLong(step) == highest.orElseThrow())) {
         return;
       }
+      // A child that waits for the instance, such as its namespace, would be deleted for ever.
+      prune.plan().steps(Step.Delete.class).stream()
+          .filter(step -> priorityOf.applyAsLong(step) == highest.orElseThrow())
+          .forEach(step -> due.removeIf(entry -> entry.id().equals(step.id())));
     }
   }
 

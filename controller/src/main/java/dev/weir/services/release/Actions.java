@@ -39,6 +39,10 @@ import java.util.stream.Collectors;
  * objects is written, so that after a crash the storage still knows all that may exist.
  */
 public final class Actions {
+  /** The condition that names the stored objects whose API version has gone. */
+  public static final String NOT_SERVED = "APINotServed";
+
+  private static final Duration KIND_POLL = Duration.ofMinutes(1);
   private static final ResourceType NAMESPACE =
       new ResourceType("", "v1", "Namespace", "namespaces", false);
 
@@ -67,11 +71,15 @@ public final class Actions {
     draft.release.mark(
         "pending-" + action,
         action == Action.INSTALL ? "Initial install underway" : "Preparing upgrade");
+    if (target.run().scrubber().wentIntoAll()) {
+      draft.release.markUsedSecret();
+    }
 
     return carryOut(
         action,
         draft.release,
         draft.objects,
+        List.of(),
         draft.crds().stream().map(ObjectRef::entry).toList(),
         serverSide,
         options,
@@ -85,11 +93,19 @@ public final class Actions {
     String description = "Rollback to " + goal.version();
     release.mark("pending-rollback", description);
     boolean serverSide = options.method().isServerSide(Optional.of(goal));
+    ServedVersions served = new ServedVersions(target, release);
+    List<Manifest> objects = served.writableNow(release.objects(limits));
+    if (!served.notes().isEmpty()) {
+      target
+          .run()
+          .warning(NOT_SERVED, "The rollback leaves these objects as they are:\n" + served.notes());
+    }
 
     return carryOut(
         Action.ROLLBACK,
         release,
-        release.objects(limits),
+        objects,
+        served.untouched(),
         List.of(),
         serverSide,
         options,
@@ -100,6 +116,18 @@ public final class Actions {
   public void unlock(Release release) {
     release.mark(Release.FAILED, "Release unlocked from stale '" + release.status() + "' state");
     update(release);
+  }
+
+  /**
+   * Ends, without deleting anything, an uninstall that somebody else began and did not finish. If
+   * objects remain, the revision counts as failed and an upgrade follows, since an install's hooks
+   * could overwrite their data. Otherwise it counts as uninstalled.
+   */
+  public void abandonUninstall(Release release) {
+    boolean remains = new ReleasePruner(target, pruner, storage, limits).hasObjects();
+    release.mark(remains ? Release.FAILED : Release.UNINSTALLED, "Uninstallation was cut short");
+    // The history must not take it for a failure of ours, which would call for a remedy.
+    storage.update(release);
   }
 
   /** Ends an action that was killed just after it had stored its revision as deployed. */
@@ -124,15 +152,31 @@ public final class Actions {
 
   /** The objects of a revision as they were written, to hold the cluster against. */
   public List<DesiredObject> desired(Release release) {
-    return ReleaseObject.allOf(release, release.objects(limits), target).stream()
+    ServedVersions served = new ServedVersions(target, release);
+    List<Manifest> objects = served.writable(release.objects(limits));
+    target
+        .run()
+        .flag(
+            NOT_SERVED,
+            NOT_SERVED,
+            served.notes().isEmpty()
+                ? ""
+                : "These objects are not checked for drift until the chart is upgraded or their API is back:\n"
+                    + served.notes());
+    if (served.lacksKind()) {
+      target.run().waker().wakeWithin(KIND_POLL);
+    }
+    return ReleaseObject.allOf(release, objects, target).stream()
         .map(member -> DesiredObject.of(new Manifest(member.body(), member.origin())))
         .toList();
   }
 
+  /** The {@code untouched} objects are the revision's too, but are neither written nor deleted. */
   private Release carryOut(
       Action action,
       Release release,
       List<Manifest> objects,
+      List<ObjectRef> untouched,
       List<InventoryEntry> crds,
       boolean serverSide,
       ActionOptions options,
@@ -164,7 +208,7 @@ public final class Actions {
     Writing writing =
         new Writing(target, release.marks(), serverSide, options, prunes.inheritance());
     try {
-      change(action, release, members, crds, prunes, writing, options);
+      change(action, release, members, untouched, crds, prunes, writing, options);
     } catch (WeirException e) {
       Set<ObjectId> successors =
           members.stream().map(ReleaseObject::id).collect(Collectors.toSet());
@@ -189,6 +233,7 @@ public final class Actions {
       Action action,
       Release release,
       List<ReleaseObject> members,
+      List<ObjectRef> untouched,
       List<InventoryEntry> crds,
       ReleasePruner prunes,
       Writing writing,
@@ -229,7 +274,7 @@ public final class Actions {
                     DesiredObject.of(new Manifest(member.body().deepCopy(), member.origin())))
                 .toList();
     if (action == Action.ROLLBACK) {
-      prunes.undoUpgrade(all, declared);
+      prunes.undoUpgrade(all, untouched, declared);
     } else {
       prunes.prune(all, declared, crds);
     }

@@ -8,6 +8,7 @@ import dev.weir.engines.plan.Cause;
 import dev.weir.engines.plan.DataKinds;
 import dev.weir.engines.plan.ReleaseOwnership;
 import dev.weir.engines.release.Documents;
+import dev.weir.services.cluster.SecretUse;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.deploy.Readiness;
@@ -65,10 +66,11 @@ final class Hooks {
   }
 
   void run(Hook.Event event) {
-    run(
-        event,
-        release.hooksAt(event).stream().map(hook -> Turn.of(hook, Way.RUN)).toList(),
-        () -> {});
+    run(event, release.hooksAt(event));
+  }
+
+  void run(Hook.Event event, List<StoredHook> chosen) {
+    run(event, chosen.stream().map(hook -> Turn.of(hook, Way.RUN)).toList(), () -> {});
   }
 
   /** A test's object that is left from another run must not answer for this one. */
@@ -112,6 +114,7 @@ final class Hooks {
    * them.
    */
   private void run(Hook.Event event, List<Turn> turns, Runnable allSucceeded) {
+    SecretUse.ofRelease(target.run(), release.usedSecret());
     Deque<ReleaseObject> spent = new ArrayDeque<>();
     for (Turn turn : turns) {
       StoredHook hook = turn.hook();
@@ -142,7 +145,7 @@ final class Hooks {
   private void take(Hook.Event event, Turn turn, List<ReleaseObject> created) {
     StoredHook hook = turn.hook();
     hook.start();
-    for (Manifest object : Documents.objectsOf(hook.manifest(), hook.path(), limits)) {
+    for (Manifest object : objectsOf(event, hook)) {
       ReleaseObject member = ReleaseObject.of(object, release.namespace(), target);
       ReleaseObject earlier =
           turn.earlierName().isEmpty() ? member : member.named(turn.earlierName());
@@ -165,6 +168,24 @@ final class Hooks {
     if (turn.way() != Way.SKIP) {
       turn.entered().accept(StoredHook.SUCCEEDED);
     }
+  }
+
+  /** The hooks of an uninstall or a rollback were rendered for the cluster of an earlier day. */
+  private List<Manifest> objectsOf(Hook.Event event, StoredHook hook) {
+    List<Manifest> objects = Documents.objectsOf(hook.manifest(), hook.path(), limits);
+    return switch (event) {
+      case PRE_DELETE, POST_DELETE, PRE_ROLLBACK, POST_ROLLBACK -> {
+        ServedVersions served = new ServedVersions(target, release);
+        List<Manifest> writable = served.writableNow(objects);
+        if (!served.notes().isEmpty()) {
+          target
+              .run()
+              .warning("HookSkipped", "a " + event.text() + " hook is not run: " + served.notes());
+        }
+        yield writable;
+      }
+      default -> objects;
+    };
   }
 
   private void start(Turn turn, ReleaseObject member, List<ReleaseObject> created) {

@@ -215,8 +215,16 @@ public final class ReleasePruner {
   }
 
   /** After a rollback has written its objects. The storage does not tell which CRDs it wants. */
-  void undoUpgrade(ChangeSet written, Supplier<List<DesiredObject>> declared) {
-    List<InventoryEntry> candidates = manifests().filter(entry -> !entry.id().isCrd()).toList();
+  void undoUpgrade(
+      ChangeSet written, List<ObjectRef> untouched, Supplier<List<DesiredObject>> declared) {
+    // A manifest's entry has the release's namespace even if its kind has none.
+    Set<ObjectId> staying = untouched.stream().map(ObjectRef::id).collect(Collectors.toSet());
+    List<InventoryEntry> candidates =
+        manifests()
+            .filter(entry -> !entry.id().isCrd())
+            .filter(entry ->
+                !staying.contains(entry.id()) && !staying.contains(entry.id().inNamespace("")))
+            .toList();
     execute(
         Removal.of(new Cause.Remediation(live -> existedBefore(live, true), false), candidates)
             .keeping(written, declared),
@@ -292,6 +300,15 @@ public final class ReleasePruner {
                               target.owner().kind().fieldManager());
                     }))
         .orThrow();
+  }
+
+  /** Whether an object that an uninstall would delete is still there. */
+  boolean hasObjects() {
+    ClusterReader cluster = new ClusterReader(target.kube());
+    return manifests()
+        .flatMap(entry -> cluster.get(entry.id()).stream())
+        .filter(live -> !live.path("metadata").has("deletionTimestamp"))
+        .anyMatch(previous.ownershipOf(storage.marks())::holds);
   }
 
   /** Whether a revision is the last to name an object that exists and that no successor has. */

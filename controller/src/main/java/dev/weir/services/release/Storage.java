@@ -11,6 +11,7 @@ import dev.weir.engines.release.ReleaseId;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.cluster.WatchedObject;
 import dev.weir.services.deploy.Deleter;
+import dev.weir.services.deploy.Termination;
 import dev.weir.services.runtime.Waker;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.manifest.ObjectId;
@@ -83,6 +84,11 @@ public final class Storage {
   /** A revision if this run has read or written it; there is no request. */
   public Optional<Release> known(int version) {
     return Optional.ofNullable(releases.get(version));
+  }
+
+  /** Whether its namespace is being deleted, or is gone. */
+  public boolean isGoing() {
+    return Termination.isGoing(target.newReader(), id.storageNamespace());
   }
 
   /** Drops what this run knows, which a long action may have outlived. */

@@ -1,11 +1,13 @@
 package dev.weir.services.release;
 
+import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.chart.Hook;
 import dev.weir.engines.plan.Owner;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.values.fault.Limits;
+import dev.weir.values.fault.WeirException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -38,7 +40,7 @@ public record Uninstalling(
       update(release);
     }
     if (!options.keepsHistory()) {
-      storage.purge();
+      write(storage::purge);
       return;
     }
     for (Release earlier : storage.deployed()) {
@@ -49,7 +51,12 @@ public record Uninstalling(
 
   private void removeObjects(Release release, UninstallOptions options, Deletion deletion) {
     ReleasePruner objects = new ReleasePruner(target, pruner, storage, limits);
-    Hooks hooks = new Hooks(target, pruner, release, options.timeout(), () -> false, limits);
+    DeleteHooks hooks =
+        new DeleteHooks(
+            target,
+            new Hooks(target, pruner, release, options.timeout(), () -> false, limits),
+            release,
+            limits);
     // Once objects have gone, the hook may no longer find what it needs.
     if (!release.status().equals(Release.UNINSTALLING)) {
       if (options.runsHooks()) {
@@ -61,7 +68,13 @@ public record Uninstalling(
     }
     Map<ObjectRef, String> deleted = deletion.run(objects, options.propagation());
     if (options.waits()) {
-      Waits.awaitGone(target, deleted, options.timeout());
+      try {
+        Waits.awaitGone(target, deleted, options.timeout());
+      } catch (WeirException e) {
+        throw new WeirException(
+            e.getMessage() + "; to go on without waiting, set spec.uninstall.disableWait to true",
+            e);
+      }
     }
     if (options.runsHooks()) {
       hooks.run(Hook.Event.POST_DELETE);
@@ -69,7 +82,21 @@ public record Uninstalling(
   }
 
   private void update(Release release) {
-    storage.update(release);
+    write(() -> storage.update(release));
     changed.accept(release);
+  }
+
+  /**
+   * A storage that goes with its namespace need not be kept up. The release's own webhook may
+   * refuse the write once its server has gone, and the uninstall is what removes that webhook.
+   */
+  private void write(Runnable toStorage) {
+    try {
+      toStorage.run();
+    } catch (KubeException refusal) {
+      if (!storage.isGoing()) {
+        throw refusal;
+      }
+    }
   }
 }

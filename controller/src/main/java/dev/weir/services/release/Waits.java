@@ -30,7 +30,10 @@ final class Waits {
   static void awaitGone(Target target, Map<ObjectRef, String> deleted, Duration timeout) {
     List<ObjectRef> remaining = Termination.await(target, deleted, timeout);
     if (!remaining.isEmpty()) {
-      throw new WeirException("timeout waiting for termination of " + remaining);
+      throw new WeirException(
+          "timeout waiting for termination of "
+              + remaining
+              + "; remove a finalizer of theirs if its controller is gone");
     }
   }
 }

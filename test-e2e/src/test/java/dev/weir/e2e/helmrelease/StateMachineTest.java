@@ -80,11 +80,8 @@ class StateMachineTest {
   }
 
   @Test
-  void anUnknownStatusIsAnError() {
+  void aStorageSecretThatHoldsNoReleaseIsAnError() {
     LiveObject release = shop.ready("{}");
-    shop.setStoredStatus(1, "uninstalling");
-    release.reconcile();
-    assertThat(release.awaitFailure("StateError")).contains("'uninstalling'");
     shop.storage(1).patch("data: {release: bm90IGEgcmVsZWFzZQ==}");
     assertThat(Shop.messageOf(release.reconcile(), "Ready"))
         .contains("does not hold a Helm release");
