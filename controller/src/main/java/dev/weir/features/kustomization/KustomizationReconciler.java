@@ -17,8 +17,8 @@ import dev.weir.services.deploy.Applier;
 import dev.weir.services.deploy.ApplyOptions;
 import dev.weir.services.deploy.ChangeSet;
 import dev.weir.services.deploy.DriftMode;
+import dev.weir.services.deploy.Finalization;
 import dev.weir.services.deploy.Holds;
-import dev.weir.services.deploy.Prune;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.deploy.Removal;
 import dev.weir.services.deploy.Termination;
@@ -40,8 +40,8 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** From a source's artifact to objects in a cluster: build, apply, prune, check health. */
 public final class KustomizationReconciler implements Reconciler<Kustomization> {
@@ -231,7 +231,7 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
     clusters.stopFollowing(run);
     Cause.OwnerDeletion policy = Cause.OwnerDeletion.of(ApiJson.encode(kustomization));
     if (policy != Cause.OwnerDeletion.ORPHAN_ALL) {
-      deleteObjects(kustomization, run, policy);
+      Finalization.withWayOut(run, () -> deleteObjects(kustomization, run, policy));
     }
     Holds.clear(run);
   }
@@ -244,26 +244,41 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
     }
     // Flux gives each event the reason of Ready, and routes in Alertmanager match on it.
     String reason = run.status().condition(Status.READY).map(Condition::reason).orElse("error");
-    if (clusters.lacksServiceAccount(run, spec.serviceAccountName())) {
-      run.warning(
-          reason,
-          "unable to prune objects: the service account is gone, so these stay:\n"
-              + inventory.stream()
-                  .map(entry -> entry.id().toString())
-                  .collect(Collectors.joining("\n")));
+    Consumer<String> leaveAll =
+        why ->
+            run.warning(
+                reason,
+                "unable to prune objects: "
+                    + why
+                    + ", so these stay:\n"
+                    + Finalization.linesOf(inventory));
+    if (clusters.lacksServiceAccount(run, spec.serviceAccountName())
+        && !Finalization.isNamespaceGoing(run)) {
+      leaveAll.accept("the service account is gone");
       return;
     }
-
-    Target target = targetOf(kustomization, run);
-    Map<ObjectRef, String> deleted =
-        Failure.during(
-            Prune.FAILED, () -> pruner.plan(target, Removal.of(policy, inventory)).execute());
-    if ("WaitForTermination".equals(spec.deletionPolicy())) {
-      List<ObjectRef> remaining = Termination.await(target, deleted, Specs.timeout(spec));
-      if (!remaining.isEmpty()) {
-        run.warning(reason, "timeout waiting for termination of " + remaining);
-      }
+    Target target;
+    try {
+      target =
+          clusters.targetOf(
+              run, Specs.ownerOf(kustomization), spec.serviceAccountName(), spec.kubeConfig());
+    } catch (Clusters.MissingKubeconfig e) {
+      leaveAll.accept(WeirException.messageOf(e));
+      return;
     }
+    Consumer<List<InventoryEntry>> delete =
+        entries -> {
+          Map<ObjectRef, String> deleted =
+              pruner.plan(target, Removal.of(policy, entries)).execute();
+          if ("WaitForTermination".equals(spec.deletionPolicy())) {
+            List<ObjectRef> remaining = Termination.await(target, deleted, Specs.timeout(spec));
+            if (!remaining.isEmpty()) {
+              run.warning(reason, "timeout waiting for termination of " + remaining);
+            }
+          }
+        };
+    Finalization.deleteAllOrSome(
+        target, () -> Finalization.isNamespaceGoing(run), () -> delete.accept(inventory), delete);
   }
 
   private Target targetOf(Kustomization kustomization, ReconcileContext run) {
