@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -43,6 +44,11 @@ public final class Informer<T> implements AutoCloseable {
     /** An object is deleted, or no longer matches the query. */
     void removed(T object);
 
+    /** A list lacks an object, so it was removed during a gap, or lost in a restore. */
+    default void vanished(T object) {
+      removed(object);
+    }
+
     /** A full list was read, at the start or after a gap, and its changes have been told. */
     default void listed(List<T> objects, ResourceVersion version) {}
 
@@ -65,6 +71,10 @@ public final class Informer<T> implements AutoCloseable {
   private SeenVersions seen = new SeenVersions();
   private int failures;
   private volatile boolean live;
+
+  /** When a list or a watch last bore out what has been told; none while a watch is open. */
+  private volatile OptionalLong betweenWatches = OptionalLong.empty();
+
   private volatile @Nullable WatchStream open;
 
   public Informer(
@@ -78,7 +88,14 @@ public final class Informer<T> implements AutoCloseable {
 
   /** Whether changes are arriving now. While they are not, what was last seen may be stale. */
   public boolean isLive() {
-    return live && !isClosed();
+    return live
+        && !isClosed()
+        && betweenWatches.stream().noneMatch(since -> hasPassed(LONGEST_GAP, since));
+  }
+
+  /** Whether there has been no time for a restore since the server last bore out what was told. */
+  public boolean isCurrent() {
+    return isLive() || betweenWatches.stream().anyMatch(since -> !hasPassed(LONGEST_GAP, since));
   }
 
   private boolean isClosed() {
@@ -127,24 +144,26 @@ public final class Informer<T> implements AutoCloseable {
     values = listed;
     seen = now;
     before.keySet().removeAll(listed.keySet());
-    before.values().forEach(value -> tell(() -> listener.removed(value)));
+    before.values().forEach(value -> tell(() -> listener.vanished(value)));
     listed.forEach((key, value) -> {
       if (!now.agreesOn(key, earlier)) {
         tell(() -> listener.updated(value));
       }
     });
+    betweenWatches = OptionalLong.of(System.nanoTime());
     tell(() -> listener.listed(List.copyOf(listed.values()), now.latest()));
   }
 
   private void watchUntilGap() {
     for (boolean resumes = false; !isClosed(); resumes = true) {
-      long asked = System.nanoTime();
+
       try (WatchStream stream = kube.watch(query, seen.latest())) {
         open = stream;
-        if (isClosed() || (resumes && hasPassed(LONGEST_GAP, asked))) {
+        if (isClosed() || (resumes && !isLive())) {
           break;
         }
         long opened = System.nanoTime();
+        betweenWatches = OptionalLong.empty();
         live = true;
         boolean endedWell = readEvents(stream);
         if (hasPassed(SOUND_WATCH, opened)) {
@@ -153,6 +172,7 @@ public final class Informer<T> implements AutoCloseable {
         if (!endedWell || !hasPassed(SHORTEST_WATCH, opened)) {
           break;
         }
+        betweenWatches = OptionalLong.of(System.nanoTime());
       }
     }
     live = false;

@@ -23,6 +23,7 @@ public final class KubeClient {
   private static final String JSON = "application/json";
   private static final String PAGE_SIZE = "500";
   private static final int ATTEMPTS = 5;
+  private static final String NAME_LETTERS = "bcdfghjklmnpqrstvwxz2456789";
 
   /** No stored object has this version, and an apply that creates one disregards it. */
   public static final String NO_VERSION = "1";
@@ -183,7 +184,8 @@ public final class KubeClient {
    * object that exists then, and has all that was sent, counts as created.
    */
   public ObjectNode create(
-      ResourceType type, String namespace, JsonNode object, String fieldManager) {
+      ResourceType type, String namespace, JsonNode manifest, String fieldManager) {
+    JsonNode object = withName(manifest);
     Transport.Sends sends = new Transport.Sends();
     try {
       return send(
@@ -198,6 +200,21 @@ public final class KubeClient {
           .filter(live -> wasMadeFrom(live, object, fieldManager))
           .orElseThrow(() -> refusal);
     }
+  }
+
+  /** Draws a {@code generateName} as the server would, or a repeated request would make a twin. */
+  private static JsonNode withName(JsonNode manifest) {
+    String prefix = manifest.at("/metadata/generateName").asText("");
+    if (prefix.isEmpty() || !manifest.at("/metadata/name").asText("").isEmpty()) {
+      return manifest;
+    }
+    StringBuilder name = new StringBuilder(prefix.substring(0, Math.min(prefix.length(), 58)));
+    ThreadLocalRandom.current()
+        .ints(5, 0, NAME_LETTERS.length())
+        .forEach(index -> name.append(NAME_LETTERS.charAt(index)));
+    ObjectNode named = manifest.deepCopy();
+    named.withObjectProperty("metadata").put("name", name.toString());
+    return named;
   }
 
   /** The server adds defaults and respells some values, so labels, annotations and data decide. */

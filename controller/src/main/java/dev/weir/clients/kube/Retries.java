@@ -3,8 +3,6 @@ package dev.weir.clients.kube;
 import dev.weir.values.fault.WeirException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.net.ConnectException;
-import java.net.NoRouteToHostException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Optional;
@@ -16,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Which failures of a request pass by themselves, and how long to wait before the next attempt. */
 final class Retries {
   static final int ATTEMPTS = 10;
-  private static final int ATTEMPTS_ON_BROKEN_CONNECTIONS = 4;
+  private static final int ATTEMPTS_ON_ABSENCE = 4;
   private static final int LONGEST_SECONDS = 10;
   private static final Duration USUAL = Duration.ofSeconds(1);
 
@@ -42,22 +40,30 @@ final class Retries {
         refusal.code() == 429
             || retryAfter != null
             || ETCD_ELECTION.matcher(WeirException.messageOf(refusal)).find();
-    return passes ? Optional.of(USUAL) : Optional.empty();
+    if (passes) {
+      return Optional.of(USUAL);
+    }
+    return refusal.code() == 502 || refusal.code() == 503
+        ? afterAbsence(attempt)
+        : Optional.empty();
   }
 
   /**
-   * The same for no answer. A connection that broke is tried again, as another API server may be
-   * behind the address. A server that is not there, not trusted or out of time is not.
+   * The same for no answer. A server that is unknown, untrusted or out of time is not tried again.
    */
   static Optional<Duration> afterSilence(int attempt, IOException fault) {
     boolean lasts =
         fault instanceof InterruptedIOException
-            || fault instanceof ConnectException
-            || fault instanceof NoRouteToHostException
             || fault instanceof UnknownHostException
-            || fault instanceof SSLHandshakeException
-            || fault instanceof SSLPeerUnverifiedException;
-    return lasts || attempt >= ATTEMPTS_ON_BROKEN_CONNECTIONS
+            || fault instanceof SSLPeerUnverifiedException
+            || (fault instanceof SSLHandshakeException
+                && !(fault.getCause() instanceof IOException));
+    return lasts ? Optional.empty() : afterAbsence(attempt);
+  }
+
+  /** Another API server may be behind the address, but if none is, the run should soon say so. */
+  private static Optional<Duration> afterAbsence(int attempt) {
+    return attempt >= ATTEMPTS_ON_ABSENCE
         ? Optional.empty()
         : Optional.of(USUAL.dividedBy(4).multipliedBy(1L << (attempt - 1)));
   }

@@ -27,6 +27,7 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
@@ -240,6 +241,9 @@ public final class ArtifactStore {
       BasicFileAttributes now =
           Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
       Seal seal = seals.get(file);
+      if (seal == null && isSuperseded(file)) {
+        return "none";
+      }
       if (seal == null
           || seal.size() != now.size()
           || !seal.modified().equals(now.lastModifiedTime())) {
@@ -255,6 +259,18 @@ public final class ArtifactStore {
       seals.remove(file);
       return "none";
     }
+  }
+
+  /**
+   * Of the files from before a restart only the newest counts. After an etcd restore a status names
+   * an older one, and consumers must wait for a fetch, or they would roll a remote cluster back.
+   */
+  private static boolean isSuperseded(Path file) throws IOException {
+    long written = file.toFile().lastModified();
+    return files(Objects.requireNonNull(file.getParent())).stream()
+        .filter(
+            other -> other.getFileName().toString().matches(NAME) && !Files.isSymbolicLink(other))
+        .anyMatch(other -> other.toFile().lastModified() > written);
   }
 
   private static String digest(MessageDigest hash) {

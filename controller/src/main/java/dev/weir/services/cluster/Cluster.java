@@ -35,6 +35,11 @@ final class Cluster {
     return live.computeIfAbsent(type, _ -> new LiveObjects(this, type, perNamespace, log));
   }
 
+  /** Trusts nothing that was seen so far, since etcd has been restored. */
+  void startOver() {
+    live.values().forEach(objects -> objects.startOver(_ -> true));
+  }
+
   /** Mutators are watched for as long as anything else is, so a remote cluster can be collected. */
   synchronized void watchOpened() {
     if (watches++ == 0) {

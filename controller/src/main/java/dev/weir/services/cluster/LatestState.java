@@ -20,6 +20,8 @@ final class LatestState {
   /** The last versions that the watch brought, of those that are not numbers. */
   private List<ResourceVersion> watched = List.of();
 
+  private boolean isAnswered;
+
   LatestState(ObjectId id) {
     this.state = LiveState.gone(id, ResourceVersion.NONE);
   }
@@ -33,7 +35,7 @@ final class LatestState {
     if (seen.version().isNumber()) {
       return takeIfNewer(seen);
     }
-    watched = Stream.concat(Stream.of(seen.version()), watched.stream()).limit(REMEMBERED).toList();
+    remember(seen.version());
     boolean isNews = !seen.equals(state);
     state = seen;
     return isNews;
@@ -42,9 +44,17 @@ final class LatestState {
   synchronized void offerAnswer(LiveState seen) {
     if (seen.version().isNumber()) {
       takeIfNewer(seen);
+    } else if (!isAnswered && !watched.isEmpty()) {
+      // The watch may have been past this version before the object was followed.
+      remember(seen.version());
     } else if (seen.version().isNone() || !watched.contains(seen.version())) {
       state = seen;
     }
+    isAnswered = true;
+  }
+
+  private void remember(ResourceVersion version) {
+    watched = Stream.concat(Stream.of(version), watched.stream()).limit(REMEMBERED).toList();
   }
 
   private boolean takeIfNewer(LiveState seen) {

@@ -117,6 +117,16 @@ final class LiveObjects {
     }
   }
 
+  /** Ends the watches of some kinds, and has their owners follow the objects anew. */
+  synchronized void startOver(Predicate<ResourceType> kinds) {
+    for (Feed feed : List.copyOf(feeds.values())) {
+      if (kinds.test(feed.query.type())) {
+        close(feed);
+        feed.doubt();
+      }
+    }
+  }
+
   /** Has the owners look again at their objects of some kinds. */
   synchronized void doubt(Predicate<ResourceType> kinds) {
     feeds.values().stream().filter(feed -> kinds.test(feed.query.type())).forEach(Feed::doubt);
@@ -172,6 +182,13 @@ final class LiveObjects {
       }
     }
 
+    /** A restore that only loses new objects leaves no other trace. */
+    @Override
+    public void vanished(LiveState last) {
+      removed(last);
+      followers.getOrDefault(last.id(), List.of()).forEach(follower -> follower.onDoubt.run());
+    }
+
     void doubt() {
       followers.values().stream().flatMap(List::stream).forEach(follower -> follower.onDoubt.run());
     }
@@ -185,8 +202,12 @@ final class LiveObjects {
       log.info(
           "the %s at %s have gone back to an earlier state, as after an etcd restore; checking them again"
               .formatted(query.type().plural(), kube.server()));
-      close(this);
-      doubt();
+      // An aggregated API has a store of its own, which says nothing of the other kinds.
+      if (new ObjectId(query.type().group(), query.type().kind(), "", "").isBuiltIn()) {
+        cluster.startOver();
+      } else {
+        startOver(query.type()::equals);
+      }
     }
 
     @Override

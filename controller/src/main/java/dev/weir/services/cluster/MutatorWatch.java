@@ -56,20 +56,32 @@ final class MutatorWatch implements AutoCloseable {
 
   /** Their version depends on the cluster's, and older clusters have none. */
   private void watchPolicies() {
-    try {
-      for (String kind : List.of("MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding")) {
-        kube.discovery()
-            .findAnyVersion(GROUP, kind)
-            .ifPresent(type -> watch(Query.all(type, ""), Mutator::ofPolicy));
+    while (!isClosed()) {
+      try {
+        for (String kind : List.of("MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding")) {
+          kube.discovery()
+              .findAnyVersion(GROUP, kind)
+              .ifPresent(type -> watch(Query.all(type, ""), Mutator::ofPolicy));
+        }
+        return;
+      } catch (KubeException e) {
+        if (e.code() == 403) {
+          logUnwatched("mutating admission policies", e);
+          return;
+        }
+        Pause.take(REST);
       }
-    } catch (KubeException e) {
-      logUnwatched("mutating admission policies", e);
     }
+  }
+
+  private synchronized boolean isClosed() {
+    return closed;
   }
 
   private synchronized void watch(Query query, Function<ObjectNode, Mutator> extract) {
     if (!closed) {
-      informers.put(query.type(), new Informer<>(kube, query, extract, new Changes(query.type())));
+      informers.computeIfAbsent(
+          query.type(), type -> new Informer<>(kube, query, extract, new Changes(type)));
     }
   }
 
@@ -151,6 +163,12 @@ final class MutatorWatch implements AutoCloseable {
       if (failure instanceof KubeException refusal && refusal.code() == 403 && !isListed) {
         logUnwatched(type.plural(), failure);
         giveUp(type);
+      } else if (failure instanceof KubeException refusal
+          && refusal.isNotFound()
+          && !type.version().equals("v1")) {
+        // An upgrade of the cluster has replaced an alpha or beta version.
+        giveUp(type);
+        Thread.startVirtualThread(MutatorWatch.this::watchPolicies);
       }
     }
   }

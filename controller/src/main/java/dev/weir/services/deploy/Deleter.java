@@ -67,6 +67,7 @@ public final class Deleter {
 
   /** Deletes an object so that it can be created again, and waits until it is gone. */
   static void deleteFor(Step.Recreate step, Target target, ObjectRef ref, JsonNode live) {
+    target.run().requireCurrent();
     target.kube().delete(ref, live, "Background");
     target.run().event("Progressing", ref + " deleted " + step.reason());
     if (!Termination.await(target, Map.of(ref, KubeJson.uidOf(live)), Duration.ofMinutes(1))
@@ -78,6 +79,7 @@ public final class Deleter {
   /** Takes steps in the order of applying, and goes through them in reverse. */
   void carryOut(List<Step> steps) {
     for (List<Step> wave : ApplyOrder.waves(steps, Step::id).reversed()) {
+      target.run().requireCurrent();
       Parallel.map(
               wave,
               step -> {

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The run loop of one kind: all that happens around its {@link Reconciler}. */
 final class Controller<R extends Resource> {
+  private static final Duration OUTAGE_POLL = Duration.ofSeconds(5);
   private static final Duration QUIET_WAIT = Duration.ofSeconds(5);
   private static final Duration FIRST_QUIET_WAIT = Duration.ofSeconds(3);
 
@@ -124,6 +125,9 @@ final class Controller<R extends Resource> {
 
   private void process(WorkQueue.Turn turn) {
     Key key = turn.key();
+    if (!isVerified(key)) {
+      return;
+    }
     Stored stored = store.stored(key).filter(this::isOurs).orElse(null);
     Memory known = memories.get(key);
     if (known != null && (stored == null || !known.belongsTo(stored.metadata()))) {
@@ -147,6 +151,26 @@ final class Controller<R extends Resource> {
     }
     run.dropProgress();
     shared.metrics().ran(kind(), key, result, run.elapsed());
+  }
+
+  /** If the object is gone, the cache will soon say so, and that brings the next run. */
+  private boolean isVerified(Key key) {
+    try {
+      return store
+          .stored(key)
+          .filter(this::isOurs)
+          .map(Stored::metadata)
+          .map(store::verify)
+          .orElse(true);
+    } catch (WeirException e) {
+      shared.log().debug(key + " waits for the API server: " + e.getMessage());
+      queue.addAfter(key, OUTAGE_POLL);
+      return false;
+    }
+  }
+
+  boolean verify(ObjectMeta metadata) {
+    return store.verify(metadata);
   }
 
   /** The status or the finalizer could not be written, so the log is all there is. */

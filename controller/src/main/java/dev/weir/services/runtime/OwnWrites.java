@@ -17,24 +17,21 @@ import java.util.Optional;
 record OwnWrites(Reconciler<?> reconciler, Store<?> store, KubeClient kube) {
   void publish(ObjectMeta metadata, Status status) {
     JsonNode latest =
-        latest(metadata)
+        Optional.of(metadata)
+            .filter(store::verify)
+            .flatMap(this::latest)
             .orElseThrow(() -> new WeirException("the object is gone"))
             .json()
             .path("status");
     ObjectNode draft = status.draft(latest, Instant.now());
     if (!draft.equals(latest)) {
-      writeStatus(metadata, latest, draft);
+      writeStatus(metadata, draft);
     }
   }
 
-  private void writeStatus(ObjectMeta metadata, JsonNode before, ObjectNode status) {
+  private void writeStatus(ObjectMeta metadata, ObjectNode status) {
     ArrayNode patch = KubeJson.array();
     patch.addObject().put("op", "test").put("path", "/metadata/uid").put("value", metadata.uid());
-    // In a gap of the watch etcd may have been restored. Our status would then replace an inventory
-    // that lists objects which are back, and they would never be pruned.
-    if (!store.isLive() && !before.isEmpty()) {
-      patch.addObject().put("op", "test").put("path", "/status").set("value", before);
-    }
     patch.addObject().put("op", "add").put("path", "/status").set("value", status);
     store.wrote(
         kube.patch(
@@ -44,7 +41,7 @@ record OwnWrites(Reconciler<?> reconciler, Store<?> store, KubeClient kube) {
   /** Even the default observedGeneration of -1 must go, or no wait for the object would end. */
   void makeStatic(ObjectMeta metadata, JsonNode json) {
     if (!json.path("status").isEmpty()) {
-      writeStatus(metadata, json.path("status"), KubeJson.object());
+      writeStatus(metadata, KubeJson.object());
     }
     setFinalizer(metadata, false);
   }

@@ -12,6 +12,7 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.values.fault.Scrubber;
+import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
@@ -217,6 +218,13 @@ public final class ReconcileContext {
         shared.configs().read(type.ref(namespace, name), turn.isRoutine(), waker);
     memory.observing(reading.stopObserving());
     return reading.data();
+  }
+
+  /** Call before deleting. A run that waited through an outage may act on what etcd has lost. */
+  public void requireCurrent() {
+    if (!isDryRun() && !controller.verify(metadata)) {
+      throw new WeirException("the object is gone");
+    }
   }
 
   public Waker waker() {

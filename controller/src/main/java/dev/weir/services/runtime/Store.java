@@ -5,10 +5,12 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.ApiKind;
+import dev.weir.api.meta.ObjectMeta;
 import dev.weir.api.meta.Resource;
 import dev.weir.clients.kube.Informer;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
+import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.clients.kube.ResourceVersion;
@@ -51,6 +53,7 @@ public final class Store<R extends Resource> {
   private final ResourceType type;
   private final KubeClient kube;
   private final String namespace;
+  private final Runnable onRestore;
   private final Map<Key, Stored> objects = new ConcurrentHashMap<>();
   private final Map<Key, Set<Observer<R>>> observers = new HashMap<>();
   private final List<Listener> listeners = new ArrayList<>();
@@ -64,12 +67,10 @@ public final class Store<R extends Resource> {
     this.type = ResourceType.of(kind);
     this.kube = kube;
     this.namespace = namespace;
+    this.onRestore = onRestore;
     this.informer =
         new Informer<>(
-            kube,
-            Query.all(type, namespace),
-            object -> Stored.of(kind, object),
-            new Follower(log, onRestore));
+            kube, Query.all(type, namespace), object -> Stored.of(kind, object), new Follower(log));
   }
 
   public Optional<R> get(Key key) {
@@ -159,9 +160,31 @@ public final class Store<R extends Resource> {
     return firstList.isDone();
   }
 
-  /** Whether changes are arriving now. While they are not, the objects may be stale. */
-  boolean isLive() {
-    return informer.isLive();
+  /**
+   * Whether an object still exists. In a gap of the watch etcd may have been restored, and a
+   * deletion or an inventory that the cache knows of may be lost. So the server is asked then, and
+   * the cache takes its answer.
+   */
+  boolean verify(ObjectMeta known) {
+    if (informer.isCurrent()) {
+      return true;
+    }
+    ResourceVersion cached =
+        stored(Key.of(known))
+            .filter(stored -> stored.metadata().uid().equals(known.uid()))
+            .map(Stored::version)
+            .orElse(ResourceVersion.NONE);
+    ObjectNode live = kube.get(type.ref(known.namespace(), known.name())).orElse(null);
+    if (live == null || !KubeJson.uidOf(live).equals(known.uid())) {
+      return false;
+    }
+    if (ResourceVersion.of(live).isBefore(cached)
+        || (known.deletionTimestamp() != null && !live.path("metadata").has("deletionTimestamp"))) {
+      onRestore.run();
+      return false;
+    }
+    wrote(live);
+    return true;
   }
 
   synchronized void listen(Listener listener) {
@@ -251,12 +274,10 @@ public final class Store<R extends Resource> {
 
   private final class Follower implements Informer.Listener<Stored> {
     private final Log log;
-    private final Runnable onRestore;
     private String lastFailure = "";
 
-    Follower(Log log, Runnable onRestore) {
+    Follower(Log log) {
       this.log = log;
-      this.onRestore = onRestore;
     }
 
     @Override

@@ -27,7 +27,8 @@ class RetriesTest {
     "10, 500, 'etcdserver: leader changed',           ,",
     "1,  500, 'etcdserver: request is too large',     ,",
     "1,  500, failed calling webhook,                 ,",
-    "1,  503, an aggregated API is down,              ,",
+    "3,  503, no API server behind the balancer,       ,     1",
+    "4,  503, an aggregated API is down,               ,",
     "1,  422, 'invalid: etcdserver: leader changed',  1,"
   })
   void onlyAPassingRefusalIsTriedAgain(
@@ -39,12 +40,14 @@ class RetriesTest {
   }
 
   @Test
-  void aBrokenConnectionIsTriedAgainAFewTimes() {
+  void aBrokenOrRefusedConnectionIsTriedAgainAFewTimes() {
     assertThat(Retries.afterSilence(1, new SocketException("reset"))).isPresent();
     assertThat(Retries.afterSilence(3, new EOFException())).isPresent();
     assertThat(Retries.afterSilence(4, new EOFException())).isEmpty();
-    assertThat(Retries.afterSilence(1, new ConnectException())).isEmpty();
+    assertThat(Retries.afterSilence(1, new ConnectException())).isPresent();
     assertThat(Retries.afterSilence(1, new InterruptedIOException("timeout"))).isEmpty();
     assertThat(Retries.afterSilence(1, new SSLHandshakeException("untrusted"))).isEmpty();
+    assertThat(Retries.afterSilence(1, new SSLHandshakeException("cut", new EOFException())))
+        .isPresent();
   }
 }

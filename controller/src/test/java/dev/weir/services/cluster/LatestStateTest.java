@@ -17,7 +17,8 @@ class LatestStateTest {
     "answer:10 gone:10,                gone",
     "gone:11 answer:10,                gone",
     "gone:9 answer:10,                 10",
-    "watch:x answer:y,                 y",
+    "answer:x watch:x answer:y,        y",
+    "watch:y answer:x answer:x,        y",
     "watch:y watch:z answer:y,         z",
     "answer:y watch:x watch:y,         y",
     "watch:y gone:z answer:y,          gone"

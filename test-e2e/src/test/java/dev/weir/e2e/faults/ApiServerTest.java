@@ -53,7 +53,11 @@ class ApiServerTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"503, shutting down, true", "500, 'etcdserver: leader changed', false"})
+  @CsvSource({
+    "503, shutting down, true",
+    "500, 'etcdserver: leader changed', false",
+    "502, bad gateway, false"
+  })
   void aReleaseGetsPastOneFaultOfEachWrite(int code, String message, boolean saysRetryAfter) {
     Set<String> failed = ConcurrentHashMap.newKeySet();
     gateway.failAfterwards(request ->
@@ -65,7 +69,9 @@ class ApiServerTest {
             "chart/Chart.yaml",
             "{apiVersion: v2, name: app, version: 1.0.0}",
             "chart/templates/a.yaml",
-            configMap("a", "chart")));
+            configMap("a", "chart"),
+            "chart/templates/hook.yaml",
+            "{apiVersion: v1, kind: ConfigMap, metadata: {generateName: hook-, annotations: {helm.sh/hook: pre-install}}}"));
 
     LiveObject release =
         sandbox.apply(
@@ -84,6 +90,7 @@ class ApiServerTest {
     assertThat(release.awaitReady().at("/status/history").findValuesAsText("status"))
         .containsExactly("deployed");
     assertThat(release.events()).noneMatch(event -> event.path("type").asText().equals("Warning"));
+    assertThat(sandbox.list("ConfigMap")).as("the chart's and one hook").hasSize(2);
     assertThat(failed).anyMatch(request -> request.matches("POST.*/secrets.*"));
   }
 
@@ -107,6 +114,17 @@ class ApiServerTest {
     assertThat(asked.get(4) - asked.get(3))
         .as("nanoseconds between two")
         .isGreaterThan(900_000_000);
+  }
+
+  @Test
+  void aFailingOwnerRecoversWhileItsOwnKindCannotBeWatched() {
+    gateway.refuse(request -> request.isWatch() && request.isFor("/kustomizations") ? 500 : 0);
+    sandbox.startOwnWeir(gateway.environment());
+    sandbox.push(Map.of("a.yaml", configMap("<a&b>", "git")));
+    LiveObject app = sandbox.kustomization("app", "");
+    assertThat(app.awaitFailure("ReconciliationFailed")).contains("<a&b>");
+
+    Apps.awaitApplied(app, sandbox.push(Map.of("a.yaml", configMap("a", "git"))));
   }
 
   @Test
