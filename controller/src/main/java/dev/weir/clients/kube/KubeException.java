@@ -2,6 +2,7 @@ package dev.weir.clients.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.weir.engines.plan.ExclusiveValues;
 import dev.weir.values.fault.WeirException;
 import java.io.IOException;
 import java.util.List;
@@ -65,6 +66,8 @@ public final class KubeException extends WeirException {
    * right or a webhook's server coming. A manifest that breaks its schema is a 500.
    */
   public boolean isTransient() {
-    return code != 400 && code != 422 && !messageOf(this).contains("typed patch object");
+    // Another owner may be about to free a node port, an IP or an Ingress's host.
+    return (code != 400 && code != 422 && !messageOf(this).contains("typed patch object"))
+        || ExclusiveValues.isTaken(messageOf(this));
   }
 }

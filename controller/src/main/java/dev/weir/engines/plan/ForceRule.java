@@ -30,7 +30,11 @@ final class ForceRule {
     }
     if (!kind.controls(manifest, "force", "enabled") && !kind.controls(live, "force", "enabled")) {
       if (!specForce) {
-        throw refusal;
+        throw refusal.withContext(
+            "only a new object can have this change: revert it or, if the object may be lost, delete it"
+                + (kind.equals(OwnerKind.HELM_RELEASE)
+                    ? ""
+                    : " or annotate it with " + kind.group() + "/force: enabled"));
       }
       if (holdsData(id, cluster)) {
         throw new WeirException(

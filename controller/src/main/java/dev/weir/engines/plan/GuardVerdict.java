@@ -1,7 +1,6 @@
 package dev.weir.engines.plan;
 
 import dev.weir.values.manifest.ObjectId;
-import dev.weir.values.tree.Digests;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -10,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -92,13 +90,10 @@ final class GuardVerdict {
   /** Empty if nothing is held. The token is made of UIDs, so it fits no later object. */
   Optional<Plan.Held> held() {
     String token =
-        Digests.sha256(
-                held.keySet().stream()
-                    .flatMap(id -> cluster.get(id).stream())
-                    .map(live -> live.at("/metadata/uid").asText())
-                    .sorted()
-                    .collect(Collectors.joining(",")))
-            .substring(0, 12);
+        Plan.Held.tokenOf(
+            held.keySet().stream()
+                .flatMap(id -> cluster.get(id).stream())
+                .map(live -> live.at("/metadata/uid").asText()));
     return mass.map(verdict -> new Plan.Held(verdict.reason(), verdict.summary(), token))
         .or(() -> Optional.of(new Plan.Held(HoldReason.DATA_LOSS, "data would be lost", token)))
         .filter(_ -> !held.isEmpty());

@@ -4,6 +4,7 @@ import dev.weir.values.tree.Digests;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What happens to some objects of one owner. Making a plan changes nothing.
@@ -17,7 +18,12 @@ public record Plan(Owner owner, List<Step> steps, Optional<Held> held, boolean a
    *
    * @param token releases exactly the held objects, and no later ones of the same names
    */
-  public record Held(HoldReason reason, String summary, String token) {}
+  public record Held(HoldReason reason, String summary, String token) {
+    /** The token for the objects that have these UIDs. */
+    public static String tokenOf(Stream<String> uids) {
+      return Digests.sha256(uids.sorted().collect(Collectors.joining(","))).substring(0, 12);
+    }
+  }
 
   public <S extends Step> List<S> steps(Class<S> type) {
     return steps.stream().filter(type::isInstance).map(type::cast).toList();

@@ -18,6 +18,7 @@ import dev.weir.services.deploy.DriftMode;
 import dev.weir.services.deploy.IgnoredFields;
 import dev.weir.services.deploy.LeftAlone;
 import dev.weir.services.deploy.LiveEdits;
+import dev.weir.services.deploy.RefusedObjects;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
@@ -53,6 +54,7 @@ record Drift(Target target, Applier applier) {
 
   void check(HelmReleaseSpec spec, ReleaseSnapshot entry, Supplier<List<DesiredObject>> objects) {
     ReconcileContext run = target.run();
+    RefusedObjects.forget(target);
     Expected expected = run.memory(Expected.class, Expected::new);
     DriftDetection detection = spec.driftDetection();
     if (detection == null || !isOn(spec)) {

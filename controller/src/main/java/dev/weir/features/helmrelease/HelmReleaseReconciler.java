@@ -15,6 +15,7 @@ import dev.weir.services.deploy.Applier;
 import dev.weir.services.deploy.Finalization;
 import dev.weir.services.deploy.Holds;
 import dev.weir.services.deploy.Pruner;
+import dev.weir.services.deploy.RefusedObjects;
 import dev.weir.services.desired.LoadedCharts;
 import dev.weir.services.release.Action;
 import dev.weir.services.release.Draft;
@@ -83,6 +84,9 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
     Attempts attempts = new Attempts(goal, run);
     if (namesAnotherRelease(goal, policies, history)) {
       uninstallFormer(goal, policies, target, history);
+      attempts.reset();
+    }
+    if (Failure.during("StateError", () -> RefusedObjects.wasAnyDeleted(target))) {
       attempts.reset();
     }
     Storage storage = storageOf(goal.id(), target, history);

@@ -19,6 +19,7 @@ import dev.weir.services.deploy.ChangeSet;
 import dev.weir.services.deploy.DriftMode;
 import dev.weir.services.deploy.Finalization;
 import dev.weir.services.deploy.Holds;
+import dev.weir.services.deploy.Obstacles;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.deploy.Removal;
 import dev.weir.services.deploy.Termination;
@@ -41,7 +42,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** From a source's artifact to objects in a cluster: build, apply, prune, check health. */
 public final class KustomizationReconciler implements Reconciler<Kustomization> {
@@ -165,8 +166,8 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
   private ChangeSet converge(
       Kustomization kustomization, Target target, Build build, boolean sameAsBefore) {
     KustomizationSpec spec = kustomization.spec();
-    Supplier<ChangeSet> apply =
-        () -> {
+    Function<Obstacles, ChangeSet> apply =
+        obstacles -> {
           DriftMode drift = DriftMode.of(target.run());
           return applier.apply(
               target,
@@ -176,12 +177,14 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
                   Specs.ignoredFields(spec),
                   drift,
                   Specs.interval(spec),
-                  sameAsBefore));
+                  sameAsBefore),
+              obstacles);
         };
     if (spec.prune()) {
       return pruner.applyAndPrune(target, build.objects(), apply);
     }
-    ChangeSet changes = Failure.during(Applier.FAILED, apply);
+    ChangeSet changes =
+        Failure.during(Applier.FAILED, () -> apply.apply(Obstacles.withoutPrune(target)));
     pruner.forget(target.run(), changes);
     return changes;
   }

@@ -9,6 +9,7 @@ import dev.weir.services.deploy.Applier;
 import dev.weir.services.deploy.ApplyOptions;
 import dev.weir.services.deploy.ChangeSet;
 import dev.weir.services.deploy.DriftMode;
+import dev.weir.services.deploy.Obstacles;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.runtime.Failure;
@@ -30,7 +31,11 @@ public record Deployer(Clusters clusters, Applier applier, Pruner pruner) {
   }
 
   ChangeSet apply(
-      Target target, List<DesiredObject> objects, Duration interval, boolean appliedBefore) {
+      Target target,
+      List<DesiredObject> objects,
+      Duration interval,
+      boolean appliedBefore,
+      Obstacles obstacles) {
     return Failure.during(
         Applier.FAILED,
         () ->
@@ -38,6 +43,7 @@ public record Deployer(Clusters clusters, Applier applier, Pruner pruner) {
                 target,
                 objects,
                 new ApplyOptions(
-                    false, _ -> List.of(), DriftMode.of(target.run()), interval, appliedBefore)));
+                    false, _ -> List.of(), DriftMode.of(target.run()), interval, appliedBefore),
+                obstacles));
   }
 }

@@ -151,7 +151,8 @@ final class InstanceReconciler implements Reconciler<Instance> {
         .applyAndPrune(
             target,
             desired,
-            () -> deployer.apply(target, desired, current.interval(), appliedBefore));
+            obstacles ->
+                deployer.apply(target, desired, current.interval(), appliedBefore, obstacles));
   }
 
   /** Nothing waits here: a change of any child's status starts another run. */

@@ -12,6 +12,7 @@ import dev.weir.engines.plan.Cause;
 import dev.weir.engines.stack.InstanceCrd;
 import dev.weir.engines.stack.StackPackage;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.Obstacles;
 import dev.weir.services.deploy.Prune;
 import dev.weir.services.deploy.Removal;
 import dev.weir.services.deploy.Termination;
@@ -126,7 +127,12 @@ public final class StackReconciler implements Reconciler<Stack> {
         .pruner()
         .forget(
             run,
-            deployer.apply(target, List.of(DesiredObject.of(crd.manifest())), interval, false));
+            deployer.apply(
+                target,
+                List.of(DesiredObject.of(crd.manifest())),
+                interval,
+                false,
+                Obstacles.withoutPrune(target)));
     target.dropUnfollowed();
   }
 

@@ -1,9 +1,11 @@
 package dev.weir.services.deploy;
 
+import dev.weir.engines.plan.ExclusiveValues;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.ownership.Owners;
 import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.values.manifest.InventoryEntry;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -38,17 +40,19 @@ public final class Applier {
 
   /**
    * Applies the objects and sends the events for what changed. In each stage all are dry-run before
-   * any is written, and all refusals are reported together.
+   * any is written, and all refusals are reported together, unless the {@link Obstacles} find an
+   * order that ends them.
    */
-  public ChangeSet apply(Target target, List<DesiredObject> objects, ApplyOptions choices) {
+  public ChangeSet apply(
+      Target target, List<DesiredObject> objects, ApplyOptions choices, Obstacles obstacles) {
     Applying applying =
-        new Applying(target, choices, dryRunner(target, objects, choices, false), false);
+        new Applying(target, choices, dryRunner(target, objects, choices, false), obstacles, false);
     Map<ApplyOrder.Stage, List<DesiredObject>> stages =
         objects.stream()
             .sorted(Comparator.comparing(DesiredObject::id, ApplyOrder.BY_KIND))
             .collect(
                 Collectors.groupingBy(
-                    desired -> ApplyOrder.stageOf(desired.id(), options.customStageKinds()),
+                    desired -> stageOf(desired, objects, target.run()),
                     TreeMap::new,
                     Collectors.toList()));
     List<Change> changes = new ArrayList<>();
@@ -79,7 +83,12 @@ public final class Applier {
    */
   public ChangeSet restore(Target target, List<DesiredObject> objects, ApplyOptions choices) {
     Applying applying =
-        new Applying(target, choices, dryRunner(target, objects, choices, true), true);
+        new Applying(
+            target,
+            choices,
+            dryRunner(target, objects, choices, true),
+            Obstacles.withoutPrune(target),
+            true);
     List<DesiredObject> sorted =
         objects.stream()
             .sorted(Comparator.comparing(DesiredObject::id, ApplyOrder.BY_KIND))
@@ -87,6 +96,25 @@ public final class Applier {
     List<Change> changes = applying.stage(sorted, _ -> {}, _ -> {});
     applying.finish();
     return new ChangeSet(changes);
+  }
+
+  /**
+   * A default PriorityClass may have to have the one that it replaces deleted first. That must wait
+   * until all other objects have passed their dry runs, which is in the last stage.
+   */
+  private ApplyOrder.Stage stageOf(
+      DesiredObject desired, List<DesiredObject> all, ReconcileContext run) {
+    boolean mayReplace =
+        ExclusiveValues.isPriorityClass(desired.id())
+            && ExclusiveValues.isDefaultPriority(desired.body())
+            && new OwnerInventory(run)
+                .entries().stream()
+                    .map(InventoryEntry::id)
+                    .filter(ExclusiveValues::isPriorityClass)
+                    .anyMatch(id -> all.stream().map(DesiredObject::id).noneMatch(id::equals));
+    return mayReplace
+        ? ApplyOrder.Stage.REST
+        : ApplyOrder.stageOf(desired.id(), options.customStageKinds());
   }
 
   private DryRunner dryRunner(

@@ -86,6 +86,11 @@ public final class ApplyOrder {
             .values());
   }
 
+  /** Whether it is of the last wave. */
+  public static boolean isWebhook(ObjectId id) {
+    return LAST.contains(id.kind());
+  }
+
   private static int wave(String kind) {
     int rank = rank(kind);
     if (kind.endsWith("RoleBinding") || kind.equals("Secret")) {

@@ -26,4 +26,26 @@ record ApplyTask(
   Change changeOf(Change.Action action, String note, Optional<ObjectNode> live) {
     return new Change(ref(), action, live.map(KubeJson::uidOf).orElse(""), note, live);
   }
+
+  /** With the id that it is written with, even if the server drops its namespace. */
+  ObjectNode manifest() {
+    return ref().id().equals(desired.id()) ? plan.body() : desired.body();
+  }
+
+  boolean isWrite() {
+    return !(step() instanceof Step.Keep);
+  }
+
+  Change kept(Step.Keep keep) {
+    Change.Action action =
+        switch (keep.why()) {
+          case UNCHANGED ->
+              plan.isRelabelled() ? Change.Action.RELABELLED : Change.Action.UNCHANGED;
+          case SHARED -> Change.Action.SHARED;
+          case CONTESTED -> Change.Action.CONTESTED;
+          case DRIFTED -> Change.Action.DRIFTED;
+          default -> Change.Action.SKIPPED;
+        };
+    return changeOf(action, keep.reason(), plan.live());
+  }
 }

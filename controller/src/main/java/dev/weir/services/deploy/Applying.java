@@ -1,15 +1,14 @@
 package dev.weir.services.deploy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.clients.kube.Discovery;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.ObjectRef;
-import dev.weir.engines.plan.DataKinds;
 import dev.weir.engines.plan.Step;
 import dev.weir.services.cluster.Parallel;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.cluster.WatchedObject;
 import dev.weir.services.desired.DesiredObject;
-import dev.weir.services.runtime.PlannedChange;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
@@ -17,13 +16,17 @@ import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** One run's applying: which objects need a look, and carrying out their plans. */
 final class Applying {
@@ -40,9 +43,17 @@ final class Applying {
   private final DryRunner planner;
   private final boolean onlyRestores;
   private final Verdicts verdicts;
-  private final List<ObjectId> foreseen = new ArrayList<>();
+  private final Obstacles obstacles;
+  private final PlannedWrites planned;
 
-  Applying(Target target, ApplyOptions options, DryRunner planner, boolean onlyRestores) {
+  Applying(
+      Target target,
+      ApplyOptions options,
+      DryRunner planner,
+      Obstacles obstacles,
+      boolean onlyRestores) {
+    this.obstacles = obstacles;
+    this.planned = new PlannedWrites(target, obstacles);
     this.onlyRestores = onlyRestores;
     this.target = target;
     this.run = target.run();
@@ -57,9 +68,12 @@ final class Applying {
       Consumer<List<InventoryEntry>> beforeWriting,
       Consumer<Change> told) {
     if (run.isDryRun()) {
-      List<Change> planned = dryRun(objects);
-      planned.forEach(told);
-      return planned;
+      List<Obstacles.Refused> refused = new ArrayList<>();
+      List<ApplyTask> tasks =
+          each(planned.checkableOf(objects), desired -> desired, this::plan, refused);
+      List<Change> foreseen = planned.report(tasks, refused);
+      foreseen.forEach(told);
+      return foreseen;
     }
     IdentityHashMap<DesiredObject, Change> changes = new IdentityHashMap<>();
     List<DesiredObject> unknown = new ArrayList<>();
@@ -68,23 +82,94 @@ final class Applying {
             .standing(desired)
             .ifPresentOrElse(change -> changes.put(desired, change), () -> unknown.add(desired)));
     try {
-      List<ApplyTask> tasks = awaitAutoscalers(Parallel.map(unknown, this::plan).orThrow());
-      List<ApplyTask> writes =
-          tasks.stream().filter(task -> !(task.step() instanceof Step.Keep)).toList();
-      if (!writes.isEmpty()) {
-        beforeWriting.accept(writes.stream().map(task -> task.ref().entry()).toList());
-      }
-      for (List<ApplyTask> wave : ApplyOrder.waves(tasks, task -> task.ref().id())) {
-        wave.forEach(this::deleteIfRecreated);
-        Parallel.Results<Map.Entry<DesiredObject, Change>> results =
-            Parallel.map(wave, task -> Map.entry(task.desired(), carryOut(task, 1)));
-        results.values().forEach(result -> changes.put(result.getKey(), result.getValue()));
-        results.orThrow();
-      }
+      converge(unknown, beforeWriting, changes);
     } finally {
       objects.stream().map(changes::get).filter(Objects::nonNull).forEach(told);
     }
     return objects.stream().map(changes::get).toList();
+  }
+
+  /** Plans and writes the objects, first those that the refusal of others calls for. */
+  private void converge(
+      List<DesiredObject> objects,
+      Consumer<List<InventoryEntry>> beforeWriting,
+      IdentityHashMap<DesiredObject, Change> changes) {
+    List<DesiredObject> pending = new ArrayList<>(objects);
+    while (!pending.isEmpty()) {
+      List<Obstacles.Refused> refused = new ArrayList<>();
+      List<ApplyTask> tasks = each(pending, desired -> desired, this::plan, refused);
+      if (refused.isEmpty()) {
+        write(awaitAutoscalers(tasks), beforeWriting, changes, refused);
+      }
+      if (!refused.isEmpty()) {
+        Set<ObjectId> refusedIds =
+            refused.stream().map(Obstacles.Refused::id).collect(Collectors.toSet());
+        List<ObjectNode> accepted =
+            tasks.stream()
+                .filter(task -> task.isWrite() && !changes.containsKey(task.desired()))
+                .filter(task -> !refusedIds.contains(task.desired().id()))
+                .map(ApplyTask::manifest)
+                .toList();
+        Set<ObjectId> first = obstacles.clear(refused, accepted);
+        converge(
+            pending.stream().filter(desired -> first.contains(desired.id())).toList(),
+            beforeWriting,
+            changes);
+      }
+      pending.removeIf(changes::containsKey);
+    }
+  }
+
+  /** In waves. A wave with a refusal is the last: a dry run does not show that an IP is taken. */
+  private void write(
+      List<ApplyTask> tasks,
+      Consumer<List<InventoryEntry>> beforeWriting,
+      IdentityHashMap<DesiredObject, Change> changes,
+      List<Obstacles.Refused> refused) {
+    List<InventoryEntry> writes =
+        tasks.stream().filter(ApplyTask::isWrite).map(task -> task.ref().entry()).toList();
+    if (!writes.isEmpty()) {
+      beforeWriting.accept(writes);
+    }
+    for (List<ApplyTask> wave : ApplyOrder.waves(tasks, task -> task.ref().id())) {
+      wave.forEach(this::deleteIfRecreated);
+      each(wave, ApplyTask::desired, task -> Map.entry(task.desired(), carryOut(task, 1)), refused)
+          .forEach(result -> changes.put(result.getKey(), result.getValue()));
+      if (!refused.isEmpty()) {
+        return;
+      }
+    }
+  }
+
+  /**
+   * Takes a step for all items side by side. Those for which it fails join the refused, in order.
+   */
+  private <T, R> List<R> each(
+      List<T> items,
+      Function<T, DesiredObject> objectOf,
+      Function<T, R> step,
+      List<Obstacles.Refused> refused) {
+    Map<T, WeirException> failures = Collections.synchronizedMap(new IdentityHashMap<>());
+    Parallel.Results<R> results =
+        Parallel.map(
+            items,
+            item -> {
+              try {
+                return step.apply(item);
+              } catch (WeirException e) {
+                failures.put(item, e);
+                throw e;
+              }
+            });
+    for (T item : items) {
+      WeirException failure = failures.get(item);
+      if (failure != null) {
+        DesiredObject desired = objectOf.apply(item);
+        refused.add(
+            new Obstacles.Refused(desired.body(), failure, variant -> plan(desired, variant)));
+      }
+    }
+    return results.values();
   }
 
   /** Call after the last stage. */
@@ -93,11 +178,11 @@ final class Applying {
   }
 
   /** Gives an autoscaler a moment to appear before a count that left the manifest falls to one. */
-  private List<ApplyTask> awaitAutoscalers(List<ApplyTask> planned) {
+  private List<ApplyTask> awaitAutoscalers(List<ApplyTask> tasks) {
     Predicate<ApplyTask> drops = task -> task.plan().left().dropsReplicas();
-    List<DesiredObject> dropping = planned.stream().filter(drops).map(ApplyTask::desired).toList();
+    List<DesiredObject> dropping = tasks.stream().filter(drops).map(ApplyTask::desired).toList();
     if (dropping.isEmpty()) {
-      return planned;
+      return tasks;
     }
     Instant end = Instant.now().plus(AUTOSCALER_GRACE);
     do {
@@ -106,49 +191,14 @@ final class Applying {
     } while (Instant.now().isBefore(end)
         && Parallel.map(dropping, this::plan).orThrow().stream().anyMatch(drops));
     // People may have changed any of the objects meanwhile.
-    return Parallel.map(planned, task -> plan(task.desired())).orThrow();
-  }
-
-  /** Plans one stage and tells of its writes, without a single one. */
-  private List<Change> dryRun(List<DesiredObject> objects) {
-    List<DesiredObject> checkable = new ArrayList<>();
-    for (DesiredObject object : objects) {
-      if (foreseen.stream().anyMatch(definition -> defines(definition, object.id()))) {
-        // The server cannot judge it before its namespace or its kind exists.
-        run.reportPlanned(PlannedChange.Type.CHANGE, object.id() + " would be created");
-      } else {
-        checkable.add(object);
-      }
-    }
-    return Parallel.map(checkable, this::plan).orThrow().stream().map(this::foresee).toList();
-  }
-
-  /** Whether an object needs another to exist: its namespace, or a CRD of its group. */
-  private static boolean defines(ObjectId definition, ObjectId other) {
-    return definition.isCrd()
-        ? definition.name().substring(definition.name().indexOf('.') + 1).equals(other.group())
-        : definition.name().equals(other.namespace());
-  }
-
-  private Change foresee(ApplyTask task) {
-    ObjectId id = task.step().id();
-    if (task.step() instanceof Step.Create && (id.isCrd() || DataKinds.isNamespace(id))) {
-      foreseen.add(id);
-    }
-    return switch (task.step()) {
-      case Step.Keep keep -> kept(task, keep);
-      case Step.Create _ -> foresee(task, "would be created");
-      case Step.Recreate _ -> foresee(task, "would be deleted and created again");
-      default -> foresee(task, "would change in " + task.step().reason());
-    };
-  }
-
-  private Change foresee(ApplyTask task, String write) {
-    run.reportPlanned(PlannedChange.Type.CHANGE, task.ref() + " " + write);
-    return task.changeOf(Change.Action.UNCHANGED, "", task.plan().live());
+    return Parallel.map(tasks, task -> plan(task.desired())).orThrow();
   }
 
   private ApplyTask plan(DesiredObject desired) {
+    return plan(desired, desired.body());
+  }
+
+  private ApplyTask plan(DesiredObject desired, ObjectNode manifest) {
     try {
       ObjectRef ref =
           target
@@ -156,7 +206,7 @@ final class Applying {
               .discovery()
               .require(desired.apiVersion(), desired.id().kind())
               .ref(desired.id().namespace(), desired.id().name());
-      ObjectNode body = target.owner().label(desired.body());
+      ObjectNode body = target.owner().label(manifest);
       run.scrubber().hideValuesOf(body);
       if (!ref.type().namespaced()) {
         body.withObjectProperty("metadata").remove("namespace");
@@ -210,7 +260,7 @@ final class Applying {
     try {
       Change change =
           task.step() instanceof Step.Keep keep
-              ? kept(task, keep)
+              ? task.kept(keep)
               : new ObjectWriter(target).write(task);
       verdicts.remember(task, change);
       return change;
@@ -229,26 +279,17 @@ final class Applying {
     }
   }
 
-  private static Change kept(ApplyTask task, Step.Keep keep) {
-    Change.Action action =
-        switch (keep.why()) {
-          case UNCHANGED ->
-              task.plan().isRelabelled() ? Change.Action.RELABELLED : Change.Action.UNCHANGED;
-          case SHARED -> Change.Action.SHARED;
-          case CONTESTED -> Change.Action.CONTESTED;
-          case DRIFTED -> Change.Action.DRIFTED;
-          default -> Change.Action.SKIPPED;
-        };
-    return task.changeOf(action, keep.reason(), task.plan().live());
-  }
-
   private WeirException failure(DesiredObject desired, String step, WeirException cause) {
     String message = WeirException.messageOf(cause);
     String verb = step + " failed";
-    if (cause instanceof KubeException refusal && refusal.isNotFound()) {
+    KubeException refusal = KubeException.behind(cause).orElse(null);
+    if (refusal != null && refusal.isNotFound()) {
       verb = "not found";
-      target.kube().discovery().forget(desired.apiVersion());
-    } else if (cause instanceof KubeException refusal && !refusal.reason().isEmpty()) {
+      message += adviceOnVersion(desired);
+    } else if (Refusals.textOf(cause).contains("convert CR from an invalid group/version")) {
+      message +=
+          "\n  it is stored in a version that its CRD has dropped; add that version again, and write the object once";
+    } else if (refusal != null && !refusal.reason().isEmpty()) {
       verb += " (" + refusal.reason() + ")";
     }
     String subject =
@@ -260,5 +301,21 @@ final class Applying {
     return message.contains("duplicate entries") && !desired.repeats().isEmpty()
         ? failure.withContext(String.join("; ", desired.repeats()))
         : failure;
+  }
+
+  /** It also drops what is cached of the version, whose CRD may have been replaced. */
+  private String adviceOnVersion(DesiredObject desired) {
+    Discovery discovery = target.kube().discovery();
+    ObjectId id = desired.id();
+    discovery.forget(desired.apiVersion());
+    return discovery.find(desired.apiVersion(), id.kind()).isPresent()
+        ? ""
+        : discovery
+            .findAnyVersion(id.group(), id.kind())
+            .map(type ->
+                "\n  the cluster serves it as "
+                    + type.apiVersion()
+                    + "; change the manifest to that")
+            .orElse("");
   }
 }

@@ -8,6 +8,7 @@ import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.ResourceVersion;
+import dev.weir.engines.plan.ExclusiveValues;
 import dev.weir.engines.plan.HolderRule;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
@@ -19,7 +20,10 @@ import dev.weir.services.cluster.ClusterReader;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.ownership.Owners;
+import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -35,7 +39,7 @@ final class DryRunner {
    * A step, with what it takes to carry it out.
    *
    * @param takeover a JSON patch to send before an update, which may be empty
-   * @param clearRollingUpdate the Deployment's strategy must be switched by a patch first
+   * @param repair what gets past a refusal of the update; its patch is a part of the takeover
    * @param blame who changed which fields, should this turn out to be drift
    * @param isAllOnRecord whether every field that differs was set by another manager
    * @param isRelabelled whether the object does not name its owner, and is to stay so for now
@@ -46,7 +50,7 @@ final class DryRunner {
       ObjectNode body,
       Optional<ObjectNode> live,
       ArrayNode takeover,
-      boolean clearRollingUpdate,
+      Optional<Repair> repair,
       String blame,
       boolean isAllOnRecord,
       boolean isRelabelled,
@@ -56,7 +60,17 @@ final class DryRunner {
     static Planned unwritten(
         Step.Keep step, ObjectNode body, Optional<ObjectNode> live, LeftAlone left) {
       return new Planned(
-          step, body, live, KubeJson.array(), false, "", false, false, left, List.of(), List.of());
+          step,
+          body,
+          live,
+          KubeJson.array(),
+          Optional.empty(),
+          "",
+          false,
+          false,
+          left,
+          List.of(),
+          List.of());
     }
 
     /** Whether it only takes over fields that are as the manifest has them. */
@@ -145,15 +159,21 @@ final class DryRunner {
     List<Owner> holders =
         live.map(found -> HolderRule.holdersOf(target.owner(), body, found)).orElse(List.of());
     OwnershipIndex index = owners.holders(target, holders, ref.id());
-    Step step =
-        new WritePlanner(target.owner(), options.force(), cluster)
-            .plan(
-                new WritePlanner.Write(ref.id(), body, desired.digest(), desired.origin()),
-                live,
-                index,
-                () -> update.orElseThrow().attempt(edits, ignored, dryRunOverLive));
-    if (step instanceof Step.Recreate) {
-      requireCreatable(target, ref, body);
+    Step step;
+    try {
+      step =
+          new WritePlanner(target.owner(), options.force(), cluster)
+              .plan(
+                  new WritePlanner.Write(ref.id(), body, desired.digest(), desired.origin()),
+                  live,
+                  index,
+                  () -> update.orElseThrow().attempt(edits, ignored, dryRunOverLive));
+      if (step instanceof Step.Recreate) {
+        requireReplaceable(target, ref, body, live.orElseThrow());
+      }
+    } catch (WeirException e) {
+      live.ifPresent(found -> RefusedObjects.watch(target, ref, found, e));
+      throw e;
     }
     List<OwnershipIndex.Claim> claims = index.claimsOn(ref.id());
     return update
@@ -164,7 +184,7 @@ final class DryRunner {
                 body,
                 live,
                 KubeJson.array(),
-                false,
+                Optional.empty(),
                 "",
                 false,
                 false,
@@ -183,17 +203,16 @@ final class DryRunner {
     return owners.holders(target, holders, id).claimsOn(id);
   }
 
-  /** The server validates and admits a new object before it notices that the name is taken. */
-  static void requireCreatable(Target target, ObjectRef ref, ObjectNode body) {
-    try {
-      target
-          .kube()
-          .dryRun()
-          .create(ref.type(), ref.namespace(), body, target.owner().kind().fieldManager());
-    } catch (KubeException refusal) {
-      if (!refusal.reason().equals("AlreadyExists")) {
-        throw refusal;
-      }
+  /** Fails unless the manifest would be accepted once the live object is gone. */
+  static void requireReplaceable(Target target, ObjectRef ref, ObjectNode body, ObjectNode live) {
+    RefusedUpdate.requireCreatable(target.kube(), target.owner().kind(), ref, body, live);
+    // A dry run does not look whether a cluster IP is free.
+    Set<String> asked = new HashSet<>(ExclusiveValues.addressesOf(body));
+    asked.removeAll(ExclusiveValues.addressesOf(live));
+    if (!asked.isEmpty()
+        && target.newReader().listWhole("v1", "Service", "", "").stream()
+            .anyMatch(other -> !Collections.disjoint(asked, ExclusiveValues.addressesOf(other)))) {
+      throw new WeirException("spec.clusterIP: the address is already allocated");
     }
   }
 

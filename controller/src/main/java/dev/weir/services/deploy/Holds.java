@@ -24,6 +24,7 @@ import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -41,6 +42,12 @@ public final class Holds {
   private static final ResourceType TYPE = ResourceType.of(Hold.KIND);
   private static final String MANAGER = "weir";
   private static final int MOST_LISTED = 2_000;
+
+  /** An approval, and the token of what is left of the objects that it has released. */
+  private static final class Narrowed {
+    private String given = "";
+    private String rest = "";
+  }
 
   private Holds() {}
 
@@ -97,6 +104,22 @@ public final class Holds {
             .map(HoldSpec.HeldObject::object)
             .collect(Collectors.toSet());
     return id -> names.contains(id.toString());
+  }
+
+  /** Lets an approval stand for the rest of its objects once some have been deleted ahead. */
+  static void narrowApproval(ReconcileContext run, List<String> heldUids, Collection<String> gone) {
+    if (Plan.Held.tokenOf(heldUids.stream()).equals(approvalOf(run))) {
+      Narrowed narrowed = run.memory(Narrowed.class, Narrowed::new);
+      narrowed.given = run.metadata().annotations().getOrDefault(PruneGuard.APPROVAL, "");
+      narrowed.rest = Plan.Held.tokenOf(heldUids.stream().filter(uid -> !gone.contains(uid)));
+    }
+  }
+
+  /** The token that is approved; empty if there is none. */
+  static String approvalOf(ReconcileContext run) {
+    String given = run.metadata().annotations().getOrDefault(PruneGuard.APPROVAL, "");
+    Narrowed narrowed = run.memory(Narrowed.class, Narrowed::new);
+    return given.equals(narrowed.given) ? narrowed.rest : given;
   }
 
   static boolean wasMass(ReconcileContext run) {

@@ -4,15 +4,18 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeClient;
+import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.plan.Controls;
 import dev.weir.engines.plan.Step;
 import dev.weir.services.cluster.Target;
+import java.time.Duration;
 import java.util.Optional;
-import java.util.Set;
 
 /** Sends the writes that the plan for one object asks for. */
 record ObjectWriter(Target target) {
+  private static final Duration REPLAN = Duration.ofSeconds(5);
+
   /** For a re-creation, the old object must be gone by now. */
   Change write(ApplyTask task) {
     return switch (task.step()) {
@@ -28,24 +31,18 @@ record ObjectWriter(Target target) {
     if (!plan.takeover().isEmpty()) {
       target.kube().patch(task.ref(), KubeClient.Patch.JSON, plan.takeover(), manager);
     }
-    if (plan.clearRollingUpdate()) {
-      ObjectNode patched =
-          target
-              .kube()
-              .patch(task.ref(), KubeClient.Patch.STRATEGIC, Refusals.switchToRecreate(), manager);
-      target
-          .kube()
-          .patch(
-              task.ref(),
-              KubeClient.Patch.JSON,
-              ManagedFields.merge(
-                  patched,
-                  manager,
-                  entry -> entry.path("manager").asText().equals(manager),
-                  Set.of()),
-              manager);
+    try {
+      Change change = apply(task, Change.Action.CONFIGURED);
+      plan.repair().ifPresent(repair -> repair.report(target.run(), task.ref()));
+      return change;
+    } catch (KubeException refusal) {
+      if (plan.repair().filter(repair -> repair.removed().isEmpty()).isPresent()) {
+        // The outdated managed fields have hidden this refusal, for which a new plan may have a
+        // way.
+        target.run().waker().wakeWithin(REPLAN);
+      }
+      throw refusal;
     }
-    return apply(task, Change.Action.CONFIGURED);
   }
 
   /** A protection that somebody set on the old object passes to the new one, and stays theirs. */

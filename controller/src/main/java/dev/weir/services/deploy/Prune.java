@@ -277,7 +277,7 @@ public final class Prune {
     }
   }
 
-  private static String linesOf(Map<ObjectId, String> texts) {
+  static String linesOf(Map<ObjectId, String> texts) {
     return texts.entrySet().stream()
         .map(entry -> entry.getKey() + " " + entry.getValue())
         .collect(Collectors.joining("\n"));

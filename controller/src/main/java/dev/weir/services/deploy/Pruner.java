@@ -22,10 +22,12 @@ import dev.weir.services.runtime.Status;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.ObjectId;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,7 +48,8 @@ public final class Pruner {
 
   /** The guard as the owner's annotations set it. It fails if one of them is wrong. */
   public PruneGuard guardOf(ReconcileContext run) {
-    Map<String, String> annotations = run.metadata().annotations();
+    Map<String, String> annotations = new HashMap<>(run.metadata().annotations());
+    annotations.put(PruneGuard.APPROVAL, Holds.approvalOf(run));
     boolean deleted = run.metadata().deletionTimestamp() != null;
     return defaults
         .tunedBy(annotations)
@@ -58,7 +61,22 @@ public final class Pruner {
     return new Prune(target, removal, target.newReader(), guardOf(target.run()), owners, blocked);
   }
 
-  /** The same for one object that the caller has just read. */
+  /** For {@link Obstacles}: plans, if it comes to that, the prune that is to follow some writes. */
+  public Obstacles obstacles(Target target, Supplier<Removal> removal) {
+    Supplier<EarlyPrune> plan =
+        () -> {
+          Removal planned = removal.get();
+          ClusterReader cluster = target.newReader();
+          // No release waits for this plan, since it settles nothing.
+          Prune prune =
+              new Prune(
+                  target, planned, cluster, guardOf(target.run()), owners, new BlockedReleases());
+          return new EarlyPrune(target, cluster, prune.plan(), planned.propagation());
+        };
+    return new Obstacles(target, Optional.of(plan));
+  }
+
+  /** Plans for one object that the caller has just read. */
   public Prune plan(Target target, Cause cause, ObjectRef ref, ObjectNode live) {
     ClusterReader cluster = target.newReader();
     cluster.saw(ref, Optional.of(live));
@@ -77,7 +95,7 @@ public final class Pruner {
    * further leaves word of it for the next.
    */
   public ChangeSet applyAndPrune(
-      Target target, List<DesiredObject> desired, Supplier<ChangeSet> apply) {
+      Target target, List<DesiredObject> desired, Function<Obstacles, ChangeSet> apply) {
     ReconcileContext run = target.run();
     OwnerInventory inventory = new OwnerInventory(run);
     List<InventoryEntry> before = Failure.during(Applier.FAILED, inventory::entries);
@@ -95,7 +113,11 @@ public final class Pruner {
             .isPresent()) {
       Holds.expect(run, HoldReason.MASS_REMOVAL);
     }
-    ChangeSet changes = Failure.during(Applier.FAILED, apply);
+    Obstacles obstacles =
+        obstacles(
+            target,
+            () -> Removal.of(causeOf(run, before.size()), before).before(wanted, () -> desired));
+    ChangeSet changes = Failure.during(Applier.FAILED, () -> apply.apply(obstacles));
     inventory.set(Stream.concat(changes.entries(), before.stream()));
     Failure.during(
         Prune.FAILED,
@@ -165,7 +187,7 @@ public final class Pruner {
     Step.Recreate step =
         (wasRolledBack ? planner.planRolledBack(live) : planner.planInherited(live))
             .orElseThrow(() -> refusal);
-    DryRunner.requireCreatable(target, ref, manifest);
+    DryRunner.requireReplaceable(target, ref, manifest, live);
     Deleter.deleteFor(step, target, ref, live);
   }
 }

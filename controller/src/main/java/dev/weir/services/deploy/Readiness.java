@@ -277,6 +277,7 @@ public final class Readiness {
                 .kube()
                 .discovery()
                 .find(subject.apiVersion(), id.kind())
+                .or(() -> target.kube().discovery().findAnyVersion(id.group(), id.kind()))
                 .map(type -> {
                   ObjectRef ref = type.ref(id.namespace(), id.name());
                   boolean isLabelled =
@@ -293,7 +294,17 @@ public final class Readiness {
   private Health read(Subject subject) {
     WatchedObject object = Objects.requireNonNull(followed.get(subject.id()));
     try {
-      return judge(subject, object, target.kube().get(object.ref()));
+      Optional<ObjectNode> live = target.kube().get(object.ref());
+      // Discovery's cache may have a version that the CRD has dropped, whose objects seem absent.
+      if (live.isEmpty() && !subject.id().isBuiltIn()) {
+        target.kube().discovery().forget(object.ref().type().apiVersion());
+        followed.remove(subject.id());
+        WatchedObject served = follow(subject).orElse(object);
+        if (!served.ref().equals(object.ref())) {
+          return judge(subject, served, target.kube().get(served.ref()));
+        }
+      }
+      return judge(subject, object, live);
     } catch (KubeException e) {
       mustPoll.set(true);
       return new Health(Health.Status.IN_PROGRESS, WeirException.messageOf(e), null);

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeException;
-import dev.weir.clients.kube.KubeJson;
-import dev.weir.engines.plan.WritePlanner;
+import dev.weir.engines.plan.LeftoverRule.Fault;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,9 +17,9 @@ public final class Refusals {
   private static final Pattern IMMUTABLE =
       Pattern.compile(
           "immutable|may not change|cannot change|may not be changed|cannot be changed|can not be changed|updates to [^:]* (are|is) forbidden");
-  private static final Pattern CLASH =
+  private static final Pattern VERSION_MISMATCH =
       Pattern.compile(
-          "Duplicate value|may not be specified when `value`|may not specify more than 1");
+          "field not declared in schema|invalid group/version|no corresponding type|expected \\w+.*, got");
   private static final Pattern UNKNOWN_FIELD =
       Pattern.compile("(?m)(?:^\\s*|: )(\\.\\S.*?): field not declared in schema");
   private static final Pattern STEP =
@@ -27,15 +27,10 @@ public final class Refusals {
 
   private Refusals() {}
 
-  /** What a refused dry run over a live object means for the plan. Most refusals are thrown. */
-  public static WritePlanner.Trial trialOf(KubeException refusal, JsonNode body) {
-    if (isLeftoverRollingUpdate(refusal, body)) {
-      return new WritePlanner.Trial.Accepted("spec.strategy");
-    }
-    if (!isImmutableField(refusal)) {
-      throw refusal;
-    }
-    return new WritePlanner.Trial.Immutable(refusal);
+  /** The server's own words, to match on and never to show. Without any, the failure's. */
+  public static String textOf(WeirException failure) {
+    return WeirException.messageOf(
+        KubeException.behind(failure).<WeirException>map(refusal -> refusal).orElse(failure));
   }
 
   public static boolean isImmutableField(KubeException refusal) {
@@ -43,35 +38,65 @@ public final class Refusals {
         && IMMUTABLE.matcher(WeirException.messageOf(refusal)).find();
   }
 
-  /** Whether two list items or two fields may not stand together. */
-  static boolean isClash(KubeException refusal) {
-    return refusal.code() == 422 && CLASH.matcher(WeirException.messageOf(refusal)).find();
+  /** Whether it is worth reading the live object to ask {@link RefusedUpdate}. */
+  public static boolean mayHaveRemedy(KubeException refusal) {
+    return refusal.code() == 422
+        || isImmutableField(refusal)
+        || isVersionMismatch(refusal)
+        || isLiveObjectMistyped(refusal);
   }
 
-  static String fieldsOf(KubeException refusal) {
-    return Differences.summaryOf(
-        refusal.causes().stream().map(cause -> cause.path("field").asText()).distinct().toList());
+  /** What validation found. An admission policy's denial has the same code, and names no field. */
+  static List<Fault> faultsOf(KubeException refusal) {
+    return refusal.causes().stream()
+        .filter(cause -> refusal.code() == 422 && !cause.path("field").asText().isEmpty())
+        .map(cause -> Fault.of(cause.path("field").asText(), cause.path("reason").asText()))
+        .toList();
   }
 
-  /** The server defaulted {@code rollingUpdate}, so no manager owns it and no apply removes it. */
-  public static boolean isLeftoverRollingUpdate(KubeException refusal, JsonNode body) {
-    return ObjectId.of(body).is("apps", "Deployment")
-        && body.at("/spec/strategy/type").asText().equals("Recreate")
-        && !body.at("/spec/strategy/rollingUpdate").isObject()
-        && refusal.causes().size() == 1
-        && refusal.causes().getFirst().path("field").asText().equals("spec.strategy.rollingUpdate");
+  /** Whether the manifest fits its schema, and the object does not fit that of another version. */
+  static boolean isVersionMismatch(KubeException refusal) {
+    String text = textOf(refusal);
+    return refusal.code() == 500
+        && !text.contains("typed patch object")
+        && VERSION_MISMATCH.matcher(text).find();
   }
 
-  /** The strategic merge patch that clears it. */
-  public static ObjectNode switchToRecreate() {
-    ObjectNode patch = KubeJson.object();
-    patch
-        .putObject("spec")
-        .putObject("strategy")
-        .put("type", "Recreate")
-        .putArray("$retainKeys")
-        .add("type");
-    return patch;
+  /** Whether a CRD has changed the type of a field for which the object still has an old value. */
+  static boolean isLiveObjectMistyped(KubeException refusal) {
+    return refusal.code() == 500 && textOf(refusal).contains("typed live object");
+  }
+
+  /** What to do if a CRD drops a version in which objects may still be stored. */
+  static Optional<String> adviceOnStoredVersions(
+      KubeException refusal, JsonNode manifest, JsonNode live) {
+    if (refusal.causes().stream()
+        .noneMatch(cause -> cause.path("field").asText().startsWith("status.storedVersions"))) {
+      return Optional.empty();
+    }
+    String storage = storageVersionOf(manifest);
+    String firstStep =
+        storage.equals(storageVersionOf(live))
+            ? ""
+            : "first commit the CRD with its old versions too, and %s as the one to store; then "
+                .formatted(storage);
+    return Optional.of(
+        """
+        objects may still be stored in a version that this drops; %1$sstore them anew with \
+        `kubectl get %2$s -A -o json | kubectl replace -f -`, and put that on record with \
+        `kubectl patch crd %2$s --subresource=status --type=merge \
+        -p '{"status":{"storedVersions":["%3$s"]}}'`\
+        """
+            .formatted(firstStep, ObjectId.of(live).name(), storage));
+  }
+
+  private static String storageVersionOf(JsonNode crd) {
+    return crd.at("/spec/versions")
+        .valueStream()
+        .filter(version -> version.path("storage").asBoolean())
+        .map(version -> version.path("name").asText())
+        .findFirst()
+        .orElse("");
   }
 
   /**

@@ -48,6 +48,11 @@ public record Removal(
         propagation);
   }
 
+  /** With what the owner is about to apply. */
+  public Removal before(Set<ObjectId> ids, Supplier<List<DesiredObject>> manifests) {
+    return new Removal(cause, candidates, ids, Set.of(), Set.of(), manifests, release, propagation);
+  }
+
   public Removal keeping(Set<ObjectId> ids, Set<ObjectId> coming) {
     return new Removal(cause, candidates, ids, wantedUids, coming, applied, release, propagation);
   }

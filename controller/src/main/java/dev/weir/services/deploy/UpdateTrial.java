@@ -7,7 +7,6 @@ import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.plan.ControlRule;
-import dev.weir.engines.plan.FieldOwner;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.engines.plan.OwnershipIndex;
@@ -15,12 +14,14 @@ import dev.weir.engines.plan.RelabelRule;
 import dev.weir.engines.plan.Step;
 import dev.weir.engines.plan.WritePlanner;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.RefusedUpdate.Remedy;
+import dev.weir.values.fault.WeirException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The dry run of a manifest over an object that exists, and what it has shown.
@@ -41,7 +42,7 @@ final class UpdateTrial {
   private LeftAlone left = LeftAlone.NOTHING;
   private String blame = "";
   private boolean isAllOnRecord;
-  private boolean clearRollingUpdate;
+  private Optional<Repair> repair = Optional.empty();
   private boolean isRelabelled;
 
   UpdateTrial(
@@ -88,18 +89,17 @@ final class UpdateTrial {
     try {
       return compare(dryRun.apply(body.equals(whole)));
     } catch (KubeException refusal) {
-      if (!takeable.isEmpty() && target.owner().holds(live) && Refusals.isClash(refusal)) {
-        return replaceAdditions(takeable, refusal);
-      }
-      WritePlanner.Trial trial = Refusals.trialOf(refusal, body);
-      clearRollingUpdate = Refusals.isLeftoverRollingUpdate(refusal, body);
-      if (clearRollingUpdate) {
-        blame = "spec.strategy was changed";
-      } else {
-        // A replacement has nothing of the live object to keep.
-        body.removeAll().setAll(whole);
-      }
-      return trial;
+      List<JsonPointer> kept = Stream.concat(left.controls().stream(), ignored.stream()).toList();
+      return switch (new RefusedUpdate(target.kube(), kind, ref, body, live)
+          .remedyFor(refusal, kept)) {
+        case Remedy.Mend(Repair found) -> after(found);
+        case Remedy.Replace(KubeException reason) -> {
+          // A replacement has nothing of the live object to keep.
+          body.removeAll().setAll(whole);
+          yield new WritePlanner.Trial.Immutable(reason);
+        }
+        case Remedy.None(WeirException failure) -> throw failure;
+      };
     }
   }
 
@@ -110,7 +110,7 @@ final class UpdateTrial {
         body,
         Optional.of(live),
         patch,
-        clearRollingUpdate,
+        repair,
         blame,
         isAllOnRecord,
         isRelabelled && !(step instanceof Step.Recreate),
@@ -137,29 +137,21 @@ final class UpdateTrial {
     left = left.with(List.of(how + " until the next interval")).deferred();
   }
 
-  /**
-   * An edit of a list item's key, such as a Service's port, makes a second item, beside which the
-   * manifest's is refused. No dry run can show the result, so the manifest is tried on its own.
-   */
-  private WritePlanner.Trial replaceAdditions(ArrayNode takeable, KubeException refusal) {
-    try {
-      DryRunner.requireCreatable(target, ref, body);
-    } catch (KubeException _) {
-      throw refusal;
-    }
-    patch = takeable;
-    String fields = Refusals.fieldsOf(refusal);
-    blame =
-        takeover.entriesOf(live).stream()
-                .map(FieldOwner::manager)
-                .distinct()
-                .collect(Collectors.joining(", "))
-            + " changed "
-            + fields;
-    return new WritePlanner.Trial.Accepted(fields);
+  /** A takeover replaces the same entries as the repair, so it starts from the repair's. */
+  private WritePlanner.Trial.Accepted after(Repair found) {
+    WritePlanner.Trial.Accepted trial = compare(found.result());
+    repair = Optional.of(found);
+    patch =
+        found
+            .patch()
+            .deepCopy()
+            .addAll(patch.isEmpty() ? patch : takeover.patchFor(found.patched(), left.controls()));
+    return trial.fields().isEmpty()
+        ? new WritePlanner.Trial.Accepted("metadata.managedFields")
+        : trial;
   }
 
-  private WritePlanner.Trial compare(ObjectNode result) {
+  private WritePlanner.Trial.Accepted compare(ObjectNode result) {
     Blame blamed = new Blame(kind, live, result);
     List<JsonPointer> fields = blamed.fields();
     if (fields.isEmpty() && patch.isEmpty()) {

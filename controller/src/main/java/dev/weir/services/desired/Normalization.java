@@ -14,19 +14,37 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The changes that make an object safe for server-side apply, the same as Flux makes. Helm's own
+ * The changes that make an object safe for server-side apply, Flux's and a few more. Helm's own
  * writes get them too. They do not get the rule for empty fields, which {@link DesiredObject} adds.
  */
 public final class Normalization {
   private static final List<String> POD_SPECS =
       List.of("/spec", "/spec/template/spec", "/spec/jobTemplate/spec/template/spec");
 
+  private static final List<String> SERVER_FIELDS =
+      List.of(
+          "uid",
+          "resourceVersion",
+          "generation",
+          "selfLink",
+          "creationTimestamp",
+          "deletionTimestamp",
+          "deletionGracePeriodSeconds",
+          "managedFields");
+
+  /** Their writers keep changing or removing these, so applying them would never end. */
+  private static final List<String> CLUSTER_ANNOTATIONS =
+      List.of(
+          "kubectl.kubernetes.io/last-applied-configuration",
+          "deployment.kubernetes.io/revision",
+          "deprecated.daemonset.template.generation");
+
   private Normalization() {}
 
   public static void apply(ObjectNode object) {
     ObjectId id = ObjectId.of(object);
     ObjectNode metadata = object.withObjectProperty("metadata");
-    metadata.remove(List.of("creationTimestamp", "managedFields"));
+    dropWhatTheClusterWrote(object, metadata);
     metadata.removeIf(JsonNode::isNull);
     if (id.isCrd()) {
       dropPlaceholderCaBundle(object.at("/spec/conversion/webhook/clientConfig"));
@@ -40,6 +58,28 @@ public final class Normalization {
       defaultProtocol(object.path("spec").path("ports"));
     }
     containersOf(object).forEach(container -> defaultProtocol(container.path("ports")));
+  }
+
+  /** A manifest that was saved from {@code kubectl get} describes an object of the past. */
+  private static void dropWhatTheClusterWrote(ObjectNode object, ObjectNode metadata) {
+    String uid = metadata.path("uid").asText("");
+    if (!uid.isEmpty()
+        && ObjectId.of(object).is("batch", "Job")
+        && object.path("spec") instanceof ObjectNode spec
+        && !spec.path("manualSelector").asBoolean()) {
+      // The server gives a Job a selector and labels for its own UID, and refuses another's.
+      spec.remove("selector");
+      for (JsonNode labels :
+          List.of(metadata.path("labels"), spec.at("/template/metadata/labels"))) {
+        if (labels instanceof ObjectNode map) {
+          map.removeIf(value -> value.asText().equals(uid));
+        }
+      }
+    }
+    metadata.remove(SERVER_FIELDS);
+    if (metadata.path("annotations") instanceof ObjectNode annotations) {
+      annotations.remove(CLUSTER_ANNOTATIONS);
+    }
   }
 
   /** The containers of a built-in workload, without its init containers. */

@@ -249,7 +249,15 @@ public final class Actions {
       throw e;
     }
     markWritten(release, () -> update(release));
-    writing.writeAll(members, prunes.previous());
+    // Only a prune reads these, so they are made only if it asks.
+    Supplier<List<DesiredObject>> declared =
+        () ->
+            members.stream()
+                .filter(member -> Rendered.isDeclaration(member.id()))
+                .map(member ->
+                    DesiredObject.of(new Manifest(member.body().deepCopy(), member.origin())))
+                .toList();
+    writing.writeAll(members, prunes.previous(), prunes.obstacles(action, members, declared, crds));
     ChangeSet all = writing.changes();
     prunes.wrote(writing);
     FluxSkips.report(target.run(), all);
@@ -265,14 +273,6 @@ public final class Actions {
                 .filter(note -> !note.isEmpty())
                 .sorted()
                 .collect(Collectors.joining("\n")));
-    // Only a prune reads these, so they are made only if it asks.
-    Supplier<List<DesiredObject>> declared =
-        () ->
-            members.stream()
-                .filter(member -> Rendered.isDeclaration(member.id()))
-                .map(member ->
-                    DesiredObject.of(new Manifest(member.body().deepCopy(), member.origin())))
-                .toList();
     if (action == Action.ROLLBACK) {
       prunes.undoUpgrade(all, untouched, declared);
     } else {

@@ -13,6 +13,7 @@ import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Change;
 import dev.weir.services.deploy.ChangeSet;
 import dev.weir.services.deploy.Holds;
+import dev.weir.services.deploy.Obstacles;
 import dev.weir.services.deploy.OwnerInventory;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.deploy.Removal;
@@ -116,19 +117,36 @@ public final class ReleasePruner {
 
   /** After an install or upgrade has written its objects: prunes what the chart has dropped. */
   void prune(ChangeSet written, Supplier<List<DesiredObject>> declared, List<InventoryEntry> crds) {
+    attempted.rolledBackUids.clear();
+    Set<ObjectId> wanted = written.entries().map(InventoryEntry::id).collect(Collectors.toSet());
+    execute(dropped(wanted, crds).keeping(written, declared), BACKGROUND);
+  }
+
+  /** Lets an action delete ahead what it would delete after its writes, if that is in their way. */
+  Obstacles obstacles(
+      Action action,
+      List<ReleaseObject> members,
+      Supplier<List<DesiredObject>> declared,
+      List<InventoryEntry> crds) {
+    Set<ObjectId> wanted = members.stream().map(ReleaseObject::id).collect(Collectors.toSet());
+    return pruner.obstacles(
+        target,
+        () ->
+            (action == Action.ROLLBACK ? undone(List.of()) : dropped(wanted, crds))
+                .before(wanted, declared)
+                .by(previous.ownershipOf(storage.marks()), BACKGROUND));
+  }
+
+  private Removal dropped(Set<ObjectId> wanted, List<InventoryEntry> crds) {
     Set<ObjectId> seeded = crds.stream().map(InventoryEntry::id).collect(Collectors.toSet());
     List<InventoryEntry> candidates =
         everything().filter(entry -> !seeded.contains(entry.id().inNamespace(""))).toList();
-    Set<ObjectId> wanted = written.entries().map(InventoryEntry::id).collect(Collectors.toSet());
     // What this revision, or a failed one, has added must not dilute the share that is dropped.
     long size =
         candidates.stream()
             .filter(entry -> !wanted.contains(entry.id()) || previous.wasDeployed(entry.id()))
             .count();
-    attempted.rolledBackUids.clear();
-    execute(
-        Removal.of(Pruner.causeOf(target.run(), (int) size), candidates).keeping(written, declared),
-        BACKGROUND);
+    return Removal.of(Pruner.causeOf(target.run(), (int) size), candidates);
   }
 
   /** Tells what an upgrade to these objects would prune. Only for a dry run. */
@@ -217,6 +235,11 @@ public final class ReleasePruner {
   /** After a rollback has written its objects. The storage does not tell which CRDs it wants. */
   void undoUpgrade(
       ChangeSet written, List<ObjectRef> untouched, Supplier<List<DesiredObject>> declared) {
+    execute(undone(untouched).keeping(written, declared), BACKGROUND);
+    attempted.rolledBackUids.addAll(attempted.createdUids);
+  }
+
+  private Removal undone(List<ObjectRef> untouched) {
     // A manifest's entry has the release's namespace even if its kind has none.
     Set<ObjectId> staying = untouched.stream().map(ObjectRef::id).collect(Collectors.toSet());
     List<InventoryEntry> candidates =
@@ -225,11 +248,7 @@ public final class ReleasePruner {
             .filter(entry ->
                 !staying.contains(entry.id()) && !staying.contains(entry.id().inNamespace("")))
             .toList();
-    execute(
-        Removal.of(new Cause.Remediation(live -> existedBefore(live, true), false), candidates)
-            .keeping(written, declared),
-        BACKGROUND);
-    attempted.rolledBackUids.addAll(attempted.createdUids);
+    return Removal.of(new Cause.Remediation(live -> existedBefore(live, true), false), candidates);
   }
 
   /** {@code cleanupOnFail}: deletes what the failed action itself has created. */

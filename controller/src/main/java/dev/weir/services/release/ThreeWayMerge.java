@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeJson;
+import dev.weir.engines.plan.Leftover;
 import dev.weir.values.manifest.ObjectId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -30,10 +31,17 @@ final class ThreeWayMerge {
 
   /** Empty if there is nothing to change. */
   static ObjectNode patch(List<? extends JsonNode> earlier, JsonNode wanted, JsonNode live) {
+    return patch(earlier, wanted, live, List.of());
+  }
+
+  /** The same, and it removes some fields that others have added. */
+  static ObjectNode patch(
+      List<? extends JsonNode> earlier, JsonNode wanted, JsonNode live, List<Leftover> removed) {
+    JsonNode start = removed.isEmpty() ? live : Leftover.removeAll(removed, live);
     ObjectId id = ObjectId.of(wanted);
     ThreeWayMerge merge = new ThreeWayMerge(id.isBuiltIn() && !id.isCrd());
     JsonNode merged =
-        earlier.isEmpty() ? merge.merge("", MissingNode.getInstance(), wanted, live) : live;
+        earlier.isEmpty() ? merge.merge("", MissingNode.getInstance(), wanted, start) : start;
     for (JsonNode before : earlier) {
       merged = merge.merge("", before, wanted, merged);
     }

@@ -1,18 +1,13 @@
 package dev.weir.services.release;
 
-import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.plan.ChartCrdRule;
-import dev.weir.engines.plan.ControlRule;
-import dev.weir.engines.plan.FieldOwner;
 import dev.weir.engines.plan.Owner;
-import dev.weir.engines.plan.OwnerKind;
 import dev.weir.engines.plan.ReleaseOwnership;
 import dev.weir.engines.plan.RemediationRule;
 import dev.weir.engines.release.Marks;
@@ -25,9 +20,8 @@ import dev.weir.services.deploy.ChangeSet;
 import dev.weir.services.deploy.FluxSkips;
 import dev.weir.services.deploy.LeftAlone;
 import dev.weir.services.deploy.LiveEdits;
-import dev.weir.services.deploy.ManagedFields;
+import dev.weir.services.deploy.Obstacles;
 import dev.weir.services.deploy.Refusals;
-import dev.weir.services.desired.Normalization;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 import java.util.Collections;
@@ -40,6 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 
 /** Writes the objects of one action, by server-side or client-side apply. */
 final class Writing {
@@ -47,13 +42,14 @@ final class Writing {
 
   private final Target target;
   private final KubeClient kube;
-  private final String manager;
   private final Marks marks;
   private final boolean serverSide;
   private final ActionOptions options;
   private final Inheritance inheritance;
   private final Map<ObjectId, ObjectNode> inherited = new ConcurrentHashMap<>();
   private final Map<ObjectRef, LeftAlone> left = new ConcurrentHashMap<>();
+  private final Map<ObjectId, Obstacles.Refused> blocked = new ConcurrentHashMap<>();
+  private final ReleaseWriter writer;
   private final List<Change> changes = new CopyOnWriteArrayList<>();
 
   Writing(
@@ -65,47 +61,70 @@ final class Writing {
     this.inheritance = inheritance;
     this.target = target;
     this.kube = target.kube();
-    this.manager = target.owner().kind().fieldManager();
+    this.writer = new ReleaseWriter(target, marks, serverSide, options);
     this.marks = marks;
     this.serverSide = serverSide;
     this.options = options;
   }
 
-  /** In waves. A wave with a failure is the last. */
+  /** For objects that no prune follows. */
   void writeAll(List<ReleaseObject> members, PreviousManifests before) {
-    List<ReleaseObject> sorted =
+    writeAll(members, before, Obstacles.withoutPrune(target));
+  }
+
+  /**
+   * In waves. A wave with a failure is the last. An object that waits for another's node port or
+   * the like comes after the rest, so that nothing is deleted for an action that fails anyway.
+   */
+  void writeAll(List<ReleaseObject> members, PreviousManifests before, Obstacles obstacles) {
+    Map<Boolean, List<ReleaseObject>> byIsWebhook =
         members.stream()
             .sorted(Comparator.comparing(ReleaseObject::id, ApplyOrder.BY_KIND))
-            .toList();
+            .collect(Collectors.partitioningBy(member -> ApplyOrder.isWebhook(member.id())));
     LiveEdits edits =
         new LiveEdits(
             target.owner(), Autoscalers.of(target, members.stream().map(ReleaseObject::body)));
-    for (List<ReleaseObject> wave : ApplyOrder.waves(sorted, ReleaseObject::id)) {
-      Map<ReleaseObject, WeirException> rigid =
-          Collections.synchronizedMap(new IdentityHashMap<>());
-      Parallel.map(
-              wave,
-              member -> {
-                try {
-                  return changes.add(write(member, before, edits));
-                } catch (WeirException e) {
-                  if (!inherited.containsKey(member.id())
-                      || !(e.getCause() instanceof KubeException refusal
-                          && Refusals.isImmutableField(refusal))) {
-                    throw e;
-                  }
-                  rigid.put(member, e);
-                  return false;
-                }
-              })
-          .orThrow();
-      // A delete is waited for, which only the run's own thread may do.
-      rigid.forEach((member, refusal) -> {
-        member.body().withObjectProperty("metadata").remove("resourceVersion");
-        inheritance.makeWay(member, Objects.requireNonNull(inherited.get(member.id())), refusal);
-        changes.add(write(member, before, edits));
-      });
+    for (boolean isWebhook : List.of(false, true)) {
+      List<ReleaseObject> sorted = byIsWebhook.getOrDefault(isWebhook, List.of());
+      ApplyOrder.waves(sorted, ReleaseObject::id).forEach(wave -> writeWave(wave, before, edits));
+      while (!blocked.isEmpty()) {
+        Set<ObjectId> next = obstacles.clear(List.copyOf(blocked.values()), List.of());
+        blocked.keySet().removeAll(next);
+        writeWave(
+            sorted.stream().filter(member -> next.contains(member.id())).toList(), before, edits);
+      }
     }
+  }
+
+  private void writeWave(List<ReleaseObject> wave, PreviousManifests before, LiveEdits edits) {
+    Map<ReleaseObject, WeirException> rigid = Collections.synchronizedMap(new IdentityHashMap<>());
+    Parallel.map(
+            wave,
+            member -> {
+              try {
+                changes.add(write(member, before, edits));
+              } catch (WeirException e) {
+                if (Obstacles.isBlocked(e)) {
+                  blocked.put(
+                      member.id(),
+                      new Obstacles.Refused(
+                          member.body(), e, variant -> writer.dryRun(member, variant)));
+                } else if (inherited.containsKey(member.id())
+                    && KubeException.behind(e).filter(Refusals::isImmutableField).isPresent()) {
+                  rigid.put(member, e);
+                } else {
+                  throw e;
+                }
+              }
+              return member;
+            })
+        .orThrow();
+    // A delete is waited for, which only the run's own thread may do.
+    rigid.forEach((member, refusal) -> {
+      member.body().withObjectProperty("metadata").remove("resourceVersion");
+      inheritance.makeWay(member, Objects.requireNonNull(inherited.get(member.id())), refusal);
+      changes.add(write(member, before, edits));
+    });
   }
 
   /** What was written, even if more then failed. A note names whom an object was taken from. */
@@ -148,10 +167,7 @@ final class Writing {
           return new Change(member.ref(), Change.Action.SKIPPED, "", "", live);
         }
         ReleaseObject edited = live.map(found -> keepEdits(member, found, edits)).orElse(member);
-        ObjectNode written =
-            serverSide
-                ? applyOnServer(edited, live)
-                : applyOnClient(edited, live, before.of(member.id()));
+        ObjectNode written = writer.write(edited, live, before.of(member.id()));
         // Replacing an object whole takes the mark off again.
         written = adopts ? markAdopted(member.ref(), written) : written;
         return new Change(
@@ -162,7 +178,7 @@ final class Writing {
             Optional.of(written));
       } catch (KubeException refusal) {
         if (!refusal.isConflict() || attempt == ATTEMPTS) {
-          throw failure(member, refusal);
+          throw writer.failure(member, refusal);
         }
       }
     }
@@ -195,79 +211,6 @@ final class Writing {
         .allMatch(found -> ChartCrdRule.mayOverwrite(target.owner(), serverSide, found));
   }
 
-  /** Without the second apply, fields of another Helm that the chart has dropped would stay. */
-  private ObjectNode applyOnServer(ReleaseObject member, Optional<ObjectNode> live) {
-    live.ifPresent(object -> adoptFields(member, object));
-    ObjectNode written = apply(member);
-    return adoptFields(member, written) ? apply(member) : written;
-  }
-
-  private ObjectNode apply(ReleaseObject member) {
-    try {
-      return kube.apply(member.ref(), member.body(), manager);
-    } catch (KubeException refusal) {
-      if (options.has(ActionOptions.Flag.DROP_UNKNOWN_FIELDS)
-          && !Refusals.dropUnknownFields(refusal, member.body()).isEmpty()) {
-        return apply(member);
-      }
-      if (Refusals.isLeftoverRollingUpdate(refusal, member.body())) {
-        kube.patch(member.ref(), KubeClient.Patch.STRATEGIC, Refusals.switchToRecreate(), manager);
-      } else if (refusal.code() != 422
-          || !kube.get(member.ref()).map(live -> adoptFields(member, live)).orElse(false)) {
-        throw refusal;
-      }
-      return kube.apply(member.ref(), member.body(), manager);
-    }
-  }
-
-  /** Makes ours the fields that any Helm set for this release, and says whether there were some. */
-  private boolean adoptFields(ReleaseObject member, JsonNode live) {
-    Set<JsonPointer> controls =
-        ControlRule.check(target.owner(), member.body(), live, false).left();
-    ArrayNode patch =
-        ManagedFields.merge(
-            live,
-            manager,
-            entry -> marks.areOn(live) && isHelm(new FieldOwner(entry, live)),
-            controls);
-    if (!patch.isEmpty()) {
-      kube.patch(member.ref(), KubeClient.Patch.JSON, patch, manager);
-    }
-    return !patch.isEmpty();
-  }
-
-  /**
-   * Helm's manager is named after the program that embeds it, but it always sets its annotation. So
-   * does a person who hands an object to a release.
-   */
-  private boolean isHelm(FieldOwner writer) {
-    return writer.is(target.owner().kind())
-        || (writer.entry().at("/fieldsV1/f:metadata/f:annotations").has("f:" + Marks.NAME)
-            && !writer.isKubectl()
-            && !writer.is(OwnerKind.KUSTOMIZATION));
-  }
-
-  private ObjectNode applyOnClient(
-      ReleaseObject member, Optional<ObjectNode> found, List<ObjectNode> earlier) {
-    ObjectRef ref = member.ref();
-    if (found.isEmpty()) {
-      return kube.create(ref.type(), ref.namespace(), member.body(), manager);
-    }
-    ObjectNode live = found.get();
-    if (options.has(ActionOptions.Flag.REPLACE)) {
-      member
-          .body()
-          .withObjectProperty("metadata")
-          .set("resourceVersion", live.at("/metadata/resourceVersion"));
-      return kube.replace(ref, member.body(), manager);
-    }
-    earlier.forEach(Normalization::apply);
-    // Read back, so that its numbers compare equal to the server's.
-    ObjectNode patch =
-        ThreeWayMerge.patch(earlier, KubeJson.read(KubeJson.write(member.body())), live);
-    return patch.isEmpty() ? live : kube.patch(ref, KubeClient.Patch.MERGE, patch, manager);
-  }
-
   private String conflict(ReleaseObject member, JsonNode live, PreviousManifests before) {
     JsonNode manifest = before.of(member.id()).stream().findFirst().orElse(member.body());
     return new ReleaseOwnership(target.owner(), marks, _ -> manifest)
@@ -277,20 +220,5 @@ final class Writing {
             "%s is held by %s, and %s has taken it over; remove it from one"
                 .formatted(member.ref(), rival, target.owner()))
         .orElse("");
-  }
-
-  private WeirException failure(ReleaseObject member, KubeException refusal) {
-    if (refusal.isNotFound()) {
-      kube.discovery().forget(member.ref().type().apiVersion());
-    }
-    boolean repeats = serverSide && WeirException.messageOf(refusal).contains("duplicate entries");
-    return new WeirException(
-        "%s (%s): %s%s"
-            .formatted(
-                member.ref(),
-                member.origin(),
-                refusal.getMessage(),
-                repeats ? "; remove one, or turn serverSideApply off" : ""),
-        refusal);
   }
 }

@@ -16,6 +16,8 @@ public enum Gate {
   DISABLE_CONFIG_WATCHERS("DisableConfigWatchers", false),
   DISABLE_FAIL_FAST_BEHAVIOR("DisableFailFastBehavior", false),
   EXTERNAL_ARTIFACT("ExternalArtifact", false),
+  /** Only accepted: Weir migrates managed fields whenever they make an apply fail. */
+  MIGRATE_API_VERSION("MigrateAPIVersion", false),
   STRICT_POST_BUILD_SUBSTITUTIONS("StrictPostBuildSubstitutions", true),
   USE_HELM3_DEFAULTS("UseHelm3Defaults", false);
 

@@ -51,7 +51,7 @@ class WritePlannerTest {
                   new OwnershipIndex(List.of(others)),
                   () -> trial));
     } catch (WeirException e) {
-      return e.getMessage();
+      return WeirException.messageOf(e).lines().findFirst().orElseThrow();
     }
   }
 

@@ -38,6 +38,9 @@ import dev.weir.services.deploy.LeftAlone;
 import dev.weir.services.deploy.LiveEdits;
 import dev.weir.services.deploy.OwnedEmptyFields;
 import dev.weir.services.deploy.Refusals;
+import dev.weir.services.deploy.RefusedUpdate;
+import dev.weir.services.deploy.RefusedUpdate.Remedy;
+import dev.weir.services.deploy.Repair;
 import dev.weir.values.fault.RefusalWording;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
@@ -70,11 +73,13 @@ public final class LiveBaseline implements Baseline {
             Autoscalers.declaredIn(owner.output().items().stream().map(RenderedObject::body)),
             id -> inventoryOf(owner.address()).contains(id),
             objects);
+    List<JsonPointer> ignored = ignoredFieldsOf(owner, body);
     LeftAlone left =
-        new LiveEdits(owner.owner(), autoscalers)
-            .keep(body, live, LiveEdits.Write.APPLY, ignoredFieldsOf(owner, body));
-    Trial trial = tryUpdate(owner, item, body, live);
+        new LiveEdits(owner.owner(), autoscalers).keep(body, live, LiveEdits.Write.APPLY, ignored);
+    List<JsonPointer> kept = Stream.concat(left.controls().stream(), ignored.stream()).toList();
+    Trial trial = tryUpdate(owner, item, body, live, kept);
     List<String> notes = new ArrayList<>(left.overrides());
+    notes.addAll(trial.notes());
     left.autoscaled().ifPresent(notes::add);
     if (!trial.fields().isEmpty() && DriftMode.HEAL.forLive(live) == DriftMode.REPORT) {
       notes.add(DriftMode.explainReport(live));
@@ -94,28 +99,59 @@ public final class LiveBaseline implements Baseline {
     return new IgnoredFields(rules, "spec.ignore", false).apply(body);
   }
 
-  private Trial tryUpdate(OwnerNode owner, RenderedObject item, ObjectNode body, ObjectNode live) {
+  private Trial tryUpdate(
+      OwnerNode owner,
+      RenderedObject item,
+      ObjectNode body,
+      ObjectNode live,
+      List<JsonPointer> kept) {
     try {
       return dryRun(owner, body, live)
           .map(result -> Trial.of(masked(live, owner, item), masked(result, owner, item)))
           .orElseGet(() -> Trial.of(item.shown(), item.shown()));
     } catch (KubeException refusal) {
-      try {
-        return switch (Refusals.trialOf(refusal, body)) {
-          case WritePlanner.Trial.Accepted accepted ->
-              new Trial(
-                  accepted,
-                  List.of(
-                      new FieldChange(
-                          accepted.fields(),
-                          masked(live, owner, item).at("/spec/strategy"),
-                          item.shown().at("/spec/strategy"))));
-          case WritePlanner.Trial.Immutable _ ->
-              new Trial(new WritePlanner.Trial.Immutable(failure(item, refusal)), List.of());
-        };
-      } catch (KubeException _) {
-        throw failure(item, refusal);
-      }
+      return switch (remedyFor(refusal, owner, body, kept)) {
+        case Remedy.Mend(Repair repair) -> {
+          Trial trial = Trial.of(masked(live, owner, item), masked(repair.result(), owner, item));
+          yield repair.losses().isEmpty()
+              ? trial
+              : new Trial(
+                  trial.outcome(),
+                  trial.fields(),
+                  List.of("loses what is not accepted beside its manifest: " + repair.losses()));
+        }
+        case Remedy.Replace(KubeException reason) ->
+            new Trial(new WritePlanner.Trial.Immutable(failure(item, reason)), List.of());
+        case Remedy.None(WeirException failure) -> {
+          // What follows the server's own words is Weir's advice, which quotes no value.
+          KubeException reason = KubeException.behind(failure).orElse(refusal);
+          String advice =
+              WeirException.messageOf(failure).substring(WeirException.messageOf(reason).length());
+          throw new WeirException(failure(item, reason).getMessage() + advice, reason);
+        }
+      };
+    }
+  }
+
+  private Remedy remedyFor(
+      KubeException refusal, OwnerNode owner, ObjectNode body, List<JsonPointer> kept) {
+    ObjectId id = ObjectId.of(body);
+    ObjectRef ref =
+        cluster
+            .kube()
+            .discovery()
+            .require(body.path("apiVersion").asText(), id.kind())
+            .ref(id.namespace(), id.name());
+    try {
+      return new RefusedUpdate(
+              cluster.kube(),
+              owner.owner().kind(),
+              ref,
+              body,
+              objects.getAs(cluster.kube(), ref).orElseThrow(() -> refusal))
+          .remedyFor(refusal, kept);
+    } catch (KubeException e) {
+      return new Remedy.None(e);
     }
   }
 
@@ -141,7 +177,8 @@ public final class LiveBaseline implements Baseline {
 
   private static WeirException failure(RenderedObject item, KubeException refusal) {
     return new WeirException(
-        item.origin(), item.label() + " fails the dry run: " + reasonOf(refusal, item));
+        item.origin() + ": " + item.label() + " fails the dry run: " + reasonOf(refusal, item),
+        refusal);
   }
 
   /** Empty where the object's kind has yet to be created. */

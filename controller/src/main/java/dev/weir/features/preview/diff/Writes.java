@@ -3,19 +3,23 @@ package dev.weir.features.preview.diff;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.plan.ChartCrdRule;
 import dev.weir.engines.plan.ControlRule;
+import dev.weir.engines.plan.ExclusiveValues;
 import dev.weir.engines.plan.MassRemovalRule;
 import dev.weir.engines.plan.ObjectReader;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnershipIndex;
+import dev.weir.engines.plan.PrerequisiteRule;
 import dev.weir.engines.plan.Step;
 import dev.weir.engines.plan.WritePlanner;
 import dev.weir.features.preview.Address;
 import dev.weir.features.preview.OwnerNode;
 import dev.weir.features.preview.RenderedObject;
 import dev.weir.features.preview.diff.ObjectChange.Action;
+import dev.weir.services.deploy.Refusals;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
@@ -70,11 +74,59 @@ final class Writes {
     }
     ObjectReader cluster = before.objects(unit.target());
     ObjectNode live = cluster.get(item.id()).orElse(null);
-    if (live == null) {
-      before.tryCreate(unit, item);
-      return List.of(created(item));
+    try {
+      if (live == null) {
+        before.tryCreate(unit, item);
+        return List.of(created(item));
+      }
+      return unit.isRelease() ? ofRelease(item, live) : ofKustomization(item, live, cluster);
+    } catch (WeirException e) {
+      String after = "after " + awaitedBy(item, e).orElseThrow(() -> e);
+      return List.of(
+          live == null
+              ? new ObjectChange(Action.CREATED, item.label(), after, whole(item))
+              : ObjectChange.of(Action.CHANGED, item.label(), after));
     }
-    return unit.isRelease() ? ofRelease(item, live) : ofKustomization(item, live, cluster);
+  }
+
+  /** The write or the prune of this change that ends a refusal, and that the owner does first. */
+  private Optional<String> awaitedBy(RenderedObject item, WeirException failure) {
+    String refusal = KubeException.behind(failure).map(Refusals::textOf).orElse("");
+    ObjectReader cluster = before.objects(unit.target());
+    if (!ExclusiveValues.isTaken(refusal)) {
+      return unit.output().items().stream()
+          .filter(other -> PrerequisiteRule.needs(item.body(), refusal, other.body()))
+          .filter(other ->
+              cluster.get(other.id()).isEmpty()
+                  || !before.tryUpdate(unit, other).fields().isEmpty())
+          .map(RenderedObject::label)
+          .findFirst();
+    }
+    List<ObjectId> holders =
+        had.stream()
+            .filter(id -> id.is(item.id().group(), item.id().kind()) && !id.equals(item.id()))
+            .filter(id ->
+                cluster
+                    .get(id)
+                    .filter(live -> ExclusiveValues.blocks(live, item.body(), refusal))
+                    .isPresent())
+            .toList();
+    return holders.stream()
+        .findFirst()
+        .filter(_ -> holders.stream().allMatch(holder -> makesWay(holder, item)))
+        .map(holder -> before.labelOf(new Address(unit.target(), holder)) + " has made way");
+  }
+
+  /** Whether it is pruned, or changed to ask for other values. Two that swap values both fail. */
+  private boolean makesWay(ObjectId holder, RenderedObject item) {
+    Optional<ObjectNode> live = before.objects(unit.target()).get(item.id());
+    return prunes.deletes(new Address(unit.target(), holder))
+        || unit.output().items().stream()
+            .filter(other -> other.id().equals(holder))
+            .anyMatch(other ->
+                !ExclusiveValues.overlap(other.body(), item.body())
+                    && live.filter(found -> ExclusiveValues.overlap(other.body(), found))
+                        .isEmpty());
   }
 
   private List<ObjectChange> ofKustomization(
