@@ -1,5 +1,6 @@
 package dev.weir.clients.helmrepo;
 
+import dev.weir.clients.http.Content;
 import dev.weir.clients.http.Deadline;
 import dev.weir.clients.http.Http;
 import dev.weir.clients.http.Request;
@@ -38,7 +39,8 @@ public record HelmRemote(String url, String authorization, boolean passCredentia
   }
 
   public byte[] download(Http http, HelmIndex.Entry entry, Deadline deadline) {
-    try (Response response = http.send(get(http, entry.url()), deadline)) {
+    try (Response response =
+        http.send(get(http, entry.url()).expecting(Content.GZIPPED), deadline)) {
       return response.requireSuccess().bytes(Limit.CHART_ARCHIVE_BYTES);
     }
   }

@@ -1,26 +1,17 @@
 package dev.weir.clients.http;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
 import java.net.Socket;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLHandshakeException;
 import okhttp3.Call;
-import okhttp3.ConnectionPool;
-import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
-import okhttp3.OkHttpClient;
 import okhttp3.RequestBody;
 
 /** Sends requests. One instance serves the process, and costs nothing until it is used. */
@@ -29,14 +20,11 @@ public final class Http {
   private static final int MOST_RETRIES = 3;
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
 
-  private record ClientKey(boolean secure, Route route) {}
-
   private final ProxySettings proxies;
   private final Mirrors mirrors;
   private final Limits limits;
   private final String extraRoots;
-  private final Cache<ClientKey, OkHttpClient> clients =
-      Caffeine.newBuilder().maximumSize(256).build();
+  private final Clients clients = new Clients();
 
   public Http(ProxySettings proxies, Mirrors mirrors, Limits limits) {
     this(proxies, mirrors, limits, "");
@@ -51,7 +39,7 @@ public final class Http {
 
   /** A client that also trusts the certificates in {@code pem}, which came from {@code file}. */
   public Http trusting(String pem, String file) {
-    Tls.certificates(pem, file);
+    Certificates.roots(pem, file);
     return new Http(proxies, mirrors, limits, (extraRoots + "\n" + pem).strip());
   }
 
@@ -141,15 +129,15 @@ public final class Http {
             .or(() -> proxies.proxyFor(target.scheme(), target.host(), target.port()));
     String name =
         Urls.display(url) + proxy.map(server -> " (through proxy " + server + ")").orElse("");
-    ClientKey key =
-        new ClientKey(target.isHttps(), new Route(request.route.tls().trusting(extraRoots), proxy));
-    Call call = clients.get(key, Http::newClient).newCall(build(request, url));
+    Route route = new Route(request.route.tls().trusting(extraRoots), proxy);
+    Call call = clients.of(target, route).newCall(build(request, url));
     if (deadline.hasPassed()) {
       throw deadline.exceeded(name);
     }
     call.timeout().timeout(Math.max(1, deadline.remaining().toNanos()), TimeUnit.NANOSECONDS);
     try {
-      return new Response(call.execute(), limits, e -> explain(e, name, deadline));
+      return new Response(
+          request.content.decode(call.execute()), limits, e -> explain(e, name, deadline));
     } catch (IOException e) {
       throw explain(e, name, deadline);
     }
@@ -172,7 +160,7 @@ public final class Http {
         builder.header(name, value);
       }
     });
-    return builder.build();
+    return builder.header("Accept-Encoding", request.content.acceptedEncoding).build();
   }
 
   private static WeirException explain(IOException failure, String name, Deadline deadline) {
@@ -185,53 +173,11 @@ public final class Http {
           case UnknownHostException _ -> "no such host: " + message;
           case SSLHandshakeException _ when message.contains("PKIX path building") ->
               "the server's certificate is signed by an unknown authority; give its CA as 'ca.crt'";
-          default -> message.replaceAll("\\s+", " ");
+          default ->
+              Certificates.emptyNameIn(failure)
+                  .map(problem -> "the server's certificate " + problem)
+                  .orElse(message.replaceAll("\\s+", " "));
         };
     return new WeirException(name + ": " + cause, failure);
-  }
-
-  private static OkHttpClient newClient(ClientKey key) {
-    OkHttpClient.Builder client =
-        new OkHttpClient.Builder()
-            .followRedirects(false)
-            .connectionPool(new ConnectionPool(16, 1, TimeUnit.MINUTES))
-            .connectTimeout(Duration.ofSeconds(30))
-            .readTimeout(Duration.ZERO)
-            .writeTimeout(Duration.ZERO)
-            // Finds a dead HTTP/2 connection, which every later call would otherwise share.
-            .pingInterval(Duration.ofSeconds(30))
-            .proxy(Proxy.NO_PROXY);
-    Tls tls = key.route().tls();
-    if (key.secure()) {
-      Tls.Sockets sockets = tls.sockets();
-      client.sslSocketFactory(sockets.factory(), sockets.trust());
-      if (tls.skipVerification()) {
-        client.hostnameVerifier((_, _) -> true);
-      }
-    } else {
-      client.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT));
-    }
-    key.route().proxy().ifPresent(proxy -> useProxy(client, proxy, tls));
-    return client.build();
-  }
-
-  private static void useProxy(OkHttpClient.Builder client, ProxyServer proxy, Tls tls) {
-    if (proxy.protocol() != ProxyServer.Protocol.HTTP) {
-      client.socketFactory(new ProxySockets(proxy, tls));
-    }
-    if (proxy.protocol() == ProxyServer.Protocol.SOCKS5) {
-      // The proxy looks the name up; this address only carries it to the socket.
-      client.dns(host -> List.of(InetAddress.getByAddress(host, new byte[4])));
-      return;
-    }
-    client.proxy(
-        new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(proxy.host(), proxy.port())));
-    if (!proxy.username().isEmpty()) {
-      String login = Urls.basic(proxy.username(), proxy.password());
-      client.proxyAuthenticator((_, challenge) ->
-          challenge.request().header("Proxy-Authorization") != null
-              ? null
-              : challenge.request().newBuilder().header("Proxy-Authorization", login).build());
-    }
   }
 }

@@ -78,7 +78,7 @@ final class ProxySockets extends SocketFactory {
     SSLParameters parameters = socket.getSSLParameters();
     parameters.setEndpointIdentificationAlgorithm("HTTPS");
     socket.setSSLParameters(parameters);
-    return socket;
+    return NamingSockets.named(socket, proxy.host());
   }
 
   @Override

@@ -11,6 +11,7 @@ public final class Request {
   final byte @Nullable [] body;
   final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   Route route = Route.DEFAULT;
+  Content content = Content.PLAIN;
   boolean followsRedirects = true;
   boolean waitsWhenThrottled = true;
 
@@ -46,6 +47,11 @@ public final class Request {
 
   public Request via(Route route) {
     this.route = route;
+    return this;
+  }
+
+  public Request expecting(Content content) {
+    this.content = content;
     return this;
   }
 

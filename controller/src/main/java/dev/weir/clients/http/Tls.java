@@ -1,17 +1,12 @@
 package dev.weir.clients.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.values.fault.WeirException;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.cert.Certificate;
-import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,10 +45,10 @@ public record Tls(String ca, String certificate, String key, boolean skipVerific
       throw new WeirException("'tls.crt' and 'tls.key' must be set together");
     }
     if (!tls.ca.isEmpty()) {
-      certificates(tls.ca, "ca.crt");
+      Certificates.roots(tls.ca, "ca.crt");
     }
     if (!tls.key.isEmpty()) {
-      certificates(tls.certificate, "tls.crt");
+      Certificates.chain(tls.certificate, "tls.crt");
       privateKey(tls.key, "tls.key");
     }
     return tls;
@@ -73,7 +68,7 @@ public record Tls(String ca, String certificate, String key, boolean skipVerific
       X509TrustManager trust = skipVerification ? new TrustingAnyone() : trust();
       SSLContext context = SSLContext.getInstance("TLS");
       context.init(identity(), new TrustManager[] {trust}, null);
-      return new Sockets(context.getSocketFactory(), trust);
+      return new Sockets(new NamingSockets(context.getSocketFactory()), trust);
     } catch (GeneralSecurityException | IOException e) {
       throw new WeirException("cannot set up TLS: " + WeirException.messageOf(e), e);
     }
@@ -84,7 +79,7 @@ public record Tls(String ca, String certificate, String key, boolean skipVerific
     if (ca.isEmpty()) {
       return system;
     }
-    List<Certificate> roots = new ArrayList<>(certificates(ca, "ca.crt"));
+    List<Certificate> roots = new ArrayList<>(Certificates.roots(ca, "ca.crt"));
     roots.addAll(List.of(system.getAcceptedIssuers()));
     KeyStore store = emptyStore();
     for (Certificate root : roots) {
@@ -107,7 +102,7 @@ public record Tls(String ca, String certificate, String key, boolean skipVerific
     }
     char[] noPassword = {};
     KeyStore store = emptyStore();
-    Certificate[] chain = certificates(certificate, "tls.crt").toArray(Certificate[]::new);
+    Certificate[] chain = Certificates.chain(certificate, "tls.crt").toArray(Certificate[]::new);
     store.setKeyEntry("client", privateKey(key, "tls.key"), noPassword, chain);
     KeyManagerFactory factory =
         KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
@@ -119,21 +114,6 @@ public record Tls(String ca, String certificate, String key, boolean skipVerific
     KeyStore store = KeyStore.getInstance("JKS");
     store.load(null, null);
     return store;
-  }
-
-  static List<Certificate> certificates(String pem, String name) {
-    try {
-      List<Certificate> found =
-          List.copyOf(
-              CertificateFactory.getInstance("X.509")
-                  .generateCertificates(new ByteArrayInputStream(pem.getBytes(UTF_8))));
-      if (found.isEmpty()) {
-        throw new CertificateException();
-      }
-      return found;
-    } catch (CertificateException e) {
-      throw new WeirException("'%s' holds no certificate in PEM".formatted(name), e);
-    }
   }
 
   /** Reads a key in PEM, which an error calls {@code name}. */

@@ -40,6 +40,16 @@ public final class Urls {
         .map(parsed -> basic(parsed.username(), parsed.password()));
   }
 
+  /** The user name in an HTTP URL, or the empty string. */
+  public static String username(String url) {
+    return parse(url).username();
+  }
+
+  /** The password in an HTTP URL, or the empty string. */
+  public static String password(String url) {
+    return parse(url).password();
+  }
+
   /** Drops the user information from an HTTP URL, and leaves any other as it is. */
   public static String withoutCredentials(String url) {
     return url.replaceFirst("(?i)^(https?://)[^/?#]*@", "$1");
@@ -79,6 +89,6 @@ public final class Urls {
    * A repository's URL without its scheme, login and ".git", so that its spellings compare equal.
    */
   public static String repositoryOf(String url) {
-    return url.replaceFirst("^\\w+://([^/@]*@)?", "").replaceFirst("(\\.git)?/*$", "");
+    return url.replaceFirst("^\\w+://([^/]*@)?", "").replaceFirst("(\\.git)?/*$", "");
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.clients.oci;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Ticker;
 import dev.weir.clients.http.Deadline;
 import dev.weir.clients.http.Http;
 import dev.weir.clients.http.ProxySettings;
@@ -13,11 +14,17 @@ import java.util.List;
 /** Opens repositories in registries, through their mirrors if they have any. */
 public final class OciClient {
   private final Http http;
+  private final Ticker ticker;
   private final Cache<Session.Key, Session> sessions =
       Caffeine.newBuilder().maximumSize(4096).expireAfterAccess(Duration.ofHours(1)).build();
 
   public OciClient(Http http) {
+    this(http, Ticker.systemTicker());
+  }
+
+  OciClient(Http http, Ticker ticker) {
     this.http = http;
+    this.ticker = ticker;
   }
 
   /** Sends nothing yet. The deadline is for all that is done with the repository. */
@@ -36,7 +43,8 @@ public final class OciClient {
       route = new Route(Tls.UNVERIFIED, route.proxy());
     }
     Session.Key key = new Session.Key(name, schemes(target, name, access), login, route);
-    return new Registry(sessions.get(key, _ -> new Session(key, http)), http.limits(), deadline);
+    return new Registry(
+        sessions.get(key, _ -> new Session(key, http, ticker)), http.limits(), deadline);
   }
 
   /** As in Flux, a registry on this machine may speak plain HTTP. A mirror may name its scheme. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import dev.weir.clients.http.Content;
 import dev.weir.clients.http.Deadline;
 import dev.weir.clients.http.Request;
 import dev.weir.clients.http.Response;
@@ -51,7 +52,7 @@ public final class Registry {
     Optional<String> page = Optional.of(path("tags/list?n=1000"));
     while (page.isPresent() && pages.add(page.get())) {
       try (Response response = session.send(page.get(), Request::get, deadline)) {
-        json(session.requireSuccess(response, "the tags"), "the list of tags")
+        json(session.key().requireSuccess(response, "the tags"), "the list of tags")
             .path("tags")
             .forEach(tag -> tags.add(tag.asText()));
         limits.check(Limit.REGISTRY_TAGS, Math.max(tags.size(), pages.size()), this);
@@ -119,7 +120,9 @@ public final class Registry {
                 ? find(manifestPath(digest.replace(':', '-')), "the referrers")
                     .map(bytes -> parse(bytes, "the list of referrers"))
                     .orElseGet(JSON::createObjectNode)
-                : json(session.requireSuccess(response, "the referrers"), "the list of referrers");
+                : json(
+                    session.key().requireSuccess(response, "the referrers"),
+                    "the list of referrers");
         index.path("manifests").forEach(entries::add);
         page = nextPage(response);
       }
@@ -138,7 +141,7 @@ public final class Registry {
         session.send(path, url -> Request.get(url).header("Accept", MANIFESTS), deadline)) {
       return response.status() == 404
           ? Optional.empty()
-          : Optional.of(session.requireSuccess(response, what).bytes(Limit.FILE_BYTES));
+          : Optional.of(session.key().requireSuccess(response, what).bytes(Limit.FILE_BYTES));
     }
   }
 
@@ -159,7 +162,7 @@ public final class Registry {
             manifestPath(reference),
             url -> Request.get(url).header("Accept", MANIFESTS),
             deadline)) {
-      session.requireSuccess(response, "'" + reference + "'");
+      session.key().requireSuccess(response, "'" + reference + "'");
       return reference.matches(DIGEST)
           ? Digests.verified(
               reference, response.body(Limit.FILE_BYTES), this, InputStream::readAllBytes)
@@ -173,8 +176,10 @@ public final class Registry {
   public <T> T read(OciManifest.Layer layer, Limit limit, Digests.Reader<T> reader) {
     limits.check(limit, layer.size(), this);
     String path = path("blobs/" + checkDigest(layer.digest()));
-    try (Response response = session.send(path, Request::get, deadline)) {
-      InputStream body = session.requireSuccess(response, "a layer").body(limit);
+    Content content = layer.mediaType().endsWith("gzip") ? Content.GZIPPED : Content.VERBATIM;
+    try (Response response =
+        session.send(path, url -> Request.get(url).expecting(content), deadline)) {
+      InputStream body = session.key().requireSuccess(response, "a layer").body(limit);
       return Digests.verified(layer.digest(), body, this, reader);
     } catch (IOException e) {
       throw new WeirException(this + ": " + WeirException.messageOf(e), e);

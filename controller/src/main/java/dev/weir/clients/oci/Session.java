@@ -1,10 +1,6 @@
 package dev.weir.clients.oci;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
+import com.github.benmanes.caffeine.cache.Ticker;
 import dev.weir.clients.http.Deadline;
 import dev.weir.clients.http.Http;
 import dev.weir.clients.http.Request;
@@ -12,30 +8,58 @@ import dev.weir.clients.http.Response;
 import dev.weir.clients.http.Route;
 import dev.weir.clients.http.Urls;
 import dev.weir.values.fault.WeirException;
-import java.net.URLEncoder;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
+import org.jspecify.annotations.Nullable;
 
 /** What one login has learnt of one repository: its scheme, and a token while it lasts. */
 final class Session {
-  private static final Pattern PARAMETER = Pattern.compile("(\\w+)=(?:\"([^\"]*)\"|([^\\s,]*))");
+  /** How registries refuse a token. ECR Public answers an expired one with 400. */
+  private static final Set<Integer> REFUSALS = Set.of(400, 401, 403);
 
   /** The schemes are in the order to try them. */
-  record Key(OciName name, List<String> schemes, Login login, Route route) {}
+  record Key(OciName name, List<String> schemes, Login login, Route route) {
+    /** Says in the user's terms why {@code what} could not be had. */
+    Response requireSuccess(Response response, String what) {
+      if (response.status() / 100 == 2) {
+        return response;
+      }
+      String reason =
+          switch (response.status()) {
+            case 401, 403 ->
+                login.equals(Login.ANONYMOUS)
+                    ? "access denied, and there are no credentials for " + name.host()
+                    : "access denied with the credentials for " + login.scope();
+            case 404 -> "not found";
+            case 429 -> "too many requests";
+            default -> "the request failed";
+          };
+      throw new WeirException(
+          "cannot get %s of %s: %s (%s)".formatted(what, name, reason, response.describe()));
+    }
+  }
+
+  private record Held(Authorizer.Answer answer, long askedAt) {}
+
+  /** One request, which may have to be sent several times. */
+  private record Call(String path, Function<String, Request> request, Deadline deadline) {}
 
   private final Key key;
   private final Http http;
+  private final Ticker ticker;
+  private final Authorizer authorizer;
   private volatile String scheme;
-  private volatile String authorization = "";
+  private volatile @Nullable Held held;
 
-  Session(Key key, Http http) {
+  Session(Key key, Http http, Ticker ticker) {
     this.key = key;
     this.http = http;
+    this.ticker = ticker;
+    this.authorizer = new Authorizer(key, http);
     this.scheme = key.schemes().getFirst();
   }
 
@@ -45,114 +69,114 @@ final class Session {
 
   /** Sends a request for a path of the registry, and again if the registry asks for a login. */
   Response send(String path, Function<String, Request> request, Deadline deadline) {
-    Response response = sendOverAnyScheme(path, request, deadline);
-    String challenge = response.header("WWW-Authenticate").orElse("");
-    // A challenge from where a redirect led must not draw out the credentials.
-    if (response.status() != 401 || !Urls.mayShareCredentials(url(scheme, path), response.url())) {
+    Call call = new Call(path, request, deadline);
+    String authorization = authorization();
+    Response response = sendOverAnyScheme(call, authorization);
+    if (!authorization.isEmpty() && isRefusal(response, call)) {
+      held = null;
+      if (response.status() != 401 || Challenge.of(response).isEmpty()) {
+        // Only a request with no token is sure to be told how to get one.
+        response.close();
+        response = sendOver(scheme, call, "");
+      }
+    }
+    return response.status() == 401 && isRefusal(response, call) ? logIn(call, response) : response;
+  }
+
+  /** A token is given up after nine tenths of its life, so that it does not end on the way. */
+  private String authorization() {
+    Held now = held;
+    return now != null && ticker.read() - now.askedAt() < now.answer().lifetime().toNanos() / 10 * 9
+        ? now.answer().header()
+        : "";
+  }
+
+  /** A challenge from where a redirect led must not draw out the credentials. */
+  private boolean isRefusal(Response response, Call call) {
+    return REFUSALS.contains(response.status())
+        && Urls.mayShareCredentials(url(scheme, call.path()), response.url());
+  }
+
+  /** Answers one challenge after another, until the registry accepts an answer. */
+  private Response logIn(Call call, Response refusal) {
+    List<Challenge> challenges = authorizer.usable(Challenge.of(refusal));
+    Response response = refusal;
+    for (int i = 0; i < challenges.size() && isRefusal(response, call); i++) {
+      response.close();
+      long askedAt = ticker.read();
+      Authorizer.Answer answer;
+      try {
+        answer = authorizer.answer(challenges.get(i), scheme, call.deadline());
+      } catch (WeirException e) {
+        if (i + 1 == challenges.size()) {
+          throw e;
+        }
+        continue;
+      }
+      response = sendOver(scheme, call, answer.header());
+      held = response.status() == 401 ? null : new Held(answer, askedAt);
+    }
+    return response;
+  }
+
+  private Response sendOverAnyScheme(Call call, String authorization) {
+    String first = scheme;
+    String other = first.equals("https") ? "http" : "https";
+    if (!key.schemes().contains(other)) {
+      return sendOver(first, call, authorization);
+    }
+    Response response;
+    try {
+      response = sendOver(first, call, authorization);
+    } catch (WeirException failure) {
+      if (isDistrust(failure)) {
+        throw failure;
+      }
+      Optional<String> problem = whyNoRegistry(other, call.deadline());
+      if (problem.isPresent()) {
+        throw failure.withContext("and " + problem.get());
+      }
+      scheme = other;
+      return sendOver(other, call, authorization);
+    }
+    // Port 443 may belong to an ingress that does not know the registry, and answers all with 404.
+    if (response.status() / 100 == 2
+        || response.status() == 401
+        || response.status() == 429
+        || whyNoRegistry(first, call.deadline()).isEmpty()
+        || whyNoRegistry(other, call.deadline()).isPresent()) {
       return response;
     }
     response.close();
-    authorization = answer(challenge, deadline);
-    return sendOver(scheme, path, request, deadline);
+    scheme = other;
+    return sendOver(other, call, authorization);
   }
 
-  private Response sendOverAnyScheme(
-      String path, Function<String, Request> request, Deadline deadline) {
-    String first = scheme;
-    try {
-      return sendOver(first, path, request, deadline);
-    } catch (WeirException failure) {
-      String other = first.equals("https") ? "http" : "https";
-      if (!key.schemes().contains(other)
-          || failure.getCause() instanceof SSLHandshakeException
-          || failure.getCause() instanceof SSLPeerUnverifiedException) {
-        throw failure;
-      }
-      try {
-        Response response = sendOver(other, path, request, deadline);
-        scheme = other;
-        return response;
-      } catch (WeirException second) {
-        throw failure.withContext("and " + second.getMessage());
-      }
+  /** A certificate that fails its check is no reason to go on without TLS. */
+  private boolean isDistrust(WeirException failure) {
+    return !key.route().tls().skipVerification()
+        && (failure.getCause() instanceof SSLHandshakeException
+            || failure.getCause() instanceof SSLPeerUnverifiedException);
+  }
+
+  /** Empty if a registry answers over this scheme. It is asked with no credentials. */
+  private Optional<String> whyNoRegistry(String scheme, Deadline deadline) {
+    Call root = new Call("/v2/", url -> Request.get(url).withoutRetries(), deadline);
+    try (Response response = sendOver(scheme, root, "")) {
+      return response.status() == 200 || response.status() == 401
+          ? Optional.empty()
+          : Optional.of(response.describe());
+    } catch (WeirException e) {
+      return Optional.of(WeirException.messageOf(e));
     }
   }
 
-  private Response sendOver(
-      String scheme, String path, Function<String, Request> request, Deadline deadline) {
-    return http.send(
-        request.apply(url(scheme, path)).authorization(authorization).via(key.route()), deadline);
+  private Response sendOver(String scheme, Call call, String authorization) {
+    Request request = call.request().apply(url(scheme, call.path()));
+    return http.send(request.authorization(authorization).via(key.route()), call.deadline());
   }
 
   private String url(String scheme, String path) {
     return scheme + "://" + key.name().host() + path;
-  }
-
-  private String answer(String challenge, Deadline deadline) {
-    Login login = key.login();
-    if (!login.registryToken().isEmpty()) {
-      return "Bearer " + login.registryToken();
-    }
-    if (!challenge.toLowerCase(Locale.ROOT).startsWith("bearer")) {
-      return login.basic();
-    }
-    Map<String, String> parameters = new HashMap<>();
-    for (Matcher found = PARAMETER.matcher(challenge); found.find(); ) {
-      String quoted = found.group(2);
-      parameters.put(
-          found.group(1).toLowerCase(Locale.ROOT), quoted == null ? found.group(3) : quoted);
-    }
-    String realm = parameters.getOrDefault("realm", "");
-    if (!realm.startsWith("https://") && !realm.startsWith(scheme + "://")) {
-      throw new WeirException(
-          "%s: the registry's token service \"%s\" is not an https URL"
-              .formatted(key.name(), Urls.display(realm)));
-    }
-    return "Bearer " + token(realm, parameters.getOrDefault("service", ""), deadline);
-  }
-
-  private String token(String realm, String service, Deadline deadline) {
-    Login login = key.login();
-    String scope = "repository:" + key.name().path() + ":pull";
-    Request request =
-        login.identityToken().isEmpty()
-            ? Request.get(
-                    Urls.withParameter(
-                        Urls.withParameter(realm, "scope", scope), "service", service))
-                .authorization(login.basic())
-            : Request.post(
-                realm,
-                "application/x-www-form-urlencoded",
-                "grant_type=refresh_token&client_id=weir&scope=%s&service=%s&refresh_token=%s"
-                    .formatted(encode(scope), encode(service), encode(login.identityToken()))
-                    .getBytes(UTF_8));
-    try (Response response = http.send(request.via(key.route()), deadline)) {
-      JsonNode answer = Registry.json(requireSuccess(response, "a token"), "the token");
-      String token = answer.path("token").asText();
-      return token.isEmpty() ? answer.path("access_token").asText() : token;
-    }
-  }
-
-  /** Says in the user's terms why {@code what} could not be had. */
-  Response requireSuccess(Response response, String what) {
-    if (response.status() / 100 == 2) {
-      return response;
-    }
-    String reason =
-        switch (response.status()) {
-          case 401, 403 ->
-              key.login().equals(Login.ANONYMOUS)
-                  ? "access denied, and there are no credentials for " + key.name().host()
-                  : "access denied with the credentials for " + key.login().scope();
-          case 404 -> "not found";
-          case 429 -> "too many requests";
-          default -> "the request failed";
-        };
-    throw new WeirException(
-        "cannot get %s of %s: %s (%s)".formatted(what, key.name(), reason, response.describe()));
-  }
-
-  private static String encode(String text) {
-    return URLEncoder.encode(text, UTF_8);
   }
 }

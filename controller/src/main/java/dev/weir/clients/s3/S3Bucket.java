@@ -3,6 +3,7 @@ package dev.weir.clients.s3;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.source.BucketSpec;
+import dev.weir.clients.http.Content;
 import dev.weir.clients.http.Deadline;
 import dev.weir.clients.http.Http;
 import dev.weir.clients.http.Request;
@@ -155,7 +156,7 @@ public final class S3Bucket {
                     + path
                     + (query.isEmpty() ? "" : "?" + query))
             .header("If-Match", etag.isEmpty() ? "" : "\"" + etag + "\"")
-            .header("Accept-Encoding", "identity")
+            .expecting(key.isEmpty() ? Content.PLAIN : Content.VERBATIM)
             .withoutRedirects()
             .via(route);
     return signer.isPresent()

@@ -1,6 +1,7 @@
 package dev.weir.services.artifact;
 
 import dev.weir.api.source.Artifact;
+import dev.weir.clients.http.Content;
 import dev.weir.clients.http.Deadline;
 import dev.weir.clients.http.Http;
 import dev.weir.clients.http.Request;
@@ -90,7 +91,8 @@ public final class Artifacts {
   private InputStream download(String url) {
     Response response;
     try {
-      response = http.send(Request.get(url), Deadline.after(DOWNLOAD_TIMEOUT));
+      Content content = url.matches("[^?]*\\.t?gz(\\?.*)?") ? Content.GZIPPED : Content.VERBATIM;
+      response = http.send(Request.get(url).expecting(content), Deadline.after(DOWNLOAD_TIMEOUT));
     } catch (WeirException e) {
       throw new ArtifactUnavailableException(WeirException.messageOf(e), e);
     }
