@@ -8,8 +8,8 @@ import java.lang.ref.Cleaner;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.LinkedHashSet;
+import java.util.SequencedSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.eclipse.jgit.internal.storage.file.FileRepository;
 import org.eclipse.jgit.lib.ObjectId;
@@ -33,7 +33,7 @@ final class BareRepository {
   private final Path folder;
   private final Limits limits;
   private final Repository git;
-  private final Set<ObjectId> complete = new HashSet<>();
+  private final SequencedSet<ObjectId> complete = new LinkedHashSet<>();
   private int packs;
   private long bytes;
   private volatile boolean damaged;
@@ -54,8 +54,8 @@ final class BareRepository {
     return git;
   }
 
-  /** The tips that were fetched whole, which a server need not send again. */
-  Set<ObjectId> complete() {
+  /** The tips that were fetched whole, oldest first. */
+  SequencedSet<ObjectId> complete() {
     return complete;
   }
 

@@ -178,6 +178,6 @@ final class Checkout {
           + "/"
           + TreePath.confine(parent.substring(pathStart) + "/" + url);
     }
-    return url.replaceFirst("^([\\w.-]+@[\\w.-]+):", "ssh://$1/");
+    return url.replaceFirst("^([\\w.+@-]+@[\\w.-]+):", "ssh://$1/");
   }
 }

@@ -9,8 +9,10 @@ import java.net.URISyntaxException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 import org.eclipse.jgit.lib.NullProgressMonitor;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectIdRef;
@@ -24,7 +26,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One visit to a server: it lists refs, and downloads on the same connection where it can. */
 final class Conversation implements AutoCloseable {
+  /**
+   * JGit asks for an answer after every 32 commits that it offers. In a shallow fetch without
+   * protocol v2 that answer starts with the shallow commits, which JGit cannot read at that point.
+   */
+  private static final int MOST_SHALLOW_HAVES = 31;
+
   private final BareRepository repository;
+  private final boolean shallow;
   private final AtomicLong received = new AtomicLong();
   private final Link link;
   private final Transport transport;
@@ -35,9 +44,10 @@ final class Conversation implements AutoCloseable {
       Http http, GitRemote remote, BareRepository repository, boolean shallow, Deadline deadline)
       throws IOException {
     this.repository = repository;
+    this.shallow = shallow;
     URIish uri;
     try {
-      uri = new URIish(remote.url());
+      uri = new URIish(withEscapedUser(remote.url()));
     } catch (URISyntaxException e) {
       throw new IOException("not a Git URL", e);
     }
@@ -47,13 +57,18 @@ final class Conversation implements AutoCloseable {
     this.link =
         Urls.isHttp(remote.url())
             ? new HttpLink(http, remote, deadline, meter)
-            : new SshLink(remote, uri, http, meter);
+            : new SshLink(remote, uri, http, deadline, meter);
     this.transport = Transport.open(repository.git(), uri);
     link.carry(transport);
     transport.setTagOpt(TagOpt.NO_TAGS);
     if (shallow) {
       transport.setDepth(1);
     }
+  }
+
+  /** The user may be an e-mail address, but JGit takes the first {@code @} for the user's end. */
+  private static String withEscapedUser(String url) {
+    return url.replaceAll("(?<=^ssh://[^/]{1,320})@(?=[^/]*@)", "%40");
   }
 
   BareRepository repository() {
@@ -80,12 +95,19 @@ final class Conversation implements AutoCloseable {
     long before = received.get();
     try (FetchConnection connection = unused == null ? open() : unused) {
       unused = null;
-      connection.fetch(NullProgressMonitor.INSTANCE, wants, repository.complete());
+      connection.fetch(NullProgressMonitor.INSTANCE, wants, haves());
     } catch (IOException | RuntimeException e) {
       repository.markDamaged();
       throw e;
     }
     repository.received(missing, received.get() - before);
+  }
+
+  /** What the server need not send again. The latest tips have most in common with a new one. */
+  private Set<ObjectId> haves() {
+    return repository.complete().reversed().stream()
+        .limit(shallow ? MOST_SHALLOW_HAVES : Long.MAX_VALUE)
+        .collect(Collectors.toSet());
   }
 
   private FetchConnection open() throws IOException {

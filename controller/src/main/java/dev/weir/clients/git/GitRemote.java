@@ -39,18 +39,21 @@ public record GitRemote(String url, Login login, Optional<SshIdentity> ssh, Rout
     if (secret.has("bearerToken")) {
       return "Bearer " + secret.text("bearerToken").strip();
     }
-    if (!secret.text("username").isEmpty()) {
-      return Urls.basic(secret.text("username"), secret.text("password"));
+    // As in Flux, the URL fills in each half that the Secret lacks: Azure DevOps' URLs name a user.
+    String username = secret.text("username");
+    // Beside a key and with no user, the password is the key's passphrase, which no server may see.
+    String password = username.isEmpty() && secret.has("identity") ? "" : secret.text("password");
+    username = username.isEmpty() ? Urls.username(url) : username;
+    if (username.isEmpty() && !password.isEmpty()) {
+      throw new WeirException("'password' requires 'username' to be set, or a user in the URL");
     }
-    if (!secret.text("password").isEmpty() && !secret.has("identity")) {
-      throw new WeirException("'password' requires 'username' to be set");
-    }
-    return Urls.embeddedAuthorization(url).orElse("");
+    password = password.isEmpty() ? Urls.password(url) : password;
+    return (username + password).isEmpty() ? "" : Urls.basic(username, password);
   }
 
   /** Refuses every URL but http, https and ssh: JGit would also read the pod's own files. */
   public static String checkUrl(String url) {
-    if (!Urls.isHttp(url) && !url.matches("ssh://([^/@\\s]+@)?[\\w\\[][^/@\\s]*/\\S+")) {
+    if (!Urls.isHttp(url) && !url.matches("ssh://([^/\\s]+@)?[\\w\\[][^/@\\s]*/\\S+")) {
       throw new WeirException(
           "\"%s\" is not a Git URL: write it as https://host/path or ssh://user@host/path"
               .formatted(Urls.display(url)));
@@ -61,7 +64,9 @@ public record GitRemote(String url, Login login, Optional<SshIdentity> ssh, Rout
   /** Another repository. An SSH key may serve anywhere, since using it does not reveal it. */
   GitRemote sibling(String otherUrl) {
     Login shared = Urls.mayShareCredentials(url, otherUrl) ? login : Login.NONE;
-    return new GitRemote(otherUrl, loginIn(otherUrl).orElse(shared), ssh, route);
+    // A user with no password, as in Azure DevOps' URLs, does not replace a login that has one.
+    boolean hasOwn = shared.equals(Login.NONE) || !Urls.password(otherUrl).isEmpty();
+    return new GitRemote(otherUrl, hasOwn ? loginIn(otherUrl).orElse(shared) : shared, ssh, route);
   }
 
   GitRemote mirrored(Mirrors mirrors) {

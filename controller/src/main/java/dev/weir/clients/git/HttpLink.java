@@ -109,8 +109,6 @@ final class HttpLink implements Link, HttpConnectionFactory {
             method.equals("POST")
                 ? Request.post(url.toString(), "", body.toByteArray())
                 : Request.get(url.toString());
-        // Left to OkHttp, so that the limit counts inflated bytes.
-        headers.remove("Accept-Encoding");
         headers.forEach(request::header);
         response = send(request, url.toString());
       }

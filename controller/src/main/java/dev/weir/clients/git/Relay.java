@@ -7,9 +7,9 @@ import java.net.Socket;
 import org.eclipse.jgit.transport.URIish;
 
 /**
- * Lends a tunnel to the SSH library, which only opens sockets of its own, as a loopback port that
- * takes one connection. JGit's own proxy code hangs when the server's greeting arrives in one read
- * with the proxy's answer.
+ * Lends a connection to the SSH library, which only opens sockets of its own, as a loopback port
+ * that takes one connection. JGit's own proxy code hangs when the server's greeting arrives in one
+ * read with the proxy's answer.
  */
 final class Relay {
   private final Socket tunnel;

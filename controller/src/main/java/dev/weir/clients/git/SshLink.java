@@ -3,6 +3,7 @@ package dev.weir.clients.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.clients.http.BoundedStream;
+import dev.weir.clients.http.Deadline;
 import dev.weir.clients.http.Http;
 import dev.weir.clients.http.ProxyServer;
 import dev.weir.values.fault.WeirException;
@@ -11,6 +12,8 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.util.ArrayList;
@@ -41,10 +44,11 @@ final class SshLink extends SshSessionFactory implements Link {
   private final KnownHosts knownHosts;
   private final LongConsumer meter;
   private final Http http;
+  private final Deadline deadline;
   private final GitRemote remote;
   private final List<Relay> relays = new ArrayList<>();
 
-  SshLink(GitRemote remote, URIish uri, Http http, LongConsumer meter) {
+  SshLink(GitRemote remote, URIish uri, Http http, Deadline deadline, LongConsumer meter) {
     SshIdentity identity =
         remote
             .ssh()
@@ -58,6 +62,7 @@ final class SshLink extends SshSessionFactory implements Link {
     this.knownHosts = hosts;
     this.meter = meter;
     this.http = http;
+    this.deadline = deadline;
     this.remote = remote;
     this.sessions =
         new SshdSessionFactoryBuilder()
@@ -112,7 +117,7 @@ final class SshLink extends SshSessionFactory implements Link {
     Optional<ProxyServer> proxy =
         remote.route().proxy().or(() -> http.proxies().proxyFor("ssh", uri.getHost(), portOf(uri)));
     if (proxy.isEmpty()) {
-      return uri;
+      return reachDirectly(uri);
     }
     try {
       relays.add(
@@ -121,6 +126,21 @@ final class SshLink extends SshSessionFactory implements Link {
       throw new WeirException(
           "%s (through proxy %s): %s".formatted(remote, proxy.get(), WeirException.messageOf(e)),
           e);
+    }
+    return relays.getLast().insteadOf(uri);
+  }
+
+  private URIish reachDirectly(URIish uri) {
+    try {
+      List<InetAddress> addresses = List.of(InetAddress.getAllByName(uri.getHost()));
+      if (addresses.size() == 1) {
+        return uri;
+      }
+      relays.add(new Relay(Addresses.connect(addresses, portOf(uri), deadline)));
+    } catch (UnknownHostException e) {
+      throw new WeirException(remote + ": no such host: " + WeirException.messageOf(e), e);
+    } catch (IOException e) {
+      throw new WeirException(remote + ": " + WeirException.messageOf(e), e);
     }
     return relays.getLast().insteadOf(uri);
   }
