@@ -31,7 +31,7 @@ public final class TextDecoder {
   }
 
   /** By the byte order mark, or else by where the zeros of an ASCII first character lie. */
-  private static Charset charsetOf(byte[] bytes) {
+  static Charset charsetOf(byte[] bytes) {
     if (bytes.length < 2) {
       return UTF_8;
     }
