@@ -1,124 +1,84 @@
 package dev.weir.clients.helmrepo;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
+import dev.weir.values.fault.Limit;
+import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.semver.Version;
-import dev.weir.values.yaml.TokenStream;
-import java.io.IOException;
+import dev.weir.values.yaml.YamlStream;
 import java.io.InputStream;
-import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
-/** Picks versions and URLs out of an index as it streams past. */
+/** Picks versions and URLs out of an index as it streams past. As in Go, keys ignore case. */
 final class IndexReader {
-  private final JsonParser parser;
-  private final Map<String, List<HelmIndex.Entry>> charts = new HashMap<>();
+  private static final String FILE = "index.yaml";
+  private static final int BYTES_PER_CHART = 160;
 
-  private IndexReader(JsonParser parser) {
-    this.parser = parser;
-  }
+  private final Limits limits;
+  private final Map<String, StringBuilder> charts = new HashMap<>();
+  private boolean versioned;
+  private long bytes;
 
-  static HelmIndex read(InputStream in) {
-    try (JsonParser parser = TokenStream.of(in)) {
-      return new IndexReader(parser).index();
-    } catch (JsonProcessingException e) {
-      // The parser's own message quotes the text, which may be any server's page.
-      int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
-      throw new WeirException("index.yaml:" + line + ": not valid YAML or JSON", e);
-    } catch (IOException e) {
-      throw new WeirException("index.yaml: " + WeirException.messageOf(e), e);
-    }
-  }
-
-  private HelmIndex index() throws IOException {
-    boolean versioned = false;
-    parser.nextToken();
-    for (boolean isMap = enter(JsonToken.START_OBJECT); isMap && next(); parser.skipChildren()) {
-      if (parser.currentName().equals("apiVersion")) {
-        versioned = !text().isEmpty();
-      } else if (parser.currentName().equals("entries")) {
-        entries();
-      }
-    }
-    if (!versioned) {
-      throw new WeirException(
-          "index.yaml: no apiVersion; this is not the index of a Helm repository");
-    }
-    return new HelmIndex(charts);
-  }
-
-  private void entries() throws IOException {
-    for (boolean isMap = enter(JsonToken.START_OBJECT); isMap && next(); parser.skipChildren()) {
-      List<HelmIndex.Entry> versions =
-          charts.computeIfAbsent(parser.currentName(), _ -> new ArrayList<>());
-      for (boolean isList = enter(JsonToken.START_ARRAY); isList && next(); parser.skipChildren()) {
-        entry(versions);
-      }
-    }
-  }
-
-  private void entry(List<HelmIndex.Entry> versions) throws IOException {
+  /** The fields of one entry, in whatever order they come. */
+  private static final class Fields {
     String version = "";
     String url = "";
-    Instant created = Instant.EPOCH;
-    for (boolean isMap = enter(JsonToken.START_OBJECT); isMap && next(); parser.skipChildren()) {
-      switch (parser.currentName()) {
-        case "version" -> version = text();
-        case "urls" -> url = first();
-        case "created" -> created = time();
+    String created = "";
+
+    void read(String key, YamlStream.Node value) {
+      switch (key.toLowerCase(Locale.ROOT)) {
+        case "version" -> version = value.text().strip();
+        case "created" -> created = value.text().strip();
+        case "urls" -> {
+          url = "";
+          value.forEachItem(item -> url = url.isEmpty() ? item.text().strip() : url);
+        }
         default -> {}
       }
     }
-    if (!url.isEmpty() && Version.lenient(version).isPresent()) {
-      versions.add(new HelmIndex.Entry(version, url, created));
+  }
+
+  private IndexReader(Limits limits) {
+    this.limits = limits;
+  }
+
+  static HelmIndex read(InputStream in, Limits limits) {
+    IndexReader reader = new IndexReader(limits);
+    YamlStream.read(
+        in, FILE, limits, Limit.HELM_INDEX_BYTES, root -> root.forEachField(reader::topField));
+    if (!reader.versioned) {
+      throw new WeirException(FILE + ": no apiVersion; this is not the index of a Helm repository");
+    }
+    Map<String, String> charts = new HashMap<>();
+    reader.charts.forEach((name, lines) -> charts.put(name, lines.toString()));
+    return new HelmIndex(charts, reader.bytes);
+  }
+
+  private void topField(String key, YamlStream.Node value) {
+    if (key.equalsIgnoreCase("apiVersion")) {
+      versioned = !value.text().isEmpty();
+    } else if (key.equalsIgnoreCase("entries")) {
+      value.forEachField(this::chart);
     }
   }
 
-  private String first() throws IOException {
-    String first = "";
-    for (boolean isList = enter(JsonToken.START_ARRAY); isList && next(); parser.skipChildren()) {
-      first = first.isEmpty() ? text() : first;
-    }
-    return first;
+  private void chart(String name, YamlStream.Node entries) {
+    count(BYTES_PER_CHART + name.length());
+    StringBuilder lines = charts.computeIfAbsent(name, _ -> new StringBuilder());
+    entries.forEachItem(entry -> {
+      Fields fields = new Fields();
+      entry.forEachField(fields::read);
+      if (!fields.url.isEmpty() && Version.lenient(fields.version).isPresent()) {
+        String line = HelmIndex.lineOf(fields.version, fields.url, fields.created);
+        count(line.length());
+        lines.append(line);
+      }
+    });
   }
 
-  private Instant time() throws IOException {
-    try {
-      return OffsetDateTime.parse(parser.getValueAsString("")).toInstant();
-    } catch (DateTimeParseException _) {
-      return Instant.EPOCH;
-    }
-  }
-
-  private String text() throws IOException {
-    refuseAlias();
-    return parser.getValueAsString("");
-  }
-
-  private boolean enter(JsonToken start) {
-    refuseAlias();
-    return parser.currentToken() == start;
-  }
-
-  /** Moves to the next value of the current map or list; false at its end. */
-  private boolean next() throws IOException {
-    JsonToken token = parser.nextValue();
-    return token != null && !token.isStructEnd();
-  }
-
-  private void refuseAlias() {
-    if (parser instanceof YAMLParser yaml && yaml.isCurrentAlias()) {
-      throw new WeirException(
-          "index.yaml:%d: a YAML alias cannot stand for a chart, its version or its URLs"
-              .formatted(parser.currentLocation().getLineNr()));
-    }
+  private void count(int added) {
+    bytes += added;
+    limits.check(Limit.HELM_INDEX_BYTES, bytes, FILE + ", with its charts in memory");
   }
 }

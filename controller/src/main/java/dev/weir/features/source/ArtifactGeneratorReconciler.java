@@ -37,7 +37,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Publishes what an ArtifactGenerator makes of its sources as ExternalArtifacts. */
 record ArtifactGeneratorReconciler(
-    ArtifactStore store, SourceArtifacts sources, KubeClient kube, Limits limits)
+    ArtifactStore store,
+    SourceArtifacts sources,
+    PastRevisions past,
+    KubeClient kube,
+    Limits limits)
     implements Reconciler<ArtifactGenerator> {
   private static final String GROUP = ArtifactGenerator.KIND.group();
   private static final String ORIGIN = "org.opencontainers.image.revision";
@@ -67,14 +71,17 @@ record ArtifactGeneratorReconciler(
   @Override
   public Outcome reconcile(ArtifactGenerator object, ReconcileContext run) {
     if ("disabled".equalsIgnoreCase(object.metadata().annotations().get(GROUP + "/reconcile"))) {
+      new GeneratorRebuild(object, store, sources, past, run).restoreAll();
+      if (Rebuild.hasFailed(run.status())) {
+        markReady(object.status().inventory().size(), run);
+      }
       return new Outcome.Done(Duration.ZERO);
     }
     Generator generator = orStall("ValidationFailed", () -> new Generator(object.spec(), limits));
     Map<String, Artifact> inputs = new HashMap<>();
     Map<String, Tree> trees = new HashMap<>();
     for (AliasedSource source : object.spec().sources()) {
-      SourceId id =
-          new SourceId(source.kind(), run.key().resolve(source.namespace(), source.name()));
+      SourceId id = GeneratorRebuild.idOf(source, run);
       Artifact artifact = fetching(() -> sources.observe(run, id));
       inputs.put(source.alias(), artifact);
       trees.put(source.alias(), fetching(() -> sources.open(artifact)));
@@ -89,11 +96,14 @@ record ArtifactGeneratorReconciler(
     }
     Failure.during("ReconciliationFailed", () -> publish(object, assembled, inputs, run));
     run.status().set("observedSourcesDigest", digestOf(inputs));
+    markReady(assembled.size(), run);
+    return new Outcome.Done(INTERVAL);
+  }
+
+  private static void markReady(int artifacts, ReconcileContext run) {
     run.status()
         .ready(
-            "Succeeded",
-            "reconciliation succeeded, generated %d artifact(s)".formatted(assembled.size()));
-    return new Outcome.Done(INTERVAL);
+            "Succeeded", "reconciliation succeeded, generated %d artifact(s)".formatted(artifacts));
   }
 
   private void publish(
@@ -109,8 +119,10 @@ record ArtifactGeneratorReconciler(
     try {
       assembled.forEach((output, tree) -> {
         JsonNode live = claim(published, output, inventory, run);
+        Artifact view = store.putView(directoryOf(run, output.name()), tree);
         Artifact artifact =
-            named(store.putView(directoryOf(run, output.name()), tree), output, inputs);
+            named(
+                view, GeneratorRebuild.originsOf(view, live, object, inputs, run), output, inputs);
         GeneratedArtifact entry =
             new GeneratedArtifact(
                 output.name(),
@@ -161,20 +173,24 @@ record ArtifactGeneratorReconciler(
     published.delete(name, () -> store.remove(directoryOf(run, name)));
   }
 
-  private static ArtifactDirectory directoryOf(ReconcileContext run, String name) {
+  static ArtifactDirectory directoryOf(ReconcileContext run, String name) {
     return new ArtifactDirectory(ExternalArtifact.KIND.kind(), run.key().namespace(), name);
   }
 
   /** The artifact under the revisions that its spec borrows from sources. */
   private static Artifact named(
-      Artifact own, Generator.Output output, Map<String, Artifact> inputs) {
+      Artifact own,
+      Map<String, String> origins,
+      Generator.Output output,
+      Map<String, Artifact> inputs) {
+    Map<String, String> metadata = new HashMap<>(origins);
+    input(inputs, output.spec().originRevision())
+        .ifPresent(origin ->
+            metadata.put(ORIGIN, origin.metadata().getOrDefault(ORIGIN, origin.revision())));
     return new Artifact(
         own.digest(),
         own.lastUpdateTime(),
-        input(inputs, output.spec().originRevision())
-            .map(
-                origin -> Map.of(ORIGIN, origin.metadata().getOrDefault(ORIGIN, origin.revision())))
-            .orElse(Map.of()),
+        metadata,
         own.path(),
         input(inputs, output.spec().revision()).orElse(own).revision(),
         own.size(),

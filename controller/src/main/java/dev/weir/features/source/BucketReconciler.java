@@ -1,6 +1,7 @@
 package dev.weir.features.source;
 
 import dev.weir.api.meta.ApiKind;
+import dev.weir.api.source.Artifact;
 import dev.weir.api.source.Bucket;
 import dev.weir.api.source.BucketSpec;
 import dev.weir.clients.http.Http;
@@ -11,6 +12,7 @@ import dev.weir.services.pull.BucketFiles;
 import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
+import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
@@ -60,10 +62,7 @@ final class BucketReconciler extends SourceReconciler<Bucket> {
     Stored stored = run.run().memory(Stored.class, Stored::new);
     if (!run.has(revision)) {
       run.outdatedBy("NewRevision", revision);
-      Tree tree = run.during(Stage.FETCH, FAILED, () -> files.download(atHand(stored, run)));
-      String file = revision.replace("sha256:", "") + ".tar.gz";
-      run.store((store, directory) ->
-          store.put(directory, file, revision, Map.of(), out -> Tarballs.write(tree, out)));
+      download(files, atHand(stored, run), run);
     }
     stored.revision = revision;
     stored.entries = files.entries();
@@ -76,6 +75,25 @@ final class BucketReconciler extends SourceReconciler<Bucket> {
             "stored artifact with %d fetched files from '%s' bucket"
                 .formatted(stored.entries.size(), spec.bucketName())),
         spec.interval());
+  }
+
+  @Override
+  void rebuild(Bucket bucket, Artifact recorded, SourceRun run) {
+    BucketFiles files =
+        BucketFiles.list(
+            http, bucket.spec(), bucket.status().observedIgnore(), new Secrets(run.run()));
+    if (!files.revision().equals(recorded.revision())) {
+      throw new WeirException("the objects in the bucket have changed since");
+    }
+    download(files, Map.of(), run);
+  }
+
+  private static void download(BucketFiles files, Map<S3Bucket.Entry, Blob> atHand, SourceRun run) {
+    String revision = files.revision();
+    Tree tree = run.during(Stage.FETCH, FAILED, () -> files.download(atHand));
+    String file = revision.replace("sha256:", "") + ".tar.gz";
+    run.store((store, directory) ->
+        store.put(directory, file, revision, Map.of(), out -> Tarballs.write(tree, out)));
   }
 
   /** After a status that could not be written, the artifact in service is of another revision. */

@@ -22,17 +22,24 @@ import dev.weir.services.pull.HelmIndexes;
 import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.services.source.SourceId;
 import dev.weir.services.verify.Cosign;
 import dev.weir.values.tree.Tree;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Opens what a HelmChart's {@code sourceRef} names, and asks for a run when that changes. */
-record ChartSources(Artifacts artifacts, HelmIndexes indexes, ChartRepositories repositories) {
+/**
+ * Opens what a HelmChart's {@code sourceRef} names, and asks for a run when that changes.
+ *
+ * @param ownIndexes whether to download each index, instead of waiting for a HelmRepository's
+ */
+record ChartSources(
+    Artifacts artifacts, HelmIndexes indexes, ChartRepositories repositories, boolean ownIndexes) {
   private static final String ONLY_REGISTRIES = "spec.verify needs a HelmRepository of type oci";
   private static final String NO_ARTIFACT = "NoSourceArtifact";
 
@@ -52,6 +59,25 @@ record ChartSources(Artifacts artifacts, HelmIndexes indexes, ChartRepositories 
     };
   }
 
+  /**
+   * Opens the source for a {@link Rebuild}. Any index will do for that, since the version is known.
+   *
+   * @param revision the one that the source had when the chart was made
+   */
+  Source reopen(
+      ChartSourceReference ref,
+      String revision,
+      Cosign.@Nullable Policy verify,
+      PastRevisions past,
+      SourceRun run) {
+    ChartSources direct = new ChartSources(artifacts, indexes, repositories, true);
+    if (verify != null || !ref.kind().equals(GitRepository.KIND.kind())) {
+      return direct.open(ref, verify, run);
+    }
+    SourceId source = new SourceId(ref.kind(), run.run().key().resolve(null, ref.name()));
+    return direct.files(past.filesOf(source, revision, run.run()), revision, run);
+  }
+
   private <R extends Resource> Source files(
       ChartSourceReference ref,
       ApiKind<R> kind,
@@ -60,9 +86,12 @@ record ChartSources(Artifacts artifacts, HelmIndexes indexes, ChartRepositories 
     Artifact artifact =
         require(artifactOf.apply(observe(ref, kind, artifactOf, run)).orElse(null), ref, run);
     Tree tree = run.during(Stage.FETCH, NO_ARTIFACT, () -> artifacts.open(artifact));
+    return files(tree, artifact.revision(), run);
+  }
+
+  private Source files(Tree tree, String revision, SourceRun run) {
     return new Source(
-        artifact.revision(),
-        builder -> builder.from(tree, artifact.revision(), url -> ofDependency(url, run.run())));
+        revision, builder -> builder.from(tree, revision, url -> ofDependency(url, run.run())));
   }
 
   private Source repository(
@@ -86,6 +115,10 @@ record ChartSources(Artifacts artifacts, HelmIndexes indexes, ChartRepositories 
     }
     if (verify != null) {
       throw run.verification().refuse(ONLY_REGISTRIES);
+    }
+    if (ownIndexes) {
+      ChartRepository repository = borrow(found, run.run());
+      return new Source("", builder -> builder.from(repository));
     }
     Artifact artifact = require(found.status().artifact(), ref, run);
     HelmRemote remote = run.during(Stage.FETCH, Secrets.FAILED, access::remote);
@@ -114,7 +147,7 @@ record ChartSources(Artifacts artifacts, HelmIndexes indexes, ChartRepositories 
     HelmRemote remote = access.remote();
     Artifact artifact = repository.status().artifact();
     HelmIndex index =
-        artifact == null
+        artifact == null || ownIndexes
             ? indexes.download(remote, Deadline.after(access.timeout()))
             : indexOf(artifact);
     return repositories.indexed(remote, index, access.timeout());
@@ -140,7 +173,10 @@ record ChartSources(Artifacts artifacts, HelmIndexes indexes, ChartRepositories 
   }
 
   private HelmIndex indexOf(Artifact artifact) {
-    return indexes.withDigest(artifact.digest(), () -> artifacts.read(artifact, HelmIndex::read));
+    return indexes.withDigest(
+        artifact.digest(),
+        Objects.requireNonNullElse(artifact.size(), 0L),
+        () -> artifacts.read(artifact, indexes::read));
   }
 
   private static <R extends Resource> R observe(

@@ -51,6 +51,13 @@ record ExternalArtifacts(ArtifactGenerator generator, KubeClient kube, Reconcile
     return live;
   }
 
+  /** The object of this name, if it is this generator's. */
+  Optional<ObjectNode> find(String name) {
+    return run.store(ExternalArtifact.KIND)
+        .json(run.key().resolve(null, name))
+        .filter(found -> isOurs(ApiJson.decode(found, ExternalArtifact.class)));
+  }
+
   /** It must be ours, or left behind by a generator that is gone. */
   private void requireTakeable(ObjectNode found) {
     ExternalArtifact live = ApiJson.decode(found, ExternalArtifact.class);
@@ -74,7 +81,7 @@ record ExternalArtifacts(ArtifactGenerator generator, KubeClient kube, Reconcile
             .isEmpty();
   }
 
-  /** Sets the status of an object that {@link #claim} gave, unless it has another owner by now. */
+  /** Sets the status of an object of this generator, unless it has another owner by now. */
   void announce(JsonNode live, Artifact artifact) {
     Condition ready =
         new Condition(

@@ -2,6 +2,7 @@ package dev.weir.features.source;
 
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.GoDuration;
+import dev.weir.api.source.Artifact;
 import dev.weir.api.source.GitRepository;
 import dev.weir.api.source.GitRepositorySpec;
 import dev.weir.api.source.GitRepositoryStatus;
@@ -10,12 +11,7 @@ import dev.weir.clients.git.GitClient;
 import dev.weir.clients.git.GitCommit;
 import dev.weir.clients.git.GitRemote;
 import dev.weir.clients.git.GitSelector;
-import dev.weir.clients.github.GitHubApp;
-import dev.weir.clients.github.GitHubTokens;
 import dev.weir.clients.http.Deadline;
-import dev.weir.clients.http.Route;
-import dev.weir.clients.http.SecretData;
-import dev.weir.clients.http.Urls;
 import dev.weir.services.artifact.ArtifactStore;
 import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.pull.Secrets;
@@ -23,38 +19,39 @@ import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.Status;
 import dev.weir.values.fault.Limits;
-import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.IgnoreRules;
+import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Turns the selected commit of a Git repository into an artifact. */
 final class GitRepositoryReconciler extends SourceReconciler<GitRepository> {
   private static final String GIT_FAILED = "GitOperationFailed";
-  private static final String BAD_PROVIDER = "InvalidProviderConfiguration";
   private static final int LONGEST_SUBJECT = 50;
 
   /** Holding the last commit keeps its clone, so that the next fetch brings only what is new. */
   private record Held(AtomicReference<GitCommit> commit) {}
 
   private final GitClient git;
-  private final GitHubTokens gitHubTokens;
+  private final GitRemotes remotes;
   private final Artifacts artifacts;
+  private final PastRevisions past;
   private final Limits limits;
 
   GitRepositoryReconciler(
       ArtifactStore store,
       Artifacts artifacts,
       GitClient git,
-      GitHubTokens gitHubTokens,
+      GitRemotes remotes,
+      PastRevisions past,
       Limits limits) {
     super(store);
     this.git = git;
-    this.gitHubTokens = gitHubTokens;
+    this.remotes = remotes;
     this.artifacts = artifacts;
+    this.past = past;
     this.limits = limits;
   }
 
@@ -66,7 +63,7 @@ final class GitRepositoryReconciler extends SourceReconciler<GitRepository> {
   @Override
   Outcome produce(GitRepository repository, SourceRun run) {
     GitRepositorySpec spec = repository.spec();
-    GitRemote remote = run.during(Stage.FETCH, Secrets.FAILED, () -> remoteOf(spec, run));
+    GitRemote remote = run.during(Stage.FETCH, Secrets.FAILED, () -> remotes.of(spec, run.run()));
     Includes includes =
         run.during(Stage.INCLUDE, "NotFound", () -> Includes.resolve(spec.include(), run.run()));
     Deadline deadline = Deadline.after(GoDuration.parse(spec.timeout()));
@@ -96,57 +93,25 @@ final class GitRepositoryReconciler extends SourceReconciler<GitRepository> {
   }
 
   @Override
+  void rebuild(GitRepository repository, Artifact recorded, SourceRun run) {
+    GitCommit commit = past.commitOf(repository.spec(), recorded.revision(), run.run());
+    GitSignatures.check(repository.spec(), commit, run.run());
+    Tree files = past.filesOf(repository, commit, run.run());
+    if (!repository.status().observedInclude().isEmpty()) {
+      // The included repositories' own rules and includes are known only as they are now.
+      Rebuild.requireMatch(recorded, out -> Tarballs.write(files, out));
+    }
+    run.store((store, directory) ->
+        store.putTree(directory, commit.sha() + ".tar.gz", recorded.revision(), files));
+  }
+
+  @Override
   void refuseUnsupported(GitRepository repository, SourceRun run) {
     GitRepositorySpec spec = repository.spec();
     run.orStall(Stage.FETCH, "URLInvalid", () -> GitRemote.checkUrl(spec.url()));
-    if (!isGitHubApp(spec)) {
+    if (!GitRemotes.isGitHubApp(spec)) {
       run.refuseProvider(spec.provider());
     }
-  }
-
-  private static boolean isGitHubApp(GitRepositorySpec spec) {
-    return "github".equals(spec.provider());
-  }
-
-  private GitRemote remoteOf(GitRepositorySpec spec, SourceRun run) {
-    Secrets secrets = new Secrets(run.run());
-    Route route = secrets.route(null, spec.proxySecretRef());
-    if (isGitHubApp(spec)) {
-      return secrets
-          .read(spec.secretRef(), data -> asGitHubApp(spec, data, route, run.run().scrubber()))
-          .orElseThrow(() ->
-              Failure.stall(
-                  BAD_PROVIDER,
-                  "spec.provider 'github' needs a secretRef with the keys of a GitHub App"));
-    }
-    return secrets
-        .read(spec.secretRef(), data -> remoteOf(spec.url(), data, route))
-        .orElseGet(() -> remoteOf(spec.url(), SecretData.EMPTY, route));
-  }
-
-  private GitRemote asGitHubApp(
-      GitRepositorySpec spec, SecretData secret, Route route, Scrubber scrubber) {
-    if (!Urls.isHttp(spec.url())) {
-      throw new WeirException("a GitHub App needs an https URL");
-    }
-    Route secured = GitRemote.from(spec.url(), secret, route).route();
-    GitHubApp app = GitHubApp.from(secret, GitHubApp.PUBLIC_API);
-    // Asking now makes a refusal a failure of authentication, and not of Git.
-    scrubber.hide(
-        gitHubTokens.token(app, secured, Deadline.after(GoDuration.parse(spec.timeout()))));
-    return new GitRemote(
-        spec.url(), gitHubTokens.gitLogin(app, secured), Optional.empty(), secured);
-  }
-
-  private static GitRemote remoteOf(String url, SecretData secret, Route route) {
-    if (GitHubApp.isIn(secret)) {
-      throw Failure.retry(
-          BAD_PROVIDER, "the Secret has the keys of a GitHub App: set spec.provider to 'github'");
-    }
-    if (url.startsWith("ssh:") && !(secret.has("identity") && secret.has("known_hosts"))) {
-      throw new WeirException("an ssh URL needs a secretRef with 'identity' and 'known_hosts'");
-    }
-    return GitRemote.from(url, secret, route);
   }
 
   private GitCommit fetch(GitRemote remote, GitRepositorySpec spec, Deadline deadline) {

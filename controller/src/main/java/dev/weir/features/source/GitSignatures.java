@@ -26,9 +26,21 @@ final class GitSignatures {
       run.status().set("sourceVerificationMode", null);
       return;
     }
-    String mode = verify.mode().equals("head") ? "HEAD" : verify.mode();
+    String mode = modeOf(verify);
     verification.require(Verification.FAILED, () -> signers(spec, verify, mode, commit, run));
     run.status().set("sourceVerificationMode", mode);
+  }
+
+  /** The same check in the run of another object, whose status it leaves alone. */
+  static void checkForAnother(GitRepositorySpec spec, GitCommit commit, ReconcileContext run) {
+    GitVerification verify = spec.verify();
+    if (verify != null) {
+      signers(spec, verify, modeOf(verify), commit, run);
+    }
+  }
+
+  private static String modeOf(GitVerification verify) {
+    return verify.mode().equals("head") ? "HEAD" : verify.mode();
   }
 
   private static String signers(

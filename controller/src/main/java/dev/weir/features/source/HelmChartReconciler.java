@@ -1,9 +1,14 @@
 package dev.weir.features.source;
 
 import dev.weir.api.meta.ApiKind;
+import dev.weir.api.source.Artifact;
+import dev.weir.api.source.ChartSourceReference;
 import dev.weir.api.source.ChartVerification;
+import dev.weir.api.source.GitRepository;
 import dev.weir.api.source.HelmChart;
 import dev.weir.api.source.HelmChartSpec;
+import dev.weir.api.source.HelmChartStatus;
+import dev.weir.api.source.HelmRepository;
 import dev.weir.api.source.OCIVerification;
 import dev.weir.services.artifact.ArtifactStore;
 import dev.weir.services.pull.ChartBuilder;
@@ -11,24 +16,36 @@ import dev.weir.services.pull.ChartException;
 import dev.weir.services.pull.ChartPlan;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
+import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
 import dev.weir.services.verify.Cosign;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.tree.TreePath;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Pulls or packages the chart that a HelmChart names. */
 final class HelmChartReconciler extends SourceReconciler<HelmChart> {
+  /**
+   * In the artifact's metadata, the commit that the chart was packaged from. The status names the
+   * latest commit instead, which changes nothing unless it has a new version of the chart.
+   */
+  private static final String PACKAGED_FROM = "weir.dev/source-revision";
+
   private final ChartSources sources;
+  private final PastRevisions past;
   private final Cosign cosign;
   private final Limits limits;
 
-  HelmChartReconciler(ArtifactStore store, ChartSources sources, Cosign cosign, Limits limits) {
+  HelmChartReconciler(
+      ArtifactStore store, ChartSources sources, PastRevisions past, Cosign cosign, Limits limits) {
     super(store);
     this.sources = sources;
+    this.past = past;
     this.cosign = cosign;
     this.limits = limits;
   }
@@ -47,10 +64,7 @@ final class HelmChartReconciler extends SourceReconciler<HelmChart> {
   Outcome produce(HelmChart chart, SourceRun run) {
     HelmChartSpec spec = chart.spec();
     Verification verification = run.verification();
-    String unverified = ChartException.Reason.VERIFICATION.toString();
-    Optional<Cosign.Policy> policy =
-        Optional.ofNullable(verificationOf(spec))
-            .map(wanted -> verification.policyOf(cosign, wanted, unverified));
+    Optional<Cosign.Policy> policy = policyOf(spec, run);
     ChartSources.Source source = sources.open(spec.sourceRef(), policy.orElse(null), run);
     run.run()
         .status()
@@ -63,10 +77,60 @@ final class HelmChartReconciler extends SourceReconciler<HelmChart> {
         reused(chart, plan, run)
             .filter(_ ->
                 policy.isEmpty() || verification.stands(policy.get(), run.current().orElseThrow()))
-            .orElseGet(() -> build(spec, plan, run));
+            .orElseGet(() -> build(spec, plan, source.revision(), run));
     policy.ifPresent(trusted -> verification.remember(trusted, run.current().orElseThrow()));
     run.link("latest.tar.gz");
     return run.done(success, spec.interval());
+  }
+
+  @Override
+  void rebuild(HelmChart chart, Artifact recorded, SourceRun run) {
+    HelmChartSpec spec = chart.spec();
+    String observed = Objects.toString(chart.status().observedSourceArtifactRevision(), "");
+    String revision = recorded.metadata().getOrDefault(PACKAGED_FROM, observed);
+    ChartSources.Source source =
+        sources.reopen(spec.sourceRef(), revision, policyOf(spec, run).orElse(null), past, run);
+    ChartBuilder builder = ChartBuilder.repeating(recorded.revision(), spec, limits);
+    byte[] archive = source.planner().apply(builder).build().get().archive();
+    Rebuild.requireMatch(recorded, out -> out.write(archive));
+    run.store((store, directory) ->
+        store.put(
+            directory,
+            TreePath.name(recorded.path()),
+            recorded.revision(),
+            recorded.metadata(),
+            out -> out.write(archive)));
+  }
+
+  /**
+   * A suspended HelmRepository cannot get its index back once the repository has changed it. A
+   * chart that was chosen from that index needs it no more: it could only be chosen again.
+   */
+  @Override
+  Optional<SuspendedSource> suspendedSourceOf(HelmChart chart, ReconcileContext run) {
+    ChartSourceReference ref = chart.spec().sourceRef();
+    HelmChartStatus status = chart.status();
+    if (!ref.kind().equals(HelmRepository.KIND.kind())
+        || chart.spec().verify() != null
+        || status.artifact() == null
+        || status.observedGeneration() != chart.metadata().generation()
+        || !(run.status().isTrue(Status.READY) || Rebuild.hasFailed(run.status()))) {
+      return Optional.empty();
+    }
+    return run.observe(
+            HelmRepository.KIND, run.key().resolve(null, ref.name()), HelmRepository::spec)
+        .filter(repository -> repository.spec().suspend())
+        .map(repository -> repository.status().artifact())
+        .filter(index -> index.revision().equals(status.observedSourceArtifactRevision()))
+        .map(_ ->
+            new SuspendedSource(
+                "HelmRepository '%s'".formatted(ref.name()), chart.spec().interval()));
+  }
+
+  private Optional<Cosign.Policy> policyOf(HelmChartSpec spec, SourceRun run) {
+    String unverified = ChartException.Reason.VERIFICATION.toString();
+    return Optional.ofNullable(verificationOf(spec))
+        .map(wanted -> run.verification().policyOf(cosign, wanted, unverified));
   }
 
   private static @Nullable OCIVerification verificationOf(HelmChartSpec spec) {
@@ -87,12 +151,17 @@ final class HelmChartReconciler extends SourceReconciler<HelmChart> {
         .map(stored -> new SourceRun.Success(stored.reason(), stored.message(), stored.message()));
   }
 
-  private static SourceRun.Success build(HelmChartSpec spec, ChartPlan plan, SourceRun run) {
+  private static SourceRun.Success build(
+      HelmChartSpec spec, ChartPlan plan, String sourceRevision, SourceRun run) {
     run.outdatedBy("NewChart", plan.version());
     ChartPlan.Result result = building(run, plan.build());
     String file = plan.name().replaceAll("[^\\w.+-]", "_") + "-" + plan.version() + ".tgz";
+    Map<String, String> metadata =
+        spec.sourceRef().kind().equals(GitRepository.KIND.kind())
+            ? Map.of(PACKAGED_FROM, sourceRevision)
+            : Map.of();
     run.store((store, directory) ->
-        store.put(directory, file, plan.version(), Map.of(), out -> out.write(result.archive())));
+        store.put(directory, file, plan.version(), metadata, out -> out.write(result.archive())));
     Status status = run.run().status();
     status.set("observedChartName", plan.name());
     status.set(

@@ -1,6 +1,7 @@
 package dev.weir.features.source;
 
 import dev.weir.api.meta.ApiKind;
+import dev.weir.api.source.Artifact;
 import dev.weir.api.source.HelmRepository;
 import dev.weir.api.source.HelmRepositorySpec;
 import dev.weir.clients.helmrepo.HelmIndex;
@@ -28,6 +29,7 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 
 /** Keeps the index of a Helm repository as an artifact. One of type {@code oci} has none. */
 final class HelmRepositoryReconciler extends SourceReconciler<HelmRepository> {
@@ -90,6 +92,14 @@ final class HelmRepositoryReconciler extends SourceReconciler<HelmRepository> {
         Objects.toString(spec.interval(), "1m"));
   }
 
+  @Override
+  void rebuild(HelmRepository repository, Artifact recorded, SourceRun run) {
+    HelmAccess access = new HelmAccess(repository.spec(), new Secrets(run.run()));
+    try (Response response = access.remote().index(http, "", Deadline.after(access.timeout()))) {
+      download(response, recorded.revision()::equals, run);
+    }
+  }
+
   private String refresh(HelmRemote remote, Deadline deadline, SourceRun run) {
     Validator known = run.run().memory(Validator.class, Validator::new);
     long generation = run.run().metadata().generation();
@@ -97,47 +107,53 @@ final class HelmRepositoryReconciler extends SourceReconciler<HelmRepository> {
         run.current().isPresent() && known.generation == generation && !run.run().isRequested();
     try (Response response = remote.index(http, trusted ? known.etag : "", deadline)) {
       if (response.status() != 304) {
-        download(response, run);
+        download(response, _ -> true, run);
         known.etag = response.header("ETag").orElse("");
         known.generation = generation;
       }
-    } catch (IOException e) {
-      throw new WeirException("cannot write the index under --storage-path: " + e, e);
     }
     return run.current().orElseThrow().revision();
   }
 
   /** Goes by way of the disk, so that an index is parsed only if it has changed. */
-  private void download(Response response, SourceRun run) throws IOException {
-    Path file = store.scratch(SourceRun.directoryOf(run.run()));
+  private void download(Response response, Predicate<String> isWanted, SourceRun run) {
     try {
-      MessageDigest hash = Digests.newSha256();
-      Files.copy(
-          new DigestInputStream(response.body(Limit.HELM_INDEX_BYTES), hash),
-          file,
-          StandardCopyOption.REPLACE_EXISTING);
-      String hex = HexFormat.of().formatHex(hash.digest());
-      String revision = "sha256:" + hex;
-      if (!run.has(revision)) {
-        run.outdatedBy("NewRevision", revision);
-        run.during(
-            Stage.FETCH, "IndexationFailed", () -> indexes.withDigest(revision, () -> parse(file)));
-        run.store((store, directory) ->
-            store.put(
-                directory,
-                "index-" + hex + ".yaml",
-                revision,
-                Map.of(),
-                out -> Files.copy(file, out)));
+      Path file = store.scratch(SourceRun.directoryOf(run.run()));
+      try {
+        MessageDigest hash = Digests.newSha256();
+        Files.copy(
+            new DigestInputStream(response.body(Limit.HELM_INDEX_BYTES), hash),
+            file,
+            StandardCopyOption.REPLACE_EXISTING);
+        String revision = "sha256:" + HexFormat.of().formatHex(hash.digest());
+        if (!isWanted.test(revision)) {
+          throw new WeirException("the repository has changed its index since");
+        }
+        if (!run.has(revision)) {
+          store(file, revision, run);
+        }
+      } finally {
+        Files.deleteIfExists(file);
       }
-    } finally {
-      Files.deleteIfExists(file);
+    } catch (IOException e) {
+      throw new WeirException("cannot write the index under --storage-path: " + e, e);
     }
   }
 
-  private static HelmIndex parse(Path file) {
+  private void store(Path file, String revision, SourceRun run) {
+    run.outdatedBy("NewRevision", revision);
+    run.during(
+        Stage.FETCH,
+        "IndexationFailed",
+        () -> indexes.withDigest(revision, file.toFile().length(), () -> parse(file)));
+    String name = revision.replace("sha256:", "index-") + ".yaml";
+    run.store((store, directory) ->
+        store.put(directory, name, revision, Map.of(), out -> Files.copy(file, out)));
+  }
+
+  private HelmIndex parse(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
-      return HelmIndex.read(in);
+      return indexes.read(in);
     } catch (IOException e) {
       throw new WeirException("cannot read the index under --storage-path: " + e, e);
     }

@@ -3,10 +3,10 @@ package dev.weir.features.source;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.GoDuration;
 import dev.weir.api.meta.LocalReference;
+import dev.weir.api.source.Artifact;
 import dev.weir.api.source.OCIRepository;
 import dev.weir.api.source.OCIRepositorySpec;
 import dev.weir.clients.http.Deadline;
-import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.clients.oci.Logins;
 import dev.weir.clients.oci.OciClient;
@@ -37,15 +37,15 @@ final class OciRepositoryReconciler extends SourceReconciler<OCIRepository> {
 
   private final OciClient oci;
   private final Cosign cosign;
-  private final KubeClient kube;
+  private final PastRevisions past;
   private final Limits limits;
 
   OciRepositoryReconciler(
-      ArtifactStore store, OciClient oci, Cosign cosign, KubeClient kube, Limits limits) {
+      ArtifactStore store, OciClient oci, Cosign cosign, PastRevisions past, Limits limits) {
     super(store);
     this.oci = oci;
     this.cosign = cosign;
-    this.kube = kube;
+    this.past = past;
     this.limits = limits;
   }
 
@@ -93,6 +93,15 @@ final class OciRepositoryReconciler extends SourceReconciler<OCIRepository> {
         successOf(artifact.revision(), run.current().orElseThrow().metadata()), spec.interval());
   }
 
+  @Override
+  void rebuild(OCIRepository repository, Artifact recorded, SourceRun run) {
+    OciArtifact artifact = past.manifestOf(repository, recorded.revision(), run.run());
+    Optional.ofNullable(repository.spec().verify())
+        .map(wanted -> run.verification().policyOf(cosign, wanted, Verification.FAILED))
+        .ifPresent(trusted -> verify(trusted, artifact, run));
+    pull(artifact, run);
+  }
+
   private static void verify(Cosign.Policy policy, OciArtifact artifact, SourceRun run) {
     Verification verification = run.verification();
     if (run.has(artifact.revision()) && verification.stands(policy, run.current().orElseThrow())) {
@@ -124,14 +133,15 @@ final class OciRepositoryReconciler extends SourceReconciler<OCIRepository> {
             content));
   }
 
-  private RegistryAccess accessOf(OCIRepositorySpec spec, ReconcileContext run) {
+  static RegistryAccess accessOf(OCIRepositorySpec spec, ReconcileContext run) {
     List<LocalReference> names = new ArrayList<>();
     if (spec.secretRef() != null) {
       names.add(spec.secretRef());
     }
     String account = Objects.toString(spec.serviceAccountName(), "");
     if (!account.isEmpty()) {
-      kube.get(ResourceType.SERVICE_ACCOUNT.ref(run.key().namespace(), account))
+      run.kube()
+          .get(ResourceType.SERVICE_ACCOUNT.ref(run.key().namespace(), account))
           .orElseThrow(() ->
               new WeirException(
                   "service account '%s' not found".formatted(run.key().resolve(null, account))))

@@ -14,9 +14,11 @@ import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.tree.TreePath;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -80,11 +82,39 @@ final class SourceRun {
     return source;
   }
 
-  /** A suspended source keeps serving its artifact, also from a new address. */
-  static void suspend(ReconcileContext run, ArtifactStore store) {
-    new SourceRun(run, store).artifact.ifPresent(held -> run.status().set("artifact", held));
-    if (run.status().condition(Status.READY).isPresent()) {
-      run.status().set("observedGeneration", run.metadata().generation());
+  /**
+   * For a source that must not move on: serves the artifact in its status, also from a new address,
+   * and has it rebuilt if it is lost. The conditions change only to tell of a rebuild that fails.
+   */
+  void keepRecorded(Consumer<Artifact> rebuild) {
+    Artifact recorded = before.artifact();
+    if (recorded == null) {
+      return;
+    }
+    claimDirectory();
+    status.set("artifact", store.readdressed(recorded));
+    boolean failedBefore = Rebuild.hasFailed(status);
+    if (artifact.isEmpty()) {
+      // Consumers are not to wait for an answer from the last leader's address meanwhile.
+      run.publish();
+      try {
+        rebuild.accept(recorded);
+      } catch (WeirException e) {
+        status.remove(IN_STORAGE);
+        throw e;
+      }
+      run.note(
+          "ArtifactRebuilt",
+          "rebuilt the lost artifact of revision '%s'".formatted(recorded.revision()));
+    }
+    if (status.get("url").isTextual()) {
+      link(TreePath.name(status.get("url").asText()));
+    }
+    if (failedBefore) {
+      clearStages();
+      String message = "stored artifact for revision '%s'".formatted(recorded.revision());
+      status.markTrue(IN_STORAGE, "Succeeded", message);
+      status.ready("Succeeded", message);
     }
   }
 
@@ -92,9 +122,13 @@ final class SourceRun {
     return new ArtifactDirectory(run.kind().kind(), run.key().namespace(), run.key().name());
   }
 
-  private void checkStorage() {
+  private void claimDirectory() {
     store.whenLost(directoryOf(run), run.waker()::wake);
     run.memory(Shelved.class, () -> new Shelved(store, directoryOf(run), run.log()));
+  }
+
+  private void checkStorage() {
+    claimDirectory();
     status.set("artifact", artifact.orElse(null));
     if (artifact.isPresent()) {
       try {
@@ -113,6 +147,10 @@ final class SourceRun {
         run.publish();
       }
     }
+    clearStages();
+  }
+
+  private void clearStages() {
     for (Stage stage : Stage.values()) {
       status.remove(stage.condition());
     }

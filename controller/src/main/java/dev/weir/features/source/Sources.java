@@ -11,24 +11,26 @@ import dev.weir.services.pull.HelmIndexes;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.source.SourceArtifacts;
 import dev.weir.services.verify.Cosign;
+import dev.weir.values.fault.Limits;
 
 /** The source feature, and what its reconcilers share with the other features. */
 public record Sources(Http http, GitClient git, ArtifactStore store, Artifacts artifacts) {
   public void addTo(Controllers controllers, GitHubTokens gitHubTokens) {
-    controllers.add(
-        new GitRepositoryReconciler(store, artifacts, git, gitHubTokens, http.limits()));
+    GitRemotes remotes = new GitRemotes(gitHubTokens);
     OciClient oci = new OciClient(http);
     Cosign cosign = new Cosign(http);
     HelmIndexes indexes = new HelmIndexes(http);
-    controllers.add(
-        new OciRepositoryReconciler(store, oci, cosign, controllers.kube(), http.limits()));
+    Limits limits = http.limits();
+    PastRevisions past = new PastRevisions(git, remotes, oci, cosign, artifacts, limits);
+    controllers.add(new GitRepositoryReconciler(store, artifacts, git, remotes, past, limits));
+    controllers.add(new OciRepositoryReconciler(store, oci, cosign, past, limits));
     controllers.add(new BucketReconciler(store, artifacts, http));
     controllers.add(new HelmRepositoryReconciler(store, http, indexes));
     ChartSources charts =
-        new ChartSources(artifacts, indexes, new ChartRepositories(http, oci, indexes));
-    controllers.add(new HelmChartReconciler(store, charts, cosign, http.limits()));
+        new ChartSources(artifacts, indexes, new ChartRepositories(http, oci, indexes), false);
+    controllers.add(new HelmChartReconciler(store, charts, past, cosign, limits));
     controllers.add(
         new ArtifactGeneratorReconciler(
-            store, new SourceArtifacts(artifacts), controllers.kube(), http.limits()));
+            store, new SourceArtifacts(artifacts), past, controllers.kube(), limits));
   }
 }

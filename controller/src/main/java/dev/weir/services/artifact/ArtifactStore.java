@@ -89,6 +89,11 @@ public final class ArtifactStore {
     return view.artifact();
   }
 
+  /** What {@link #putView} gave for this artifact's files, if they are in service. */
+  public Optional<Artifact> viewed(Artifact artifact) {
+    return viewOf(artifact).map(View::artifact);
+  }
+
   Optional<View> viewAt(String path) {
     return Optional.ofNullable(viewByDirectory.get(TreePath.parent(path)))
         .filter(view -> view.artifact().path().equals(path));

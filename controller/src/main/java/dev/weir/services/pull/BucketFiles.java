@@ -30,6 +30,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
+import org.jspecify.annotations.Nullable;
 
 /** The objects that a Bucket selects at this moment, sorted by key. */
 public record BucketFiles(S3Bucket bucket, List<S3Bucket.Entry> entries, Limits limits) {
@@ -55,6 +56,12 @@ public record BucketFiles(S3Bucket bucket, List<S3Bucket.Entry> entries, Limits 
 
   /** Lists the objects, and downloads only the ignore rules. */
   public static BucketFiles list(Http http, BucketSpec spec, Secrets secrets) {
+    return list(http, spec, spec.ignore(), secrets);
+  }
+
+  /** The same with other rules in place of {@code spec.ignore}. */
+  public static BucketFiles list(
+      Http http, BucketSpec spec, @Nullable String ignore, Secrets secrets) {
     unsupported(spec)
         .ifPresent(problem -> {
           throw new WeirException(problem);
@@ -69,7 +76,7 @@ public record BucketFiles(S3Bucket bucket, List<S3Bucket.Entry> entries, Limits 
                 Secrets.FAILED, () -> secrets.route(spec.certSecretRef(), spec.proxySecretRef())),
             Deadline.after(GoDuration.parse(spec.timeout())));
     List<S3Bucket.Entry> all = bucket.list(Objects.toString(spec.prefix(), ""));
-    Predicate<String> selected = selector(bucket.find(RULES), spec);
+    Predicate<String> selected = selector(bucket.find(RULES), spec, ignore);
     List<S3Bucket.Entry> kept =
         all.stream()
             .filter(entry -> selected.test(entry.key()))
@@ -81,16 +88,19 @@ public record BucketFiles(S3Bucket bucket, List<S3Bucket.Entry> entries, Limits 
   /** What a Bucket would select of these files, if they were its objects. */
   public static Tree select(Tree objects, BucketSpec spec) {
     Map<String, Blob> files = new HashMap<>(objects.filesUnder(""));
-    files.keySet().removeIf(selector(objects.file(RULES).map(Blob::bytes), spec).negate());
+    files
+        .keySet()
+        .removeIf(selector(objects.file(RULES).map(Blob::bytes), spec, spec.ignore()).negate());
     return new MemoryTree(files);
   }
 
-  private static Predicate<String> selector(Optional<byte[]> rulesFile, BucketSpec spec) {
+  private static Predicate<String> selector(
+      Optional<byte[]> rulesFile, BucketSpec spec, @Nullable String ignore) {
     IgnoreRules rules =
         IgnoreRules.parse(
             rulesFile.map(text -> new String(text, UTF_8)).orElse("")
                 + "\n"
-                + Objects.toString(spec.ignore(), ""));
+                + Objects.toString(ignore, ""));
     return key ->
         key.startsWith(Objects.toString(spec.prefix(), ""))
             && !key.endsWith("/")

@@ -23,13 +23,30 @@ import java.util.function.Function;
  * Plans the chart of one HelmChart. Its methods throw {@link ChartException}.
  *
  * <p>The version must be Flux's to the letter, or taking over a cluster would upgrade its releases.
+ *
+ * @param wanted the version or range to take from a repository
  */
-public record ChartBuilder(HelmChartSpec spec, long generation, Limits limits) {
+public record ChartBuilder(HelmChartSpec spec, String wanted, long generation, Limits limits) {
   private static final int REVISION_DIGITS = 12;
+
+  public ChartBuilder(HelmChartSpec spec, long generation, Limits limits) {
+    this(spec, spec.version(), generation, limits);
+  }
+
+  /** Plans the chart that had this version, whatever the range and the generation are now. */
+  public static ChartBuilder repeating(String version, HelmChartSpec spec, Limits limits) {
+    String generation = version.replaceFirst(".*[+.]", "");
+    if (valuesFilesOf(spec).isEmpty() || !generation.matches("\\d{1,18}")) {
+      return new ChartBuilder(spec, version, 0, limits);
+    }
+    // The suffix has replaced any "v" and build metadata, which a range overlooks too.
+    String range = "=" + version.replaceFirst("\\+.*", "");
+    return new ChartBuilder(spec, range, Long.parseLong(generation), limits);
+  }
 
   public ChartPlan from(ChartRepository repository) {
     ChartRepository.Published published =
-        Reason.PULL.during(() -> repository.find(spec.chart(), spec.version()));
+        Reason.PULL.during(() -> repository.find(spec.chart(), wanted));
     String version = Reason.REFERENCE.during(() -> versionOf(published.version(), ""));
     return new ChartPlan(
         published.name(), version, () -> Reason.PULL.during(() -> pull(published, version)));
@@ -122,6 +139,10 @@ public record ChartBuilder(HelmChartSpec spec, long generation, Limits limits) {
   }
 
   private List<String> valuesFiles() {
+    return valuesFilesOf(spec);
+  }
+
+  private static List<String> valuesFilesOf(HelmChartSpec spec) {
     List<String> names = spec.valuesFiles();
     return names.size() == 1 && TreePath.confine(names.getFirst()).equals("values.yaml")
         ? List.of()

@@ -7,13 +7,18 @@ import dev.weir.clients.http.Http;
 import dev.weir.clients.http.Response;
 import dev.weir.services.artifact.SharedCache;
 import dev.weir.values.fault.Limit;
+import java.io.InputStream;
 import java.time.Duration;
+import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 
 /** Parsed indexes, so that the charts of one repository share one parse. */
 public final class HelmIndexes {
-  private static final long CACHE_BYTES = 32L << 20;
-  private static final long BYTES_PER_ENTRY = 250;
+  private static final long CACHE_BYTES = 64L << 20;
+  private static final long LARGE_BYTES = 1L << 20;
+
+  /** Large indexes take turns, which bounds the memory of their parses. Small ones never wait. */
+  private final Semaphore largeParses = new Semaphore(2, true);
 
   private final Http http;
   private final SharedCache<String, HelmIndex> byDigest = cache(Duration.ofDays(1));
@@ -24,8 +29,21 @@ public final class HelmIndexes {
   }
 
   /** The index of a HelmRepository's artifact. */
-  public HelmIndex withDigest(String digest, Supplier<HelmIndex> parse) {
-    return byDigest.get(digest, parse);
+  public HelmIndex withDigest(String digest, long size, Supplier<HelmIndex> parse) {
+    return byDigest.get(digest, size < LARGE_BYTES ? parse : () -> inTurn(parse));
+  }
+
+  private HelmIndex inTurn(Supplier<HelmIndex> parse) {
+    largeParses.acquireUninterruptibly();
+    try {
+      return parse.get();
+    } finally {
+      largeParses.release();
+    }
+  }
+
+  public HelmIndex read(InputStream in) {
+    return HelmIndex.read(in, http.limits());
   }
 
   /** The index of a repository that no object keeps, at most a minute old. */
@@ -34,12 +52,12 @@ public final class HelmIndexes {
         remote,
         () -> {
           try (Response response = remote.index(http, "", deadline)) {
-            return HelmIndex.read(response.body(Limit.HELM_INDEX_BYTES));
+            return read(response.body(Limit.HELM_INDEX_BYTES));
           }
         });
   }
 
   private static <K> SharedCache<K, HelmIndex> cache(Duration lifetime) {
-    return new SharedCache<>(CACHE_BYTES, index -> (index.size() + 1) * BYTES_PER_ENTRY, lifetime);
+    return new SharedCache<>(CACHE_BYTES, HelmIndex::bytes, lifetime);
   }
 }

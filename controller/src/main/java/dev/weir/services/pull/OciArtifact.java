@@ -22,13 +22,19 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The manifest that an OCIRepository selects at this moment.
+ * The manifest that an OCIRepository selects, and its rules for the files in it.
  *
  * @param tag empty if the spec names a digest
  */
-public record OciArtifact(Registry registry, OCIRepositorySpec spec, String tag, String digest) {
+public record OciArtifact(
+    Registry registry,
+    @Nullable OCILayerSelector selector,
+    @Nullable String ignore,
+    String tag,
+    String digest) {
   static final String CHART_LAYER = "application/vnd.cncf.helm.chart.content.v1.tar+gzip";
 
   /** Finds the digest, and downloads nothing. */
@@ -36,7 +42,12 @@ public record OciArtifact(Registry registry, OCIRepositorySpec spec, String tag,
     OCIRef ref = Objects.requireNonNullElse(spec.ref(), new OCIRef(null, null, null, null));
     String digest = Objects.toString(ref.digest(), "");
     if (!digest.isEmpty()) {
-      return new OciArtifact(registry, spec, "", registry.digestOf(Registry.checkDigest(digest)));
+      return new OciArtifact(
+          registry,
+          spec.layerSelector(),
+          spec.ignore(),
+          "",
+          registry.digestOf(Registry.checkDigest(digest)));
     }
     String range = Objects.toString(ref.semver(), "");
     String tag = Objects.toString(ref.tag(), "");
@@ -44,13 +55,14 @@ public record OciArtifact(Registry registry, OCIRepositorySpec spec, String tag,
       Pattern filter = filterOf(Objects.toString(ref.semverFilter(), ""));
       List<String> tags =
           registry.tags().stream().filter(raw -> filter.matcher(raw).find()).toList();
-      boolean isChart = mediaTypeOf(spec).equals(CHART_LAYER);
+      boolean isChart = mediaTypeOf(spec.layerSelector()).equals(CHART_LAYER);
       tag =
           highest(tags, range, raw -> isChart ? raw.replace('_', '+') : raw)
               .orElseThrow(() -> new WeirException("no match found for semver: " + range));
     }
     tag = tag.isEmpty() ? "latest" : tag;
-    return new OciArtifact(registry, spec, tag, registry.digestOf(tag));
+    return new OciArtifact(
+        registry, spec.layerSelector(), spec.ignore(), tag, registry.digestOf(tag));
   }
 
   static Optional<String> highest(
@@ -69,8 +81,7 @@ public record OciArtifact(Registry registry, OCIRepositorySpec spec, String tag,
     }
   }
 
-  private static String mediaTypeOf(OCIRepositorySpec spec) {
-    OCILayerSelector selector = spec.layerSelector();
+  private static String mediaTypeOf(@Nullable OCILayerSelector selector) {
     return selector == null ? "" : Objects.toString(selector.mediaType(), "");
   }
 
@@ -84,7 +95,7 @@ public record OciArtifact(Registry registry, OCIRepositorySpec spec, String tag,
 
   /** Whether the layer is to be kept as it is, rather than unpacked and filtered. */
   public boolean isCopied() {
-    return spec.layerSelector() != null && "copy".equals(spec.layerSelector().operation());
+    return selector != null && "copy".equals(selector.operation());
   }
 
   /** The files that a consumer of the source sees. */
@@ -94,7 +105,7 @@ public record OciArtifact(Registry registry, OCIRepositorySpec spec, String tag,
             layerOf(manifest),
             Limit.FETCH_BYTES,
             in -> Tarballs.read(in, limits, "the layer of " + registry));
-    return isCopied() ? tree : IgnoreRules.ofSource(tree, spec.ignore()).filter(tree);
+    return isCopied() ? tree : IgnoreRules.ofSource(tree, ignore).filter(tree);
   }
 
   /** Writes the layer's bytes and counts them. They are to be dropped if this throws. */
@@ -103,7 +114,7 @@ public record OciArtifact(Registry registry, OCIRepositorySpec spec, String tag,
   }
 
   private OciManifest.Layer layerOf(OciManifest manifest) {
-    String wanted = mediaTypeOf(spec);
+    String wanted = mediaTypeOf(selector);
     List<String> found = manifest.layers().stream().map(OciManifest.Layer::mediaType).toList();
     return manifest.layers().stream()
         .filter(layer -> wanted.isEmpty() || layer.mediaType().equals(wanted))

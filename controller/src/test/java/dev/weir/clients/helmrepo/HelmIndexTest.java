@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.yaml.JsonWriter;
 import dev.weir.values.yaml.Yaml;
@@ -30,7 +31,7 @@ class HelmIndexTest {
       """;
 
   private static HelmIndex read(String text) {
-    return HelmIndex.read(new ByteArrayInputStream(text.getBytes(UTF_8)));
+    return HelmIndex.read(new ByteArrayInputStream(text.getBytes(UTF_8)), Limits.DEFAULT);
   }
 
   @Test
@@ -38,7 +39,8 @@ class HelmIndexTest {
     for (String text :
         List.of(INDEX, JsonWriter.COMPACT.write(Yaml.KUBECTL.first(INDEX, "index")))) {
       HelmIndex index = read(text);
-      assertThat(index.size()).isEqualTo(5);
+      assertThatThrownBy(() -> index.find("app", "3.0.0")).hasMessageContaining("no 'app' chart");
+      assertThatThrownBy(() -> index.find("app", "nonsense")).isInstanceOf(WeirException.class);
       assertThat(List.of("", "*", "<1.10.0", "1.10.0+a", "1.11", ">=1.0.0-0"))
           .map(range -> index.find("app", range).url())
           .containsExactly("later", "later", "nine", "older", "short", "rc");
@@ -62,8 +64,6 @@ class HelmIndexTest {
     assertThatThrownBy(() -> read("apiVersion: v1\nhush: [\n"))
         .hasMessageContaining("not valid YAML")
         .hasMessageNotContaining("hush");
-    assertThatThrownBy(() -> read("a: &a []\nentries: {app: *a}"))
-        .hasMessageContaining("index.yaml:2: a YAML alias");
   }
 
   @Test
