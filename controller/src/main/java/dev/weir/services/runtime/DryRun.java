@@ -157,9 +157,15 @@ public final class DryRun {
         run.reportPlanned(
             PlannedChange.Type.PRUNE, "it is being deleted, and Weir would finish that");
       } else if (stored.suspended() && json.path("status").has("artifact")) {
+        // Only a commit or a manifest stays to be had when its source has moved on.
+        boolean lasts =
+            Set.of("GitRepository", "OCIRepository").contains(controller.kind().kind())
+                && !json.path("status").has("observedInclude");
         run.reportPlanned(
-            PlannedChange.Type.FAIL,
-            "it is suspended, so Weir would not fetch it, and its artifact goes with Flux; resume it");
+            lasts ? PlannedChange.Type.NOTE : PlannedChange.Type.FAIL,
+            lasts
+                ? "it is suspended, so Weir would fetch the revision in its status; that was not checked"
+                : "it is suspended, and Weir may be unable to rebuild Flux's artifact; resume it");
       } else if (stored.suspended()) {
         run.reportPlanned(PlannedChange.Type.NOTE, "it is suspended, and was not checked");
       } else {
