@@ -22,7 +22,6 @@ import dev.weir.services.pull.HelmIndexes;
 import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
-import dev.weir.services.source.SourceId;
 import dev.weir.services.verify.Cosign;
 import dev.weir.values.tree.Tree;
 import java.time.Duration;
@@ -59,23 +58,9 @@ record ChartSources(
     };
   }
 
-  /**
-   * Opens the source for a {@link Rebuild}. Any index will do for that, since the version is known.
-   *
-   * @param revision the one that the source had when the chart was made
-   */
-  Source reopen(
-      ChartSourceReference ref,
-      String revision,
-      Cosign.@Nullable Policy verify,
-      PastRevisions past,
-      SourceRun run) {
-    ChartSources direct = new ChartSources(artifacts, indexes, repositories, true);
-    if (verify != null || !ref.kind().equals(GitRepository.KIND.kind())) {
-      return direct.open(ref, verify, run);
-    }
-    SourceId source = new SourceId(ref.kind(), run.run().key().resolve(null, ref.name()));
-    return direct.files(past.filesOf(source, revision, run.run()), revision, run);
+  /** For a {@link Rebuild}, to which any index will do, since the version is known. */
+  ChartSources withOwnIndexes() {
+    return new ChartSources(artifacts, indexes, repositories, true);
   }
 
   private <R extends Resource> Source files(
@@ -89,7 +74,7 @@ record ChartSources(
     return files(tree, artifact.revision(), run);
   }
 
-  private Source files(Tree tree, String revision, SourceRun run) {
+  Source files(Tree tree, String revision, SourceRun run) {
     return new Source(
         revision, builder -> builder.from(tree, revision, url -> ofDependency(url, run.run())));
   }

@@ -18,9 +18,11 @@ import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
+import dev.weir.services.source.SourceId;
 import dev.weir.services.verify.Cosign;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
 import java.util.Map;
 import java.util.Objects;
@@ -85,14 +87,7 @@ final class HelmChartReconciler extends SourceReconciler<HelmChart> {
 
   @Override
   void rebuild(HelmChart chart, Artifact recorded, SourceRun run) {
-    HelmChartSpec spec = chart.spec();
-    String observed = Objects.toString(chart.status().observedSourceArtifactRevision(), "");
-    String revision = recorded.metadata().getOrDefault(PACKAGED_FROM, observed);
-    ChartSources.Source source =
-        sources.reopen(spec.sourceRef(), revision, policyOf(spec, run).orElse(null), past, run);
-    ChartBuilder builder = ChartBuilder.repeating(recorded.revision(), spec, limits);
-    byte[] archive = source.planner().apply(builder).build().get().archive();
-    Rebuild.requireMatch(recorded, out -> out.write(archive));
+    byte[] archive = archiveOf(chart, recorded, run);
     run.store((store, directory) ->
         store.put(
             directory,
@@ -100,6 +95,37 @@ final class HelmChartReconciler extends SourceReconciler<HelmChart> {
             recorded.revision(),
             recorded.metadata(),
             out -> out.write(archive)));
+  }
+
+  private byte[] archiveOf(HelmChart chart, Artifact recorded, SourceRun run) {
+    HelmChartSpec spec = chart.spec();
+    ChartSourceReference ref = spec.sourceRef();
+    ChartSources direct = sources.withOwnIndexes();
+    Cosign.Policy policy = policyOf(spec, run).orElse(null);
+    if (policy != null || !ref.kind().equals(GitRepository.KIND.kind())) {
+      return repeat(spec, recorded, direct.open(ref, policy, run));
+    }
+    String observed = Objects.toString(chart.status().observedSourceArtifactRevision(), "");
+    String revision = recorded.metadata().getOrDefault(PACKAGED_FROM, observed);
+    SourceId source = new SourceId(ref.kind(), run.run().key().resolve(null, ref.name()));
+    try {
+      Tree files = past.filesOf(source, revision, run.run());
+      return repeat(spec, recorded, direct.files(files, revision, run));
+    } catch (WeirException failure) {
+      try {
+        // A rewritten history has lost the commit, but may well have the same chart.
+        return repeat(spec, recorded, direct.open(ref, null, run));
+      } catch (WeirException _) {
+        throw failure;
+      }
+    }
+  }
+
+  private byte[] repeat(HelmChartSpec spec, Artifact recorded, ChartSources.Source source) {
+    ChartBuilder builder = ChartBuilder.repeating(recorded.revision(), spec, limits);
+    byte[] archive = source.planner().apply(builder).build().get().archive();
+    Rebuild.requireMatch(recorded, out -> out.write(archive));
+    return archive;
   }
 
   /**

@@ -5,12 +5,17 @@ import static dev.weir.e2e.source.Fixtures.gitWithSecret;
 import static dev.weir.e2e.source.Fixtures.revision;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpExchange;
 import dev.weir.e2e.harness.GitRepo;
 import dev.weir.e2e.harness.Host;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
 import dev.weir.e2e.harness.Site;
 import dev.weir.e2e.harness.SshServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -27,11 +32,7 @@ class GitServersTest {
   @Test
   void followsAnHttpServerWithoutProtocolV2PastTheFirstRoundOfNegotiation() {
     repo.commit("count", "0");
-    try (Site old =
-        new Site(exchange -> {
-          exchange.getRequestHeaders().remove("Git-Protocol");
-          Site.forwardingTo(server).handle(exchange);
-        })) {
+    try (Site old = new Site(this::forwardWithoutProtocolV2)) {
       follow(git(box, "repo", old.url() + path, ""), 34);
     }
   }
@@ -42,6 +43,26 @@ class GitServersTest {
     SshServer ssh = SshServer.shared();
     repo.commit("count", "0");
     follow(overSsh(ssh, "repo", "127.0.0.1"), 66);
+  }
+
+  /** A server uses v2 only for a request with the header {@code Git-Protocol}. */
+  private void forwardWithoutProtocolV2(HttpExchange exchange) throws IOException {
+    URLConnection backend = URI.create(server + exchange.getRequestURI()).toURL().openConnection();
+    for (String name : List.of("Content-Type", "Content-Encoding")) {
+      exchange
+          .getRequestHeaders()
+          .getOrDefault(name, List.of())
+          .forEach(value -> backend.setRequestProperty(name, value));
+    }
+    if (exchange.getRequestMethod().equals("POST")) {
+      backend.setDoOutput(true);
+      exchange.getRequestBody().transferTo(backend.getOutputStream());
+    }
+    try (InputStream answer = backend.getInputStream()) {
+      exchange.getResponseHeaders().set("Content-Type", backend.getContentType());
+      exchange.sendResponseHeaders(200, 0);
+      answer.transferTo(exchange.getResponseBody());
+    }
   }
 
   private void follow(LiveObject source, int commits) {

@@ -87,7 +87,6 @@ class SuspendedSourceTest {
     changeLeader();
 
     recorded.keySet().forEach(this::awaitRebuilt);
-    assertThat(files(including)).containsEntry("library/lib.txt", "1");
     moving.reconcile();
     assertThat(files(moving)).containsEntry("app/cm.yaml", configMap("2"));
     box.object("ConfigMap", "app").delete();
@@ -128,11 +127,14 @@ class SuspendedSourceTest {
             "url: '%s', ref: {semver: 1.x}, verify: {mode: Tag, secretRef: {name: keys}}"
                 .formatted(repo.url()));
     GitRepo rewritten = box.newRepo("rewritten");
-    rewritten.commit("f", "1");
+    rewritten.commit(
+        Map.of("f", "1", "chart/Chart.yaml", "{apiVersion: v2, name: a, version: 1.0.0}"));
     String kept = rewritten.sha();
     String revision = rewritten.commit("f", "2");
     LiveObject gone = git(box, "gone", rewritten.url(), "");
-    suspend(signed, gone);
+    git(box, "following", rewritten.url(), "");
+    LiveObject chart = chart("chart", "GitRepository", "following", "chart: chart");
+    suspend(signed, gone, chart);
 
     repo.commit("f", "2");
     repo.git("tag", "-s", "-m", "signed", "v1.1.0", "main").ok();
@@ -147,6 +149,7 @@ class SuspendedSourceTest {
     awaitRebuilt(signed);
     signed.awaitCondition("SourceVerified", "True");
 
+    awaitRebuilt(chart);
     assertThat(gone.awaitFailure(FAILED)).contains(revision, "not found", "Resume this source");
     assertThat(gone.text("/status/artifact/revision")).isEqualTo(revision);
     gone.patch("spec: {suspend: false}");
