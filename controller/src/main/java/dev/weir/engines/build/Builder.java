@@ -12,6 +12,8 @@ import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.memory.HeapSize;
+import dev.weir.values.memory.MemoryMeter;
 import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.Digests;
 import dev.weir.values.tree.RecordingTree;
@@ -19,7 +21,10 @@ import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
 import dev.weir.values.yaml.ParseCache;
 import dev.weir.values.yaml.YamlWriter;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,6 +46,11 @@ import org.jspecify.annotations.Nullable;
 public record Builder(
     ParseCache parses, Remotes remotes, boolean strict, UnaryOperator<String> display) {
   private static final int MOST_WARNINGS = 50;
+
+  /**
+   * The scrubber keeps a value whole, escaped, encoded and line by line, before and after decoding.
+   */
+  public static final int FORMS_OF_A_SECRET = 8;
 
   public Builder(ParseCache parses, Remotes remotes, boolean strict) {
     this(parses, remotes, strict, path -> path.isEmpty() ? "." : path);
@@ -102,17 +112,30 @@ public record Builder(
     substitute(result.objects(), kustomization, variables, scrubber, warnings::add);
     new CiphertextCheck(files, kustomization.spec(), sops)
         .require(result.objects(), keys != null, () -> recorded.reads().files());
-    result.objects().forEach(object -> scrubber.hideValuesOf(object.body()));
+    result.objects().forEach(object -> hideValues(object, scrubber));
     List<Manifest> objects = applicable(result.objects());
 
     return new Built(
         objects,
         warnings.stream().limit(MOST_WARNINGS).map(scrubber::scrub).toList(),
-        "sha256:"
-            + Digests.sha256(
-                YamlWriter.STANDARD.writeAll(objects.stream().map(Manifest::body).toList())),
+        digestOf(objects),
         root.skippedFiles(),
         result.usedRemotes());
+  }
+
+  private static void hideValues(Manifest object, Scrubber scrubber) {
+    if (object.id().kind().equals("Secret")) {
+      MemoryMeter.current().take(FORMS_OF_A_SECRET * HeapSize.textLength(object.body()));
+    }
+    scrubber.hideValuesOf(object.body());
+  }
+
+  private static String digestOf(List<Manifest> objects) {
+    MessageDigest hash = Digests.newSha256();
+    YamlWriter.STANDARD.writeAll(
+        objects.stream().map(Manifest::body).toList(),
+        text -> hash.update(text.getBytes(StandardCharsets.UTF_8)));
+    return "sha256:" + HexFormat.of().formatHex(hash.digest());
   }
 
   private void substitute(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.kustomize.Kustomize;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.memory.MemoryMeter;
 import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.LinkedFile;
@@ -104,7 +105,8 @@ final class FolderScan {
 
   private void requireObjects(String path) {
     try {
-      for (JsonNode document : files.documents(path, Dialect.KUSTOMIZE)) {
+      for (JsonNode document :
+          MemoryMeter.current().scratch(() -> files.documents(path, Dialect.KUSTOMIZE))) {
         if (!(document.isContainerNode() && document.isEmpty()) && !document.hasNonNull("kind")) {
           throw stray(
               Yaml.location(files.show(path), document)

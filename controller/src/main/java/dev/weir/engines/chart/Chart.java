@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.engines.template.value.Utf8;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.memory.HeapSize;
+import dev.weir.values.memory.MemoryMeter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -40,6 +42,16 @@ public record Chart(
 
   public String name() {
     return metadata.name();
+  }
+
+  /** About what it takes on the heap, without its parsed templates. */
+  public long heapSize() {
+    return HeapSize.of(values)
+        + schema.map(one -> one.data().length).orElse(0)
+        + Stream.concat(templates.stream(), files.stream())
+            .mapToLong(file -> file.data().length)
+            .sum()
+        + subcharts.stream().mapToLong(Chart::heapSize).sum();
   }
 
   /** This chart under another version, sharing its parsed templates. */
@@ -86,6 +98,8 @@ public record Chart(
       String lowerCase = file.name().toLowerCase(Locale.ROOT);
       if (file.name().startsWith("crds/")
           && Stream.of(".yaml", ".yml", ".json").anyMatch(lowerCase::endsWith)) {
+        MemoryMeter.current().reading(path + "/" + file.name(), file.data().length);
+        MemoryMeter.current().take(file.data().length);
         crds.add(new CrdFile(path + "/" + file.name(), Utf8.string(file.data())));
       }
     }

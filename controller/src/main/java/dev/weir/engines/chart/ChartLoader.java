@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.memory.MemoryMeter;
 import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.Tarballs;
@@ -27,6 +28,7 @@ import java.util.regex.Pattern;
 
 /** Reads a chart and its subcharts. One instance counts one load against the limits. */
 public final class ChartLoader {
+  private static final int BYTES_PER_FILE = 400;
   private static final String CHART_YAML = "Chart.yaml";
   private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
   private static final HelmIgnore NO_RULES = new HelmIgnore(List.of());
@@ -87,6 +89,7 @@ public final class ChartLoader {
 
   private SequencedMap<String, Blob> archive(byte[] archive, String name) {
     long allowed = Math.min(limits.get(Limit.CHART_BYTES), limits.get(Limit.UNPACKED_BYTES));
+
     try {
       return unpacked(
           Tarballs.read(archive, limits.with(Limit.UNPACKED_BYTES, allowed), name), name);
@@ -139,6 +142,8 @@ public final class ChartLoader {
     bytes += blob.size();
     limits.check(Limit.CHART_FILE_BYTES, blob.size(), path);
     limits.check(Limit.CHART_BYTES, bytes, path);
+    MemoryMeter.current().reading(path, blob.size());
+    MemoryMeter.current().take(BYTES_PER_FILE + blob.size());
     byte[] data = blob.bytes();
     int mark = BYTE_ORDER_MARK.length;
     boolean marked = data.length >= mark && Arrays.equals(data, 0, mark, BYTE_ORDER_MARK, 0, mark);

@@ -8,6 +8,8 @@ import dev.weir.engines.template.TemplateSet;
 import dev.weir.engines.template.value.GoMap;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.memory.HeapSize;
+import dev.weir.values.memory.MemoryMeter;
 import dev.weir.values.semver.Version;
 import dev.weir.values.semver.VersionRange;
 import dev.weir.values.tree.TreePath;
@@ -34,6 +36,19 @@ public record ChartRenderer(Limits limits, RemoteSchemas remoteSchemas) {
   private record Source(TemplateFile template, String chartPath, GoMap dot) {}
 
   public Rendering render(Chart loaded, RenderRequest request) {
+    MemoryMeter meter = MemoryMeter.current();
+    Rendering rendering = meter.scratch(() -> run(loaded, request));
+    meter.take(HeapSize.of(rendering.values()));
+    rendering
+        .files()
+        .forEach((name, text) -> {
+          meter.reading(name, text.length());
+          meter.take(HeapSize.of(text));
+        });
+    return rendering;
+  }
+
+  private Rendering run(Chart loaded, RenderRequest request) {
     requireKubeVersion(loaded.metadata(), request.capabilities().kubeVersion());
     Chart chart = Subcharts.resolve(loaded, request.values());
     ObjectNode values = Defaults.NULL_DELETES.beneath(request.values(), chart);

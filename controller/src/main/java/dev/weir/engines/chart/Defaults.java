@@ -3,6 +3,8 @@ package dev.weir.engines.chart;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.memory.HeapSize;
+import dev.weir.values.memory.MemoryMeter;
 import java.util.Map;
 
 /** Puts the defaults of a chart and its subcharts beneath given values, and hands globals down. */
@@ -23,6 +25,8 @@ enum Defaults {
   }
 
   private void addChart(ObjectNode values, Chart chart, String path) {
+    // The copy, and the same again as the templates' own maps.
+    MemoryMeter.current().take(2 * HeapSize.of(chart.values()));
     for (Map.Entry<String, JsonNode> entry : chart.values().properties()) {
       addTopLevel(values, entry.getKey(), entry.getValue(), chart);
     }

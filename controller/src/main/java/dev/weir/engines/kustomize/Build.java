@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.Location;
+import dev.weir.values.memory.HeapSize;
+import dev.weir.values.memory.MemoryMeter;
 import dev.weir.values.tree.Blob;
 import dev.weir.values.yaml.Dialect;
 import dev.weir.values.yaml.ParseCache;
@@ -25,6 +27,7 @@ final class Build {
   /** Even an empty file costs time, and bases that each include the next twice read billions. */
   private static final int FILE_BYTES = 2048;
 
+  private final MemoryMeter meter = MemoryMeter.current();
   private final ParseCache files;
   private final Remotes remotes;
   private final Schema schema = new Schema();
@@ -74,12 +77,14 @@ final class Build {
   /** A copy that counts towards the size of the build. */
   JsonNode copy(JsonNode node) {
     account(node, 1, "the build");
+    meter.take(HeapSize.of(node));
     return node.deepCopy();
   }
 
   /** Counts text that the build has made. */
   String made(String text) {
     spend(NODE_BYTES + text.length(), "the build");
+    meter.take(HeapSize.of(text));
     return text;
   }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.values.fault.Location;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.memory.MemoryMeter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,9 @@ import java.util.Map;
 /** An object in the making, with the names it has had: patches and references may use any. */
 final class Resource {
   private static final String NEEDS_HASH = "internal.config.kubernetes.io/needsHashSuffix";
+
+  /** With its places in the indexes, and the labels and the namespace that it may be given. */
+  private static final int BYTES = 600;
 
   private final ObjectNode body;
   private final Location origin;
@@ -25,6 +29,7 @@ final class Resource {
   private boolean needsHash;
 
   Resource(ObjectNode body, Location origin, Schema schema) {
+    MemoryMeter.current().take(BYTES);
     this.body = body;
     this.origin = origin;
     this.schema = schema;

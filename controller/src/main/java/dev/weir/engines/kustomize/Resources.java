@@ -138,6 +138,12 @@ final class Resources {
   }
 
   private static <K> void file(Map<K, Set<Resource>> index, K key, Resource resource) {
-    index.computeIfAbsent(key, _ -> new LinkedHashSet<>(2)).add(resource);
+    // Nearly every key has one object, and a set of one takes a seventh of the memory.
+    Set<Resource> filed = index.computeIfAbsent(key, _ -> Set.of(resource));
+    if (!filed.contains(resource)) {
+      Set<Resource> more = filed.size() == 1 ? new LinkedHashSet<>(filed) : filed;
+      more.add(resource);
+      index.put(key, more);
+    }
   }
 }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Location;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.memory.MemoryMeter;
 import dev.weir.values.tree.Blob;
 import dev.weir.values.yaml.Dialect;
 import dev.weir.values.yaml.Yaml;
@@ -43,6 +44,11 @@ record Source(Blob blob, String name, int offset, Build build) {
   byte[] bytes() {
     build.limits().check(Limit.FILE_BYTES, blob.size(), name);
     build.spend(blob.size(), name);
+    MemoryMeter meter = MemoryMeter.current();
+    meter.reading(name, blob.size());
+    // A generator keeps the file as text or in base64, and writes that out for its hash.
+    meter.take(2 * blob.size());
+    meter.needRoom(5 * blob.size());
     return blob.bytes();
   }
 

@@ -12,6 +12,8 @@ import dev.weir.engines.chart.Rendering;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.memory.HeapSize;
+import dev.weir.values.memory.MemoryMeter;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,8 +51,12 @@ public final class ReleaseRenderer {
         new PostRendering(object, new FinalNewlines(rendering.chart(), released, limits), limits);
     String strategy =
         Objects.requireNonNullElse(object.spec().postRenderStrategy(), defaultStrategy);
-    ReleaseManifest manifest =
-        ReleaseManifest.split(post.apply(rendering.files(), strategy), limits);
+    MemoryMeter meter = MemoryMeter.current();
+    long text = rendering.files().values().stream().mapToLong(HeapSize::of).sum();
+    // Post-rendering writes the objects out and joins them, and splitting cuts that text up again.
+    meter.take(3 * text);
+    Map<String, String> files = meter.scratch(() -> post.apply(rendering.files(), strategy));
+    ReleaseManifest manifest = ReleaseManifest.split(files, limits);
     manifest.refuseCiphertext();
     return new RenderedRelease(
         rendering.chart(),

@@ -9,6 +9,7 @@ import dev.weir.engines.kustomize.Kustomize;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.memory.HeapSize;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -32,6 +33,11 @@ public record Children(
   /** Tells whether a child's kind is namespaced. */
   public interface Scopes {
     boolean isNamespaced(String apiVersion, String kind);
+  }
+
+  /** About what the objects take on the heap. */
+  public long heapSize() {
+    return objects.stream().mapToLong(child -> HeapSize.of(child.body())).sum();
   }
 
   /** Marks, in place, those with an owner reference, so that its later removal can be noticed. */

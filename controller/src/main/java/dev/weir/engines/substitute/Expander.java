@@ -4,6 +4,7 @@ import dev.weir.engines.substitute.Piece.Literal;
 import dev.weir.engines.substitute.Piece.Reference;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
+import dev.weir.values.memory.MemoryMeter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -35,8 +36,10 @@ final class Expander {
         case Reference reference -> {
           String value = values.apply(reference);
           List<String> arguments = each(reference.arguments(), values, subject);
-          produced += reference.form().cost(value, arguments);
+          long cost = reference.form().cost(value, arguments);
+          produced += cost;
           limits.check(Limit.SUBSTITUTED_BYTES, produced, subject);
+          MemoryMeter.current().take(2 * cost);
           texts.add(reference.form().apply(value, arguments));
         }
       }

@@ -1,6 +1,7 @@
 package dev.weir.engines.template;
 
 import dev.weir.engines.template.value.GoError;
+import dev.weir.values.memory.MemoryMeter;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
@@ -17,7 +18,13 @@ final class DeepStack {
   private DeepStack() {}
 
   static void run(Runnable work) {
-    FutureTask<Boolean> task = new FutureTask<>(work, true);
+    MemoryMeter meter = MemoryMeter.current();
+    FutureTask<Boolean> task =
+        new FutureTask<>(() ->
+            meter.measure(() -> {
+              work.run();
+              return true;
+            }));
     Thread.ofPlatform().name("deep-template").daemon().stackSize(STACK_BYTES).start(task);
     try {
       task.get();

@@ -49,7 +49,7 @@ final class Interpreter {
   }
 
   private void write(String text) {
-    frame.budget().checkText((double) out.length() + text.length());
+    frame.budget().checkWritten(out.length(), text.length());
     out.append(text);
   }
 

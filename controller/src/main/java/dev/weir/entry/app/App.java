@@ -112,7 +112,7 @@ public final class App implements AutoCloseable {
   }
 
   void addFeatures() {
-    Sources sources = options.source.sources(limits);
+    Sources sources = options.source.sources(limits, controllers.memory());
     GitHubTokens gitHubTokens = new GitHubTokens(sources.http(), InstantSource.system());
     sources.addTo(controllers, gitHubTokens);
     addNotifications(options.notification.notifications(sources.http(), gitHubTokens));
@@ -126,7 +126,7 @@ public final class App implements AutoCloseable {
     Remotes remotes = new RemoteResources(sources.http(), sources.git());
     Builder builder = options.kustomization.builder(controllers.settings(), remotes, limits);
     Builds builds = options.kustomization.builds(builder, controllers);
-    LoadedCharts charts = new LoadedCharts(sources.artifacts(), limits);
+    LoadedCharts charts = new LoadedCharts(sources.artifacts(), limits, controllers.memory());
     ReleaseRenderer offline =
         options.helm.renderer(controllers.settings(), RemoteSchemas.FORBIDDEN, limits);
     Renderers renderers =

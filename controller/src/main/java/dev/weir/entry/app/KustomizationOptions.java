@@ -15,7 +15,8 @@ import picocli.CommandLine.Option;
 
 /** The flags for building Kustomizations. */
 public final class KustomizationOptions {
-  private static final long PARSE_CACHE_BYTES = 32 << 20;
+  private static final long PARSE_CACHE_BYTES =
+      Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 32);
 
   @Option(
       names = "--no-remote-bases",

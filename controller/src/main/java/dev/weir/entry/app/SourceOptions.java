@@ -5,6 +5,7 @@ import dev.weir.clients.http.Http;
 import dev.weir.features.source.Sources;
 import dev.weir.services.artifact.ArtifactStore;
 import dev.weir.services.artifact.Artifacts;
+import dev.weir.services.memory.MemoryBudget;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import java.io.IOException;
@@ -53,7 +54,7 @@ final class SourceOptions {
 
   Artifacts.Route route = Artifacts.Route.DIRECT;
 
-  Sources sources(Limits limits) {
+  Sources sources(Limits limits, MemoryBudget memory) {
     try {
       Files.createDirectories(storagePath);
     } catch (IOException e) {
@@ -63,7 +64,8 @@ final class SourceOptions {
     ArtifactStore store =
         new ArtifactStore(
             storagePath, advertised(), new ArtifactStore.Retention(retentionTtl, retentionRecords));
-    Artifacts artifacts = new Artifacts(store, http, Runtime.getRuntime().maxMemory() / 8, route);
+    Artifacts artifacts =
+        new Artifacts(store, http, Runtime.getRuntime().maxMemory() / 8, route, memory);
     return new Sources(http, new GitClient(storagePath, http), store, artifacts);
   }
 

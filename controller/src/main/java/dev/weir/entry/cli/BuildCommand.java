@@ -53,7 +53,8 @@ final class BuildCommand implements Callable<Integer> {
   private int build(LocalDirectory local, Remotes remotes, Limits limits) {
     if (flux != null) {
       for (Manifest object : flux.build(local, remotes, limits, this::warn)) {
-        spec.commandLine().getOut().print(YamlWriter.MANIFESTS.write(object.body()) + "---\n");
+        YamlWriter.MANIFESTS.writeAll(List.of(object.body()), spec.commandLine().getOut()::print);
+        spec.commandLine().getOut().print("---\n");
       }
       return Weir.OK;
     }
@@ -70,9 +71,8 @@ final class BuildCommand implements Callable<Integer> {
 
   private int print(List<Manifest> objects, List<String> warnings) {
     warnings.forEach(this::warn);
-    spec.commandLine()
-        .getOut()
-        .print(YamlWriter.MANIFESTS.writeAll(objects.stream().map(Manifest::body).toList()));
+    YamlWriter.MANIFESTS.writeAll(
+        objects.stream().map(Manifest::body).toList(), spec.commandLine().getOut()::print);
     return Weir.OK;
   }
 }

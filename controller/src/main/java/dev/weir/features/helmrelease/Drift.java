@@ -20,6 +20,7 @@ import dev.weir.services.deploy.LeftAlone;
 import dev.weir.services.deploy.LiveEdits;
 import dev.weir.services.deploy.RefusedObjects;
 import dev.weir.services.desired.DesiredObject;
+import dev.weir.services.memory.Kept;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.SpecDuration;
@@ -39,7 +40,7 @@ record Drift(Target target, Applier applier) {
   /** The objects of a revision, kept as bytes so that a routine run reads no storage. */
   private static final class Expected {
     private String digest = "";
-    private List<DesiredObject> objects = List.of();
+    private final Kept<List<DesiredObject>> objects = new Kept<>();
   }
 
   static boolean isOn(HelmReleaseSpec spec) {
@@ -59,7 +60,7 @@ record Drift(Target target, Applier applier) {
     DriftDetection detection = spec.driftDetection();
     if (detection == null || !isOn(spec)) {
       expected.digest = "";
-      expected.objects = List.of();
+      expected.objects.clear();
       run.status().remove(CONDITION);
       if (run.status().condition(LeftAlone.OVERRIDDEN).isPresent()) {
         Failure.during("StateError", () -> followOverrides(objects.get()));
@@ -74,18 +75,21 @@ record Drift(Target target, Applier applier) {
               IgnoredFields ignored =
                   new IgnoredFields(detection.ignore(), "spec.driftDetection.ignore", true);
               String digest = entry.digest() + run.metadata().generation();
-              if (!expected.digest.equals(digest)) {
-                expected.objects =
+              List<DesiredObject> wanted =
+                  expected.objects.get().filter(_ -> expected.digest.equals(digest)).orElse(null);
+              if (wanted == null) {
+                wanted =
                     objects.get().stream()
                         .filter(
                             object -> !ignored.apply(object.body()).contains(JsonPointer.empty()))
                         .toList();
+                expected.objects.set(wanted, DesiredObject.heapSizeOf(wanted));
                 expected.digest = digest;
               }
               DriftMode mode = corrects ? DriftMode.of(run) : DriftMode.REPORT;
               return applier.restore(
                   target,
-                  expected.objects,
+                  wanted,
                   new ApplyOptions(
                       false, ignored, mode, SpecDuration.of("interval", spec.interval()), true));
             });

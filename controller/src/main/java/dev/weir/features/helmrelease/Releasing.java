@@ -240,7 +240,8 @@ final class Releasing implements ReleaseListener {
           () ->
               new ReleasePruner(target, pruner, storage, goal.limits())
                   .pruneLeftovers(
-                      drafts.crdsOf(goal.object(), goal.chart().loaded().get(), goal.values()),
+                      drafts.crdsOf(
+                          target, goal.object(), goal.chart().loaded().get(), goal.values()),
                       inSync
                           ? Optional.empty()
                           : Optional.of(

@@ -90,7 +90,18 @@ final class BucketReconciler extends SourceReconciler<Bucket> {
 
   private static void download(BucketFiles files, Map<S3Bucket.Entry, Blob> atHand, SourceRun run) {
     String revision = files.revision();
-    Tree tree = run.during(Stage.FETCH, FAILED, () -> files.download(atHand));
+    Tree tree =
+        run.during(
+            Stage.FETCH,
+            FAILED,
+            () -> {
+              run.run()
+                  .memoryBudget()
+                  .hold(
+                      "the download of Bucket/" + run.run().key(),
+                      files.entries().stream().mapToLong(S3Bucket.Entry::size).sum());
+              return files.download(atHand);
+            });
     String file = revision.replace("sha256:", "") + ".tar.gz";
     run.store((store, directory) ->
         store.put(directory, file, revision, Map.of(), out -> Tarballs.write(tree, out)));

@@ -11,6 +11,7 @@ import dev.weir.api.source.HelmChartStatus;
 import dev.weir.api.source.HelmRepository;
 import dev.weir.api.source.OCIVerification;
 import dev.weir.services.artifact.ArtifactStore;
+import dev.weir.services.memory.OutOfRoomException;
 import dev.weir.services.pull.ChartBuilder;
 import dev.weir.services.pull.ChartException;
 import dev.weir.services.pull.ChartPlan;
@@ -74,7 +75,7 @@ final class HelmChartReconciler extends SourceReconciler<HelmChart> {
             "observedSourceArtifactRevision",
             source.revision().isEmpty() ? null : source.revision());
     ChartBuilder builder = new ChartBuilder(spec, chart.metadata().generation(), limits);
-    ChartPlan plan = building(run, () -> source.planner().apply(builder));
+    ChartPlan plan = building(run, "reading", () -> source.planner().apply(builder));
     SourceRun.Success success =
         reused(chart, plan, run)
             .filter(_ ->
@@ -103,27 +104,34 @@ final class HelmChartReconciler extends SourceReconciler<HelmChart> {
     ChartSources direct = sources.withOwnIndexes();
     Cosign.Policy policy = policyOf(spec, run).orElse(null);
     if (policy != null || !ref.kind().equals(GitRepository.KIND.kind())) {
-      return repeat(spec, recorded, direct.open(ref, policy, run));
+      return repeat(spec, recorded, direct.open(ref, policy, run), run);
     }
     String observed = Objects.toString(chart.status().observedSourceArtifactRevision(), "");
     String revision = recorded.metadata().getOrDefault(PACKAGED_FROM, observed);
     SourceId source = new SourceId(ref.kind(), run.run().key().resolve(null, ref.name()));
     try {
       Tree files = past.filesOf(source, revision, run.run());
-      return repeat(spec, recorded, direct.files(files, revision, run));
+      return repeat(spec, recorded, direct.files(files, revision, run), run);
     } catch (WeirException failure) {
       try {
         // A rewritten history has lost the commit, but may well have the same chart.
-        return repeat(spec, recorded, direct.open(ref, null, run));
+        return repeat(spec, recorded, direct.open(ref, null, run), run);
       } catch (WeirException _) {
         throw failure;
       }
     }
   }
 
-  private byte[] repeat(HelmChartSpec spec, Artifact recorded, ChartSources.Source source) {
+  private byte[] repeat(
+      HelmChartSpec spec, Artifact recorded, ChartSources.Source source, SourceRun run) {
     ChartBuilder builder = ChartBuilder.repeating(recorded.revision(), spec, limits);
-    byte[] archive = source.planner().apply(builder).build().get().archive();
+    byte[] archive =
+        run.run()
+            .memoryBudget()
+            .admit(
+                "packaging HelmChart/" + run.run().key(),
+                () -> source.planner().apply(builder).build().get())
+            .archive();
     Rebuild.requireMatch(recorded, out -> out.write(archive));
     return archive;
   }
@@ -180,7 +188,7 @@ final class HelmChartReconciler extends SourceReconciler<HelmChart> {
   private static SourceRun.Success build(
       HelmChartSpec spec, ChartPlan plan, String sourceRevision, SourceRun run) {
     run.outdatedBy("NewChart", plan.version());
-    ChartPlan.Result result = building(run, plan.build());
+    ChartPlan.Result result = building(run, "packaging", plan.build());
     String file = plan.name().replaceAll("[^\\w.+-]", "_") + "-" + plan.version() + ".tgz";
     Map<String, String> metadata =
         spec.sourceRef().kind().equals(GitRepository.KIND.kind())
@@ -202,9 +210,13 @@ final class HelmChartReconciler extends SourceReconciler<HelmChart> {
         result.packaged() ? "ChartPackageSucceeded" : "ChartPullSucceeded", message, message);
   }
 
-  private static <T> T building(SourceRun run, Supplier<T> step) {
+  private static <T> T building(SourceRun run, String verb, Supplier<T> step) {
     try {
-      return step.get();
+      return run.run().memoryBudget().admit(verb + " HelmChart/" + run.run().key(), step);
+    } catch (OutOfRoomException e) {
+      throw run.failed(
+          Stage.BUILD,
+          Failure.retry(ChartException.Reason.PACKAGE.toString(), WeirException.messageOf(e)));
     } catch (ChartException e) {
       String reason = e.reason().toString();
       String message = WeirException.messageOf(e);

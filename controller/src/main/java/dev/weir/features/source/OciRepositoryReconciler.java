@@ -121,7 +121,16 @@ final class OciRepositoryReconciler extends SourceReconciler<OCIRepository> {
     if (artifact.isCopied()) {
       content = out -> run.during(Stage.FETCH, LAYER_FAILED, () -> artifact.copy(manifest, out));
     } else {
-      Tree files = run.during(Stage.FETCH, LAYER_FAILED, () -> artifact.files(manifest, limits));
+      Tree files =
+          run.during(
+              Stage.FETCH,
+              LAYER_FAILED,
+              () ->
+                  run.run()
+                      .memoryBudget()
+                      .admit(
+                          "the layer of OCIRepository/" + run.run().key(),
+                          () -> artifact.files(manifest, limits)));
       content = out -> Tarballs.write(files, out);
     }
     run.store((store, directory) ->

@@ -14,6 +14,7 @@ import dev.weir.clients.git.GitRemote;
 import dev.weir.clients.git.GitSelector;
 import dev.weir.clients.http.Deadline;
 import dev.weir.clients.oci.OciClient;
+import dev.weir.clients.oci.OciManifest;
 import dev.weir.clients.oci.Registry;
 import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.pull.Inclusion;
@@ -62,7 +63,10 @@ record PastRevisions(
     Optional.ofNullable(repository.spec().verify())
         .map(wanted -> cosign.policyOf(wanted, new Secrets(run)))
         .ifPresent(policy -> policy.verify().accept(artifact.registry(), artifact.digest()));
-    return artifact.files(artifact.manifest(), limits);
+    OciManifest manifest = artifact.manifest();
+    return run.memoryBudget()
+        .admit(
+            "the layer of " + source + " at " + revision, () -> artifact.files(manifest, limits));
   }
 
   /** The manifest of a revision such as {@code latest@sha256:...}, wherever its tag is now. */

@@ -16,6 +16,7 @@ import dev.weir.services.deploy.Holds;
 import dev.weir.services.deploy.Readiness;
 import dev.weir.services.deploy.Removal;
 import dev.weir.services.desired.DesiredObject;
+import dev.weir.services.memory.Kept;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.ReconcileContext;
@@ -32,14 +33,13 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** From an instance to its children: render, apply, prune, roll their health up. */
 final class InstanceReconciler implements Reconciler<Instance> {
   /** The last rendering. Most runs follow a child's change of status, and need no new one. */
   private static final class Rendered {
     private List<Object> inputs = List.of();
-    private @Nullable Children children;
+    private final Kept<Children> children = new Kept<>();
   }
 
   private final ApiKind<Instance> kind;
@@ -124,19 +124,32 @@ final class InstanceReconciler implements Reconciler<Instance> {
             instance.spec(),
             instance.metadata().labels(),
             instance.metadata().annotations());
-    if (last.children == null || !last.inputs.equals(inputs)) {
-      last.children =
-          Children.of(
-                  release.stackPackage(),
-                  classes,
-                  instance,
-                  (apiVersion, kind) ->
-                      target.kube().discovery().require(apiVersion, kind).namespaced())
-              .markedFor(instance.metadata().uid());
+    Optional<Children> known = last.children.get().filter(_ -> last.inputs.equals(inputs));
+    Children children =
+        run.memoryBudget()
+            .admit(
+                "the render of " + run.kind().kind() + "/" + run.key(),
+                () ->
+                    known.orElseGet(() ->
+                        Children.of(
+                                release.stackPackage(),
+                                classes,
+                                instance,
+                                (apiVersion, kind) ->
+                                    target
+                                        .kube()
+                                        .discovery()
+                                        .require(apiVersion, kind)
+                                        .namespaced())
+                            .markedFor(instance.metadata().uid())),
+                // The run also copies them, and holds them as JSON.
+                rendered -> 2 * rendered.heapSize());
+    if (known.isEmpty()) {
+      last.children.set(children, children.heapSize());
       last.inputs = inputs;
-      last.children.warnings().forEach(warning -> run.warning("BuildWarning", warning));
+      children.warnings().forEach(warning -> run.warning("BuildWarning", warning));
     }
-    return last.children;
+    return children;
   }
 
   private ChangeSet converge(

@@ -103,7 +103,11 @@ public final class StackReconciler implements Reconciler<Stack> {
         Deployer.BUILD_FAILED,
         () ->
             new Release(
-                packages.load(tree, TreePath.confine(spec.path())),
+                run.memoryBudget()
+                    .admit(
+                        "the package of Stack/" + run.key(),
+                        () -> packages.load(tree, TreePath.confine(spec.path())),
+                        _ -> 0),
                 artifact.revision(),
                 spec,
                 HealthRules.of(spec.healthCheckExprs(), packages.files().limits()),

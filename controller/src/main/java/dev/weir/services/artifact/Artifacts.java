@@ -6,8 +6,10 @@ import dev.weir.clients.http.Deadline;
 import dev.weir.clients.http.Http;
 import dev.weir.clients.http.Request;
 import dev.weir.clients.http.Response;
+import dev.weir.services.memory.MemoryBudget;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.memory.MemoryMeter;
 import dev.weir.values.tree.Digests;
 import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
@@ -43,9 +45,14 @@ public final class Artifacts {
   private final ArtifactStore store;
   private final Route route;
   private final Http http;
+  private final MemoryBudget memory;
+
   private final SharedCache<String, Tree> unpacked;
 
-  public Artifacts(ArtifactStore store, Http http, long cacheBytes, Route route) {
+  public Artifacts(
+      ArtifactStore store, Http http, long cacheBytes, Route route, MemoryBudget memory) {
+    this.memory = memory;
+
     this.route = route;
     this.store = store;
     this.http = http;
@@ -85,7 +92,18 @@ public final class Artifacts {
     // Knowing a digest must not be enough to get another tenant's download.
     String key = store.holds(artifact) ? artifact.digest() : artifact.digest() + artifact.url();
     Digests.Reader<Tree> untar = in -> Tarballs.read(in, http.limits(), artifact.path());
-    return unpacked.get(key, () -> read(artifact, untar));
+    return memory.admitShared(
+        subjectOf(artifact),
+        () -> {
+          MemoryMeter meter = MemoryMeter.current();
+          return unpacked.get(key, () -> meter.measure(() -> read(artifact, untar)));
+        },
+        Artifacts::weight);
+  }
+
+  /** The name under which a run holds the memory of a tree that was unpacked for it. */
+  public static String subjectOf(Artifact artifact) {
+    return "unpacking " + artifact.path();
   }
 
   private InputStream download(String url) {

@@ -2,7 +2,7 @@ package dev.weir.services.artifact;
 
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.weir.values.fault.WeirException;
+import dev.weir.values.memory.MemoryMeter;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -37,7 +37,7 @@ public final class SharedCache<K, V> {
     if (theirs == null) {
       Loaded<V> result = new Loaded<>(null, null);
       try {
-        result = new Loaded<>(load.get(), null);
+        result = new Loaded<>(MemoryMeter.uncounted(load), null);
       } catch (RuntimeException e) {
         result = new Loaded<>(null, e);
       } finally {
@@ -48,11 +48,10 @@ public final class SharedCache<K, V> {
       }
     }
     Loaded<V> loaded = (theirs == null ? mine : theirs).join();
-    if (loaded.value() == null) {
-      throw loaded.failure() == null
-          ? new WeirException("the download was abandoned")
-          : loaded.failure();
+    if (loaded.failure() != null) {
+      throw loaded.failure();
     }
-    return loaded.value();
+    // With no value either, the other caller has dropped its load to wait for memory.
+    return loaded.value() == null ? get(key, load) : loaded.value();
   }
 }

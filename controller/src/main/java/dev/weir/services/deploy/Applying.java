@@ -45,6 +45,7 @@ final class Applying {
   private final Verdicts verdicts;
   private final Obstacles obstacles;
   private final PlannedWrites planned;
+  private final ApplyMemory memory;
 
   Applying(
       Target target,
@@ -59,6 +60,7 @@ final class Applying {
     this.run = target.run();
     this.options = options;
     this.planner = planner;
+    this.memory = new ApplyMemory(run);
     this.verdicts = new Verdicts(target, options, planner);
   }
 
@@ -81,11 +83,13 @@ final class Applying {
         verdicts
             .standing(desired)
             .ifPresentOrElse(change -> changes.put(desired, change), () -> unknown.add(desired)));
+    memory.plan(unknown);
     try {
       converge(unknown, beforeWriting, changes);
     } finally {
       objects.stream().map(changes::get).filter(Objects::nonNull).forEach(told);
     }
+    memory.keepOnly(changes.values());
     return objects.stream().map(changes::get).toList();
   }
 

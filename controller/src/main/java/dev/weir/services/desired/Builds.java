@@ -8,6 +8,10 @@ import dev.weir.engines.build.Builder;
 import dev.weir.engines.build.Built;
 import dev.weir.engines.build.PathNotFoundException;
 import dev.weir.engines.sops.Keyring;
+import dev.weir.services.artifact.Artifacts;
+import dev.weir.services.memory.Kept;
+import dev.weir.services.memory.MemoryBudget;
+import dev.weir.services.memory.OutOfRoomException;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
@@ -25,6 +29,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,25 +54,23 @@ public final class Builds {
     record Downloading(String inputs) implements Look {}
   }
 
-  /** A build or its failure, with all that went into it. */
-  private record Attempt(
-      String inputs,
-      RecordingTree.Reads reads,
-      boolean usedRemote,
-      Scrubber secrets,
-      Optional<Build> build,
-      Optional<WeirException> failure) {}
-
   /** One Kustomization's place. Its fields are guarded by its lock. */
   private static final class Slot {
-    private @Nullable Attempt latest;
-    private @Nullable Look look;
+    private final Kept<Attempt> latest = new Kept<>();
+
+    /** What must be known of the latest attempt even after it has been dropped to make room. */
+    private @Nullable Summary summary;
+
     private String checkedArtifact = "";
     private String warnedOf = "";
     private long remoteChanges;
     private boolean downloading;
   }
 
+  /** An empty digest stands for a failure. */
+  private record Summary(boolean usedRemote, Optional<String> digest) {}
+
+  private final MemoryBudget memory;
   private final Builder builder;
   private final Builder offline;
   private final Optional<Key> defaultKeys;
@@ -82,6 +86,7 @@ public final class Builds {
 
   /** The default keys are the Secret of {@code --sops-age-secret}. */
   public Builds(Builder builder, Optional<Key> defaultKeys, Controllers controllers) {
+    this.memory = controllers.memory();
     this.builder = builder;
     this.offline = new Builder(builder.parses(), NoDownloads.INSTANCE, builder.strict());
     this.defaultKeys = defaultKeys;
@@ -95,9 +100,13 @@ public final class Builds {
         .store(Kustomization.KIND)
         .onChange((key, now) -> {
           if (now.isEmpty()) {
-            slots.remove(key);
+            Optional.ofNullable(slots.remove(key)).ifPresent(slot -> slot.latest.clear());
           }
         });
+  }
+
+  MemoryBudget memory() {
+    return memory;
   }
 
   /** Rises whenever a build's remote resources have changed. */
@@ -121,8 +130,15 @@ public final class Builds {
             tree);
     // Remote resources are no part of what a build records, and may be why it failed.
     Attempt attempt =
-        job.withoutDownloads(last -> last.build().isPresent() && !last.usedRemote())
-            .orElseGet(job::withDownloads);
+        Failure.during(
+            "BuildFailed",
+            () ->
+                job.withoutDownloads(
+                        last ->
+                            (last.build().isPresent() || last.isTooLarge()) && !last.usedRemote(),
+                        Attempt::heapSize)
+                    .orElseGet(job::withDownloads));
+    memory.hold(Artifacts.subjectOf(artifact), 0);
     run.scrubber().include(attempt.secrets());
     Build build =
         attempt
@@ -160,24 +176,15 @@ public final class Builds {
             BuildInputs.read(kustomization, reader, defaultKeys),
             artifact,
             tree);
-    synchronized (slot) {
-      Attempt attempt =
-          job.withoutDownloads(
-                  last -> !last.usedRemote() || slot.remoteChanges == remoteChanges.get())
-              .orElse(null);
-      if (attempt == null) {
-        job.downloadInBackground();
-        return new Look.Downloading(job.digest + artifact.digest() + remoteChanges.get());
-      }
-      if (slot.look == null) {
-        slot.look =
-            attempt
-                .build()
-                .<Look>map(build -> new Look.Built(Rendered.of(build.objects())))
-                .orElseGet(() -> new Look.Broken(attempt.reads().files()));
-      }
-      return slot.look;
+    Optional<Attempt> attempt =
+        job.withoutDownloads(
+            last -> !last.usedRemote() || slot.remoteChanges == remoteChanges.get(),
+            Attempt::heapSizeOfLook);
+    if (attempt.isEmpty()) {
+      job.downloadInBackground();
+      return new Look.Downloading(job.digest + artifact.digest() + remoteChanges.get());
     }
+    return attempt.get().look();
   }
 
   /** One Kustomization at one artifact, with its variables and keys. */
@@ -188,6 +195,7 @@ public final class Builds {
     private final Artifact artifact;
     private final Tree tree;
     private final String digest;
+    private RecordingTree recording;
 
     Job(Slot slot, Kustomization kustomization, BuildInputs inputs, Artifact artifact, Tree tree) {
       this.slot = slot;
@@ -195,67 +203,100 @@ public final class Builds {
       this.inputs = inputs;
       this.artifact = artifact;
       this.tree = tree;
+      this.recording = new RecordingTree(tree);
       this.digest = inputs.digestWith(kustomization);
     }
 
-    /** Empty if the build needs a download. */
-    Optional<Attempt> withoutDownloads(Predicate<Attempt> reusable) {
-      synchronized (slot) {
-        Attempt last = slot.latest;
-        if (last != null
-            && last.inputs().equals(digest)
-            && reusable.test(last)
-            && (slot.checkedArtifact.equals(artifact.digest()) || last.reads().unchangedIn(tree))) {
-          builds.labels("skipped").inc();
-          slot.checkedArtifact = artifact.digest();
-          return Optional.of(last);
-        }
-        try {
-          return Optional.of(store(build(offline)));
-        } catch (NoDownloads.NeededException _) {
-          return Optional.empty();
-        }
+    /** Empty if the build needs a download. Takes how much of the result the asking run holds. */
+    Optional<Attempt> withoutDownloads(Predicate<Attempt> reusable, ToLongFunction<Attempt> held) {
+      try {
+        return Optional.of(
+            admitted(
+                false,
+                held,
+                () -> {
+                  synchronized (slot) {
+                    return reused(reusable).orElseGet(() -> store(build(offline)));
+                  }
+                }));
+      } catch (NoDownloads.NeededException _) {
+        return Optional.empty();
       }
+    }
+
+    private Optional<Attempt> reused(Predicate<Attempt> reusable) {
+      Optional<Attempt> found =
+          slot.latest
+              .get()
+              .filter(last ->
+                  last.inputs().equals(digest)
+                      && reusable.test(last)
+                      && (slot.checkedArtifact.equals(artifact.digest())
+                          || last.reads().unchangedIn(tree)));
+      if (found.isPresent()) {
+        builds.labels("skipped").inc();
+        slot.checkedArtifact = artifact.digest();
+      }
+      return found;
     }
 
     Attempt withDownloads() {
-      return store(build(builder));
+      return admitted(true, Attempt::heapSize, () -> store(build(builder)));
+    }
+
+    /** A build that can never fit is a failure like any other, and is not tried again as it is. */
+    private Attempt admitted(boolean remote, ToLongFunction<Attempt> held, Supplier<Attempt> work) {
+      try {
+        return memory.admit(
+            "the build of Kustomization/" + Key.of(kustomization.metadata()), work, held);
+      } catch (OutOfRoomException e) {
+        if (!e.isLasting()) {
+          throw e;
+        }
+        return store(Attempt.failed(digest, recording.reads(), remote, new Scrubber(), e));
+      }
     }
 
     void downloadInBackground() {
-      if (!slot.downloading) {
+      synchronized (slot) {
+        if (slot.downloading) {
+          return;
+        }
         slot.downloading = true;
-        Thread.startVirtualThread(() -> {
-          try {
-            withDownloads();
-          } finally {
-            synchronized (slot) {
-              slot.downloading = false;
-            }
-          }
-        });
       }
+      Thread.startVirtualThread(() -> {
+        try {
+          withDownloads();
+        } catch (OutOfRoomException _) {
+          // The prune that asked finds no build, and asks again.
+        } finally {
+          synchronized (slot) {
+            slot.downloading = false;
+          }
+        }
+      });
     }
 
     private Attempt store(Attempt attempt) {
       builds.labels("run").inc();
+      Summary now = new Summary(attempt.usedRemote(), attempt.build().map(Build::digest));
       synchronized (slot) {
-        Attempt before = slot.latest;
+        Summary before = slot.summary;
         if (before != null
-            && (before.usedRemote() || attempt.usedRemote())
-            && !before.build().map(Build::digest).equals(attempt.build().map(Build::digest))) {
+            && (before.usedRemote() || now.usedRemote())
+            && !before.digest().equals(now.digest())) {
           remoteChanges.incrementAndGet();
         }
         slot.remoteChanges = remoteChanges.get();
-        slot.latest = attempt;
-        slot.look = null;
+        slot.summary = now;
+        slot.latest.set(attempt, attempt.heapSize());
         slot.checkedArtifact = artifact.digest();
       }
       return attempt;
     }
 
     private Attempt build(Builder using) {
-      RecordingTree recording = new RecordingTree(tree);
+      recording = new RecordingTree(tree);
       Scrubber secrets = new Scrubber();
       boolean remote = !using.equals(offline);
       try {
@@ -268,11 +309,9 @@ public final class Builds {
                     DesiredObject.ofKustomization(manifest, kustomization.spec().commonMetadata()))
                 .toList();
         Build build = new Build(objects, built.digest(), built.warnings(), built.skippedFiles());
-        return new Attempt(
-            digest, recording.reads(), remote, secrets, Optional.of(build), Optional.empty());
+        return Attempt.built(digest, recording.reads(), remote, secrets, build);
       } catch (WeirException e) {
-        return new Attempt(
-            digest, recording.reads(), remote, secrets, Optional.empty(), Optional.of(e));
+        return Attempt.failed(digest, recording.reads(), remote, secrets, e);
       }
     }
   }

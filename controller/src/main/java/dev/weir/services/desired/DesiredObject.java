@@ -10,6 +10,8 @@ import dev.weir.engines.builtin.EmptyFields.Placeholders;
 import dev.weir.values.fault.Location;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.memory.HeapSize;
+import dev.weir.values.memory.MemoryMeter;
 import dev.weir.values.tree.Digests;
 import dev.weir.values.yaml.JsonWriter;
 import dev.weir.values.yaml.Yaml;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param json with its empty fields as written
  * @param digest of the content, equal for owners that want the same
  * @param repeats list entries with one key, to explain the server's refusal of them
+ * @param treeSize what a {@link #body} takes on the heap
  */
 public record DesiredObject(
     ObjectId id,
@@ -35,7 +38,11 @@ public record DesiredObject(
     byte[] json,
     String digest,
     List<String> repeats,
-    Placeholders placeholders) {
+    Placeholders placeholders,
+    long treeSize) {
+  /** Its id and digest, here and in the index of what its owner wants. */
+  private static final int BYTES_BESIDE_JSON = 500;
+
   /** Takes over the manifest's body. */
   public static DesiredObject of(Manifest manifest) {
     return of(manifest, Placeholders.AS_WRITTEN);
@@ -44,7 +51,10 @@ public record DesiredObject(
   private static DesiredObject of(Manifest manifest, Placeholders placeholders) {
     ObjectNode body = manifest.body();
     Normalization.apply(body);
+    MemoryMeter meter = MemoryMeter.current();
+    meter.needRoom(HeapSize.toWrite(body));
     byte[] json = KubeJson.write(body);
+    meter.take(BYTES_BESIDE_JSON + json.length);
     return new DesiredObject(
         manifest.id(),
         manifest.apiVersion(),
@@ -52,13 +62,19 @@ public record DesiredObject(
         json,
         Digests.sha256(JsonWriter.COMPACT.write(body)),
         repeatsIn(body, manifest.origin()),
-        placeholders);
+        placeholders,
+        HeapSize.of(body));
   }
 
   /** An object of a Kustomization's build, which the preview makes in the same way. */
   public static DesiredObject ofKustomization(Manifest manifest, @Nullable CommonMetadata common) {
     Ownership.addCommonMetadata(manifest.body(), common);
     return of(manifest, Placeholders.ADDED);
+  }
+
+  /** About what some objects take on the heap. */
+  public static long heapSizeOf(List<DesiredObject> objects) {
+    return objects.stream().mapToLong(object -> BYTES_BESIDE_JSON + object.json.length).sum();
   }
 
   /** What to apply: a copy to change at will, without the fields that are as good as unset. */

@@ -6,6 +6,7 @@ import dev.weir.api.source.Artifact;
 import dev.weir.engines.chart.Chart;
 import dev.weir.engines.chart.ChartLoader;
 import dev.weir.services.artifact.Artifacts;
+import dev.weir.services.memory.MemoryBudget;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.tree.Tree;
 
@@ -13,21 +14,32 @@ import dev.weir.values.tree.Tree;
 public final class LoadedCharts {
   private final Artifacts artifacts;
   private final Limits limits;
+  private final MemoryBudget memory;
 
   /** By tree, so that a chart is shared by just those who may read it, and goes with its tree. */
   private final Cache<Tree, Chart> loaded = Caffeine.newBuilder().weakKeys().softValues().build();
 
-  public LoadedCharts(Artifacts artifacts, Limits limits) {
+  public LoadedCharts(Artifacts artifacts, Limits limits, MemoryBudget memory) {
+    this.memory = memory;
     this.artifacts = artifacts;
     this.limits = limits;
   }
 
   public Chart load(Artifact artifact) {
-    return loaded.get(
-        artifacts.open(artifact),
-        tree ->
-            tree.file("Chart.yaml").isPresent()
-                ? ChartLoader.fromFolder(tree, "", limits)
-                : ChartLoader.fromUnpacked(tree, artifact.path(), limits));
+    Tree files = artifacts.open(artifact);
+    Chart chart =
+        memory.admitShared(
+            "the chart " + artifact.path(),
+            () -> loaded.get(files, tree -> read(tree, artifact)),
+            Chart::heapSize);
+    // The chart has the very bytes of the files.
+    memory.hold(Artifacts.subjectOf(artifact), 0);
+    return chart;
+  }
+
+  private Chart read(Tree tree, Artifact artifact) {
+    return tree.file("Chart.yaml").isPresent()
+        ? ChartLoader.fromFolder(tree, "", limits)
+        : ChartLoader.fromUnpacked(tree, artifact.path(), limits);
   }
 }

@@ -21,6 +21,13 @@ public record Rendered(DesiredState.Known state, List<DesiredObject> declaration
   }
 
   /**
+   * About what the declarations take on the heap, which a prune holds for all other owners at once.
+   */
+  long heapSize() {
+    return DesiredObject.heapSizeOf(declarations);
+  }
+
+  /**
    * Whether it may be an owner, a source or an owner's values. Any custom kind may be a Stack's.
    */
   public static boolean isDeclaration(ObjectId id) {

@@ -22,6 +22,8 @@ import dev.weir.engines.stack.Classes;
 import dev.weir.engines.stack.StackPackage;
 import dev.weir.engines.template.Surroundings;
 import dev.weir.services.artifact.ArtifactUnavailableException;
+import dev.weir.services.memory.MemoryBudget;
+import dev.weir.services.memory.OutOfRoomException;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.Manifest;
@@ -46,6 +48,7 @@ public final class Renderers {
   private final ReleaseRenderer releases;
   private final StackPackage.Loader packages;
   private final KubeClient kube;
+  private final MemoryBudget memory;
   private final ClusterCapabilities capabilities = new ClusterCapabilities();
   private final Memo<Optional<Rendered>> renders = new Memo<>();
   private final Memo<Optional<StackPackage>> loaded = new Memo<>();
@@ -58,6 +61,7 @@ public final class Renderers {
       ParseCache parses,
       KubeClient kube) {
     this.builds = builds;
+    this.memory = builds.memory();
     this.charts = charts;
     this.releases = releases;
     this.packages = new StackPackage.Loader(parses, Remotes.REFUSED);
@@ -83,7 +87,9 @@ public final class Renderers {
     ReleaseId id = ReleaseId.of(release);
     int version =
         release.status().history().stream().mapToInt(ReleaseSnapshot::version).max().orElse(0);
-    return renders.get(
+    return remembered(
+        renders,
+        "the render of HelmRelease/" + Key.of(release.metadata()),
         List.of(id, release.spec(), artifact, values, version > 0),
         () ->
             attempt(() -> {
@@ -110,7 +116,9 @@ public final class Renderers {
   }
 
   public Optional<StackPackage> stackPackage(Stack stack, Artifact artifact, Tree tree) {
-    return loaded.get(
+    return remembered(
+        loaded,
+        "the package of Stack/" + Key.of(stack.metadata()),
         List.of(stack.spec().path(), artifact),
         () -> attempt(() -> packages.load(tree, TreePath.confine(stack.spec().path()))));
   }
@@ -126,7 +134,9 @@ public final class Renderers {
             metadata.labels(),
             metadata.annotations(),
             instance.spec());
-    return renders.get(
+    return remembered(
+        renders,
+        "the render of " + stackPackage.kind() + "/" + Key.of(metadata),
         inputs,
         () ->
             attempt(() -> {
@@ -149,11 +159,30 @@ public final class Renderers {
             }));
   }
 
-  /** A fault of the API server says nothing about the owner, so it fails the prune that asks. */
+  /** A render that can never have the memory it needs counts as one that fails. */
+  private <T> Optional<T> remembered(
+      Memo<Optional<T>> memo, String subject, Object inputs, Supplier<Optional<T>> render) {
+    try {
+      return memory.admit(
+          subject,
+          () -> memo.get(inputs, render),
+          result -> result.orElse(null) instanceof Rendered rendered ? rendered.heapSize() : 0);
+    } catch (OutOfRoomException e) {
+      if (!e.isLasting()) {
+        throw e;
+      }
+      return memo.get(inputs, Optional::empty);
+    }
+  }
+
+  /**
+   * A fault of the API server, or a passing lack of memory, says nothing about the owner, so it
+   * fails the prune that asks.
+   */
   public static <T> Optional<T> attempt(Supplier<T> step) {
     try {
       return Optional.of(step.get());
-    } catch (KubeException | ArtifactUnavailableException e) {
+    } catch (KubeException | ArtifactUnavailableException | OutOfRoomException e) {
       throw e;
     } catch (RuntimeException | StackOverflowError _) {
       return Optional.empty();

@@ -8,9 +8,11 @@ import java.util.List;
 public final class Draft {
   final Release release;
   final List<Manifest> objects;
+  final List<String> warnings;
   private final List<ObjectRef> crds;
 
-  Draft(Release release, List<Manifest> objects, List<ObjectRef> crds) {
+  Draft(Release release, List<Manifest> objects, List<ObjectRef> crds, List<String> warnings) {
+    this.warnings = warnings;
     this.release = release;
     this.objects = objects;
     this.crds = crds;

@@ -2,6 +2,7 @@ package dev.weir.services.release;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.helm.HelmRelease;
+import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.chart.Chart;
 import dev.weir.engines.chart.HelmValues;
@@ -14,14 +15,20 @@ import dev.weir.engines.template.Effect;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Definitions;
 import dev.weir.services.desired.ClusterCapabilities;
+import dev.weir.services.memory.MemoryBudget;
 import dev.weir.values.fault.Limits;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.memory.HeapSize;
+import dev.weir.values.memory.MemoryMeter;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /** Renders charts for a live cluster, after giving it their CRDs. One serves every thread. */
@@ -29,6 +36,11 @@ public final class Drafts {
 
   /** So much later that every part of a date differs. */
   private static final Duration ANOTHER_TIME = Duration.parse("P400DT1H1M1S");
+
+  /**
+   * Storing a release takes a moment. Up to this much, it is not counted for a whole health check.
+   */
+  private static final long BRIEF_BYTES = 4 << 20;
 
   /** What to release. */
   public record Order(
@@ -47,7 +59,12 @@ public final class Drafts {
   public Draft prepare(Target target, Storage storage, Order given) {
     Order order = withStoredValues(given, storage);
     ReleaseId id = ReleaseId.of(order.object());
-    List<Manifest> crds = renderer.crds(order.object(), order.chart(), order.values());
+    MemoryBudget memory = target.run().memoryBudget();
+    List<Manifest> crds =
+        memory.admit(
+            nameOf("the CRDs", order.object()),
+            () -> renderer.crds(order.object(), order.chart(), order.values()),
+            Drafts::heapSizeToWrite);
     boolean skipped = order.options().has(ActionOptions.Flag.SKIP_CRDS);
     if (!skipped && !crds.isEmpty()) {
       install(
@@ -62,16 +79,26 @@ public final class Drafts {
     int version = storage.nextVersion();
     unfinished.ifPresent(
         progress -> progress.goOnWith(order.chart().metadata().version(), order.values()));
-    RenderedRelease rendered =
-        unfinished
-            .map(progress ->
-                render.asResumedInstall(
-                    version,
-                    progress.startedIn(storage.inEffect(), limits),
-                    progress.owesUpgrade()))
-            .orElseGet(() -> render.as(infoOf(order, version, false), Duration.ZERO));
-    rendered.warnings().forEach(warning -> target.run().warning("RenderWarning", warning));
-    Draft draft = draftOf(order, rendered, crds);
+    // From here on only the names of the CRDs are needed.
+    List<ObjectRef> definitions = refsOf(crds);
+    memory.hold(nameOf("the CRDs", order.object()), 0);
+    Draft draft =
+        admitted(
+            target,
+            order,
+            () ->
+                draftOf(
+                    order,
+                    unfinished
+                        .map(progress ->
+                            render.asResumedInstall(
+                                version,
+                                progress.startedIn(storage.inEffect(), limits),
+                                progress.owesUpgrade()))
+                        .orElseGet(() -> render.as(infoOf(order, version, false), Duration.ZERO)),
+                    definitions),
+            Drafts::heapSizeToDeploy);
+    draft.warnings.forEach(warning -> target.run().warning("RenderWarning", warning));
     if (unfinished.isPresent() || order.action() == Action.INSTALL) {
       draft.release.attemptInstall(unfinished);
     }
@@ -84,30 +111,75 @@ public final class Drafts {
         : order;
   }
 
-  private static Draft draftOf(Order order, RenderedRelease rendered, List<Manifest> crds) {
+  private static Draft draftOf(Order order, RenderedRelease rendered, List<ObjectRef> crds) {
+    // A release holds the chart's files in base64.
+    MemoryMeter.current().take(2 * rendered.chart().heapSize());
     return new Draft(
         Release.of(ReleaseId.of(order.object()), rendered, order.values()),
         rendered.objects(),
-        crds.stream().map(crd -> ResourceType.CRD.ref("", crd.id().name())).toList());
+        crds,
+        rendered.warnings());
+  }
+
+  private static List<ObjectRef> refsOf(List<Manifest> crds) {
+    return crds.stream().map(crd -> ResourceType.CRD.ref("", crd.id().name())).toList();
+  }
+
+  private static <T> T admitted(
+      Target target, Order order, Supplier<T> render, ToLongFunction<T> sizeOf) {
+    return target.run().memoryBudget().admit(nameOf("the render", order.object()), render, sizeOf);
+  }
+
+  private static String nameOf(String part, HelmRelease object) {
+    return part + " of HelmRelease/" + Key.of(object.metadata());
+  }
+
+  /** The objects, and the server's answers with their managed fields. */
+  private static long heapSizeToWrite(List<Manifest> objects) {
+    return 2 * objects.stream().mapToLong(object -> HeapSize.of(object.body())).sum();
+  }
+
+  /** What an action holds until it ends. */
+  private static long heapSizeToDeploy(Draft draft) {
+    long held = heapSizeToWrite(draft.objects) + HeapSize.of(draft.release.json());
+    long storing = HeapSize.toWrite(draft.release.json());
+    return held + (storing > BRIEF_BYTES ? storing : 0);
   }
 
   /** Fails if the chart would not render, and changes nothing. */
   public Draft dryRun(Target target, Storage storage, Order given) {
     Order order = withStoredValues(given, storage);
-    List<Manifest> crds = renderer.crds(order.object(), order.chart(), order.values());
     ReleaseInfo info = infoOf(order, 1, storage.unfinishedInstall().isPresent());
-    return draftOf(order, renderOf(target, order, crds, List.of()).as(info, Duration.ZERO), crds);
+    return admitted(
+        target,
+        order,
+        () -> {
+          List<Manifest> crds = renderer.crds(order.object(), order.chart(), order.values());
+          return draftOf(
+              order,
+              renderOf(target, order, crds, List.of()).as(info, Duration.ZERO),
+              refsOf(crds));
+        },
+        draft -> heapSizeToWrite(draft.objects) + HeapSize.of(draft.release.json()));
   }
 
   /** The CRDs of a chart's {@code crds/}. */
-  public Set<ObjectId> crdsOf(HelmRelease object, Chart chart, ObjectNode values) {
-    return renderer.crds(object, chart, values).stream()
+  public Set<ObjectId> crdsOf(Target target, HelmRelease object, Chart chart, ObjectNode values) {
+    return target
+        .run()
+        .memoryBudget()
+        .admit(nameOf("the CRDs", object), () -> renderer.crds(object, chart, values), _ -> 0)
+        .stream()
         .map(crd -> crd.id().inNamespace(""))
         .collect(Collectors.toSet());
   }
 
   /** Renders as for a stored revision, twice, and compares. It changes nothing. */
   public Rerendering renderAgain(Target target, Order given, Release stored) {
+    return admitted(target, given, () -> compare(target, given, stored), _ -> 0);
+  }
+
+  private Rerendering compare(Target target, Order given, Release stored) {
     Order order =
         given.options().has(ActionOptions.Flag.PRESERVE_VALUES) ? preserving(given, stored) : given;
     List<Manifest> crds = renderer.crds(order.object(), order.chart(), order.values());

@@ -8,6 +8,7 @@ import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.memory.MemoryMeter;
 import dev.weir.values.yaml.JsonWriter;
 import dev.weir.values.yaml.KeyOrder;
 import java.io.ByteArrayInputStream;
@@ -16,6 +17,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Base64;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -50,6 +53,9 @@ final class Encoding {
           Base64.getDecoder()
               .decode(Base64.getDecoder().decode(secret.at("/data/release").asText()));
       if (bytes.length > 0 && bytes[0] != '{') {
+        // The bytes, the parser's chars, and a buffer and a string for the manifest.
+        MemoryMeter.current()
+            .needRoom(5 * Math.min(statedSize(bytes), limits.get(Limit.RELEASE_BYTES)));
         try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(bytes), 8192)) {
           bytes =
               in.readNBytes(
@@ -62,5 +68,15 @@ final class Encoding {
       // The cause may quote the values.
       throw new WeirException(id + " does not hold a Helm release; restore or delete it");
     }
+  }
+
+  /** The size once unpacked, from gzip's last four bytes. */
+  private static long statedSize(byte[] gzip) {
+    return gzip.length < Integer.BYTES
+        ? 0
+        : Integer.toUnsignedLong(
+            ByteBuffer.wrap(gzip)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .getInt(gzip.length - Integer.BYTES));
   }
 }

@@ -76,7 +76,11 @@ public final class Storage {
       target
           .kube()
           .get(refOf(version))
-          .ifPresent(secret -> saw(version, secret, Encoding.decode(secret, limits)));
+          .ifPresent(secret ->
+              saw(
+                  version,
+                  secret,
+                  StoredRevision.read(secret, target.run().memoryBudget(), limits)));
     }
     return known(version);
   }

@@ -144,7 +144,8 @@ final class Controller<R extends Resource> {
     shared.metrics().began(kind(), key);
     String result;
     try {
-      result = attempt(stored, json, run, memory);
+      result =
+          shared.memory().during(new MemoryWaiter(run), () -> attempt(stored, json, run, memory));
     } catch (RuntimeException | Error e) {
       result = "error";
       recover(e, run, memory);

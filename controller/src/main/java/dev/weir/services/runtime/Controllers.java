@@ -5,6 +5,8 @@ import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.Resource;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.services.memory.MemoryBudget;
+import dev.weir.services.memory.MemoryMetrics;
 import dev.weir.values.fault.WeirException;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,6 +34,7 @@ public final class Controllers implements AutoCloseable {
   private final Map<ApiKind<?>, Store<?>> stores = new ConcurrentHashMap<>();
   private final List<Controller<?>> controllers = new CopyOnWriteArrayList<>();
   private final List<Runnable> atStart = new CopyOnWriteArrayList<>();
+  private final MemoryBudget memory = MemoryBudget.ofHeap();
   private final RevisionLag revisionLag;
   private volatile boolean started;
   private volatile Runnable onRestore = () -> {};
@@ -45,7 +48,12 @@ public final class Controllers implements AutoCloseable {
     this.configs = new Configs(kube, settings, this::noticeRestore);
     this.revisionLag = new RevisionLag(metrics.registry(), this::answersFor);
     new ObjectMetrics(this::visitOwnObjects).register(metrics.registry());
+    new MemoryMetrics(memory).register(metrics.registry());
     clock.setRemoveOnCancelPolicy(true);
+  }
+
+  public MemoryBudget memory() {
+    return memory;
   }
 
   /** Starts to cache the reconciler's kind. Its runs begin with {@link #start}. */

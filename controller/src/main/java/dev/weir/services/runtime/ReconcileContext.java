@@ -11,6 +11,7 @@ import dev.weir.clients.kube.Caller;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ResourceType;
+import dev.weir.services.memory.MemoryBudget;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
@@ -225,6 +226,11 @@ public final class ReconcileContext {
     if (!isDryRun() && !controller.verify(metadata)) {
       throw new WeirException("the object is gone");
     }
+  }
+
+  /** Admits builds and renders by the memory they need. */
+  public MemoryBudget memoryBudget() {
+    return shared.memory();
   }
 
   public Waker waker() {

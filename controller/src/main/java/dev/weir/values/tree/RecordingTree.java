@@ -16,10 +16,16 @@ public final class RecordingTree implements Tree {
 
   /** What a build read. A tree that gives the same answers gives the same build. */
   public static final class Reads {
+    private static final int BYTES_PER_ANSWER = 200;
+
     private final Map<Question, String> answers;
 
     private Reads(Map<Question, String> answers) {
       this.answers = Map.copyOf(answers);
+    }
+
+    public long heapSize() {
+      return (long) BYTES_PER_ANSWER * answers.size();
     }
 
     /** The paths whose content was asked for. */

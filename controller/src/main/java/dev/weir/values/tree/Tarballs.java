@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.memory.MemoryMeter;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -29,6 +30,7 @@ import org.apache.commons.compress.compressors.gzip.GzipParameters;
 
 /** Trees to and from gzipped tar archives. Nothing is ever unpacked to disk. */
 public final class Tarballs {
+  private static final int BYTES_PER_FILE = 400;
   private static final int BUFFER = 1 << 16;
 
   /** Room for the headers, long name and padding of one entry. */
@@ -120,6 +122,11 @@ public final class Tarballs {
       throws IOException {
     boolean executable = (entry.getMode() & 0111) != 0;
     if (entry.getRealSize() <= limits.get(Limit.FILE_BYTES)) {
+      MemoryMeter meter = MemoryMeter.current();
+      meter.reading(entry.getName(), entry.getRealSize());
+      meter.take(BYTES_PER_FILE + entry.getRealSize());
+      // The file is read in pieces, which are then joined.
+      meter.needRoom(entry.getRealSize());
       return Blob.of(content.readAllBytes(), executable);
     }
     MessageDigest digest = Digests.newSha256();
@@ -184,12 +191,22 @@ public final class Tarballs {
   }
 
   public static byte[] write(Tree tree) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    MemoryMeter meter = MemoryMeter.current();
+    ByteArrayOutputStream out =
+        new ByteArrayOutputStream() {
+          @Override
+          public synchronized void write(byte[] bytes, int offset, int length) {
+            // The buffer doubles as it grows, and is copied at the end.
+            meter.needRoom(3L * (size() + length));
+            super.write(bytes, offset, length);
+          }
+        };
     try {
       write(tree, out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    meter.take(out.size());
     return out.toByteArray();
   }
 

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.Location;
+import dev.weir.values.memory.HeapSize;
+import dev.weir.values.memory.MemoryMeter;
 import dev.weir.values.yaml.InvisibleBlanks.Position;
 import java.util.Base64;
 import java.util.HashMap;
@@ -33,6 +35,14 @@ final class Composer {
   /** An alias of a long string counts as a node for each so many characters. */
   private static final int CHARACTERS_PER_NODE = 32;
 
+  /** What the nodes take on the heap. A scalar's text is on top, unless it is shared. */
+  private static final int BYTES_PER_SCALAR = 24;
+
+  private static final int BYTES_PER_COLLECTION = 88;
+  private static final int BYTES_PER_PLACE = 8;
+  private static final int BYTES_PER_ENTRY_OF_LARGE_MAP = 48;
+  private static final int BYTES_PER_LINE = 16;
+
   private final String file;
   private final Dialect dialect;
   private final Limits limits;
@@ -43,15 +53,16 @@ final class Composer {
   private final Parser parser;
   private final Map<String, JsonNode> anchors = new HashMap<>();
 
-  /** Most keys repeat, and parsed files stay in caches. */
-  private final Map<String, String> keys = new HashMap<>();
+  private final SharedStrings strings;
+  private final MemoryMeter meter = MemoryMeter.current();
+  private long bytes;
 
   private Location latest;
   private long nodes;
   private int flowDepth;
 
   /** Aliases are copied only once the document is whole, so one past the limit takes no memory. */
-  private boolean sharesNodes;
+  private long bytesOfAliases;
 
   Composer(String text, String file, Yaml yaml) {
     this.file = file;
@@ -61,6 +72,7 @@ final class Composer {
     this.blanks = InvisibleBlanks.firstIn(text) < 0 ? BlankCheck.NONE : yaml.blanks();
     this.maxDepth = limits.get(Limit.YAML_DEPTH);
     this.maxNodes = limits.get(Limit.YAML_NODES);
+    this.strings = new SharedStrings(text.length());
     this.reader = new TextReader(text, file);
     this.parser = new ParserImpl(reader, new LoaderOptions());
   }
@@ -70,11 +82,17 @@ final class Composer {
       while (!parser.checkEvent(Event.ID.StreamEnd)) {
         Event event = parser.getEvent();
         if (event instanceof NodeEvent root) {
-          sharesNodes = false;
+          bytesOfAliases = 0;
+          long bytesBefore = bytes;
           checkBlanks(root, Position.ALONE);
           JsonNode document = node(root, lineOf(root), 1);
           parser.getEvent(); // The document's end, which may turn out to be missing.
-          return sharesNodes ? document.deepCopy() : document;
+          if (bytesOfAliases == 0) {
+            return document;
+          }
+          take(bytesOfAliases);
+          meter.needRoom(bytes - bytesBefore);
+          return document.deepCopy();
         }
       }
       return null;
@@ -83,6 +101,11 @@ final class Composer {
     } catch (YAMLException | IllegalArgumentException | IndexOutOfBoundsException _) {
       throw error(reader.getLine() + 1, "invalid YAML: a malformed tag, directive or escape");
     }
+  }
+
+  /** What the documents that were read so far take on the heap. */
+  long bytes() {
+    return bytes;
   }
 
   private JsonNode node(NodeEvent event, int line, int depth) {
@@ -95,7 +118,7 @@ final class Composer {
                 + " if it is meant as text, put it in quotes");
       }
       countCopy(target, line, depth);
-      sharesNodes = true;
+
       return target;
     }
     count(1, line, depth);
@@ -110,6 +133,7 @@ final class Composer {
   }
 
   private JsonNode collection(CollectionStartEvent start, int line, int depth) {
+    take(BYTES_PER_COLLECTION);
     int outer = flowDepth;
     flowDepth += start.isFlow() ? 1 : 0;
     JsonNode node = start.is(Event.ID.MappingStart) ? mapping(line, depth) : sequence(line, depth);
@@ -121,6 +145,7 @@ final class Composer {
     Parsed.Sequence sequence = new Parsed.Sequence(at(line), 0);
     while (parser.getEvent() instanceof NodeEvent item) {
       checkBlanks(item, Position.ALONE);
+      take(BYTES_PER_PLACE);
       sequence.add(node(item, lineOf(item), depth + 1));
     }
     return sequence;
@@ -134,6 +159,12 @@ final class Composer {
       checkBlanks(keyEvent, Position.KEY);
       JsonNode keyNode = node(keyEvent, keyLine, depth);
       String key = key(keyNode, keyLine);
+      // Only the key's text is kept, and not its node.
+      take(
+          (mapping.size() < CompactMap.MOST_IN_ARRAY
+                  ? BYTES_PER_PLACE
+                  : BYTES_PER_ENTRY_OF_LARGE_MAP)
+              - BYTES_PER_SCALAR);
       NodeEvent valueEvent = (NodeEvent) parser.getEvent();
       checkBlanks(valueEvent, lineOf(valueEvent) == keyLine ? Position.VALUE : Position.ALONE);
       JsonNode value = node(valueEvent, keyLine, depth + 1);
@@ -197,12 +228,13 @@ final class Composer {
       JsonNode exact = Scalars.resolve(text, Dialect.KUBECTL, at(line));
       text = exact.isDouble() ? GoFloats.general(exact.doubleValue()) : exact.asText();
     }
-    String known = keys.putIfAbsent(text, text);
-    return known == null ? text : known;
+    return text;
   }
 
+  @SuppressWarnings("ReferenceEquality") // The same instance was not shared, and so takes memory.
   private JsonNode scalar(ScalarEvent event, int line) {
-    String text = event.getValue();
+    String text = strings.share(event.getValue());
+    take(BYTES_PER_SCALAR + (text == event.getValue() ? HeapSize.of(text) : 0));
     String tag = event.getTag();
     if (tag != null && !(tag.equals("!") && dialect == Dialect.KUSTOMIZE)) {
       return tagged(tag.startsWith(CORE_TAGS) ? tag.substring(CORE_TAGS.length()) : "", text, line);
@@ -260,7 +292,13 @@ final class Composer {
     return value;
   }
 
+  private void take(long more) {
+    bytes += more;
+    meter.take(more);
+  }
+
   private void countCopy(JsonNode node, int line, int depth) {
+    bytesOfAliases += 2 * BYTES_PER_PLACE + (node.isContainerNode() ? BYTES_PER_COLLECTION : 0);
     count(node.isTextual() ? 1 + node.asText().length() / CHARACTERS_PER_NODE : 1, line, depth);
     for (Map.Entry<String, JsonNode> entry : node.properties()) {
       count(1 + entry.getKey().length() / CHARACTERS_PER_NODE, line, depth);
@@ -282,6 +320,7 @@ final class Composer {
 
   private Location at(int line) {
     if (latest.line() != line) {
+      take(BYTES_PER_LINE);
       latest = new Location(file, line);
     }
     return latest;

@@ -10,18 +10,18 @@ final class Leniency {
   /** Stands for a colon that is text. No input holds it, as it is a control character. */
   private static final char HIDDEN_COLON = 1;
 
-  private final int[] text;
+  private final Characters text;
   private final int length;
   private int flowDepth;
 
-  Leniency(int[] text, int length) {
+  Leniency(Characters text) {
     this.text = text;
-    this.length = length;
+    this.length = text.length();
   }
 
   void prepareToken(int index, int column) {
     int start = skipToToken(index, column);
-    switch (at(start)) {
+    switch (text.at(start)) {
       case '[', '{' -> flowDepth++;
       case ']', '}' -> flowDepth = Math.max(0, flowDepth - 1);
       case '"' -> respellEscapes(start + 1);
@@ -43,13 +43,13 @@ final class Leniency {
 
   /** In Go a colon ends a plain scalar only before a blank, not before a comma or a bracket. */
   private void hideFinalColon(int start) {
-    for (int i = start; i < length && !isFlowIndicator(text[i]); i++) {
-      int next = at(i + 1);
-      if ((text[i] == ':' && next <= ' ') || (text[i] <= ' ' && next == '#')) {
+    for (int i = start; i < length && !isFlowIndicator(text.at(i)); i++) {
+      int next = text.at(i + 1);
+      if ((text.at(i) == ':' && next <= ' ') || (text.at(i) <= ' ' && next == '#')) {
         return;
       }
-      if (text[i] == ':' && isFlowIndicator(next)) {
-        text[i] = HIDDEN_COLON;
+      if (text.at(i) == ':' && isFlowIndicator(next)) {
+        text.set(i, HIDDEN_COLON);
       }
     }
   }
@@ -61,10 +61,10 @@ final class Leniency {
   /** Blanks a comment that follows the header with no space between. */
   private void prepareBlockHeader(int start) {
     int end = start + 1;
-    while ("+-123456789".indexOf(at(end)) >= 0) {
+    while ("+-123456789".indexOf(text.at(end)) >= 0) {
       end++;
     }
-    if (at(end) == '#') {
+    if (text.at(end) == '#') {
       blank(end, endOfLine(end));
     }
     untabAfterWord(start);
@@ -75,7 +75,8 @@ final class Leniency {
     int start = index;
     while (true) {
       int end = endOfBlanks(start);
-      boolean blankLine = end == length || at(end) == '#' || StringScalar.isBreak(at(end));
+      boolean blankLine =
+          end == length || text.at(end) == '#' || StringScalar.isBreak(text.at(end));
       if (blankLine || flowDepth > 0 || (start == index && !isIndentation(index, column))) {
         blank(start, end);
       }
@@ -88,7 +89,7 @@ final class Leniency {
 
   private boolean isIndentation(int index, int column) {
     int start = index;
-    while (start > index - column && text[start - 1] == ' ') {
+    while (start > index - column && text.at(start - 1) == ' ') {
       start--;
     }
     return start == index - column;
@@ -96,7 +97,7 @@ final class Leniency {
 
   private void untabAfterWord(int start) {
     int end = start;
-    while (at(end) > ' ') {
+    while (text.at(end) > ' ') {
       end++;
     }
     blank(end, endOfBlanks(end));
@@ -105,32 +106,32 @@ final class Leniency {
   /** Drops the backslash of {@code \/} and {@code \'}, padding after the closing quote. */
   private void respellEscapes(int start) {
     int end = start;
-    while (end < length && text[end] != '"') {
-      end += text[end] == '\\' ? 2 : 1;
+    while (end < length && text.at(end) != '"') {
+      end += text.at(end) == '\\' ? 2 : 1;
     }
     if (end >= length) {
       return;
     }
     int to = start;
     for (int from = start; from <= end; from++) {
-      if (text[from] != '\\') {
-        text[to++] = text[from];
+      if (text.at(from) != '\\') {
+        text.set(to++, text.at(from));
         continue;
       }
-      int escaped = text[++from];
+      char escaped = text.at(++from);
       if (escaped != '/' && escaped != '\'') {
-        text[to++] = '\\';
+        text.set(to++, '\\');
       }
-      text[to++] = escaped == '\t' ? 't' : escaped;
+      text.set(to++, escaped == '\t' ? 't' : escaped);
     }
     while (to <= end) {
-      text[to++] = ' ';
+      text.set(to++, ' ');
     }
   }
 
   private int endOfBlanks(int start) {
     int end = start;
-    while (at(end) == ' ' || at(end) == '\t') {
+    while (text.at(end) == ' ' || text.at(end) == '\t') {
       end++;
     }
     return end;
@@ -138,7 +139,7 @@ final class Leniency {
 
   private int endOfLine(int start) {
     int end = start;
-    while (end < length && !StringScalar.isBreak(text[end])) {
+    while (end < length && !StringScalar.isBreak(text.at(end))) {
       end++;
     }
     return end;
@@ -146,11 +147,7 @@ final class Leniency {
 
   private void blank(int start, int end) {
     for (int i = start; i < end; i++) {
-      text[i] = ' ';
+      text.set(i, ' ');
     }
-  }
-
-  private int at(int index) {
-    return index < length ? text[index] : 0;
   }
 }

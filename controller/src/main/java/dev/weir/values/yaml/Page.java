@@ -1,7 +1,15 @@
 package dev.weir.values.yaml;
 
-/** YAML output with its current column, which decides where lines are folded. */
+import java.util.function.Consumer;
+
+/**
+ * YAML output with its current column, which decides where lines are folded. It hands its text on
+ * in whole lines.
+ */
 final class Page {
+  private static final int PIECE = 16 << 10;
+
+  private final Consumer<String> sink;
   private final StringBuilder out = new StringBuilder(512);
   private final int width;
   private int column;
@@ -11,7 +19,8 @@ final class Page {
 
   private boolean separated = true;
 
-  Page(int width) {
+  Page(int width, Consumer<String> sink) {
+    this.sink = sink;
     this.width = width;
   }
 
@@ -39,6 +48,9 @@ final class Page {
 
   void lineBreak(int character) {
     out.append((char) character);
+    if (out.length() >= PIECE) {
+      flush();
+    }
     column = 0;
     inIndentation = true;
     separated = true;
@@ -71,8 +83,8 @@ final class Page {
     separated = false;
   }
 
-  @Override
-  public String toString() {
-    return out.toString();
+  void flush() {
+    sink.accept(out.toString());
+    out.setLength(0);
   }
 }

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
+import dev.weir.values.memory.MemoryMeter;
 import dev.weir.values.tree.Blob;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,16 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses each blob once, whichever path, commit or repository it is met in. Safe for threads. */
 public final class ParseCache {
-  /** Roughly what a node costs on the heap with its entry in a map, leaving out its text. */
-  private static final int BYTES_PER_NODE = 100;
+  private static final int BYTES_PER_FILE = 250;
 
   private record Key(String blob, Dialect dialect) {}
 
   private final Limits limits;
   private final BlankCheck blanks;
-  private final @Nullable Cache<Key, List<JsonNode>> cache;
+  private final @Nullable Cache<Key, Yaml.Trees> cache;
 
-  private ParseCache(Limits limits, BlankCheck blanks, @Nullable Cache<Key, List<JsonNode>> cache) {
+  private ParseCache(Limits limits, BlankCheck blanks, @Nullable Cache<Key, Yaml.Trees> cache) {
     this.blanks = blanks;
     this.limits = limits;
     this.cache = cache;
@@ -35,8 +35,8 @@ public final class ParseCache {
         Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(heapBytes)
-            .<Key, List<JsonNode>>weigher(
-                (_, documents) -> Math.clamp(weigh(documents), 0, Integer.MAX_VALUE))
+            .<Key, Yaml.Trees>weigher(
+                (_, trees) -> Math.clamp(BYTES_PER_FILE + trees.bytes(), 0, Integer.MAX_VALUE))
             .build());
   }
 
@@ -61,33 +61,35 @@ public final class ParseCache {
    */
   public List<JsonNode> documents(Blob blob, String file, Dialect dialect) {
     limits.check(Limit.FILE_BYTES, blob.size(), file);
-    if (blob instanceof RewrittenFile) {
-      return new Yaml(dialect, limits, BlankCheck.KEYS).documents(blob.bytes(), file);
-    }
-    Yaml yaml = new Yaml(dialect, limits, blanks);
-    if (cache == null) {
-      return yaml.documents(blob.bytes(), file);
+    MemoryMeter meter = MemoryMeter.current();
+    meter.reading(file, blob.size());
+    if (blob instanceof RewrittenFile || cache == null) {
+      BlankCheck check = blob instanceof RewrittenFile ? BlankCheck.KEYS : blanks;
+      return parse(blob, file, new Yaml(dialect, limits, check)).documents();
     }
     // Not computed inside the cache: loading a blob may block, and would hold up other keys.
     Key key = new Key(blob.id(), dialect);
-    List<JsonNode> shared = cache.getIfPresent(key);
+    Yaml.Trees shared = cache.getIfPresent(key);
     if (shared == null) {
-      shared = yaml.documents(blob.bytes(), file);
+      shared = parse(blob, file, new Yaml(dialect, limits, blanks));
+      if (shared.bytes() > cache.policy().eviction().orElseThrow().getMaximum() / 2) {
+        // It would push out all the rest, and a copy would double it.
+        return shared.documents();
+      }
       cache.put(key, shared);
+    } else {
+      meter.take(shared.bytes());
     }
-    List<JsonNode> copies = new ArrayList<>(shared.size());
-    for (JsonNode document : shared) {
+    List<JsonNode> copies = new ArrayList<>(shared.documents().size());
+    for (JsonNode document : shared.documents()) {
       boolean sameName = ((Parsed) document).at().file().equals(file);
       copies.add(sameName ? document.deepCopy() : Parsed.copyTo(file, document));
     }
     return copies;
   }
 
-  private static long weigh(Iterable<JsonNode> nodes) {
-    long bytes = BYTES_PER_NODE;
-    for (JsonNode node : nodes) {
-      bytes += node.isTextual() ? BYTES_PER_NODE + node.asText().length() : weigh(node);
-    }
-    return bytes;
+  private static Yaml.Trees parse(Blob blob, String file, Yaml yaml) {
+    MemoryMeter.current().needRoom(Yaml.COPIES_WHILE_READING * blob.size());
+    return yaml.trees(blob.bytes(), file);
   }
 }

@@ -13,7 +13,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.values.fault.Location;
 import java.math.BigInteger;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Jackson's nodes with their place in the text. Each is equal to the plain node that Jackson would
@@ -64,7 +64,11 @@ sealed interface Parsed {
     private final Location at;
 
     Mapping(Location at) {
-      super(JsonNodeFactory.instance);
+      this(at, new CompactMap());
+    }
+
+    private Mapping(Location at, CompactMap entries) {
+      super(JsonNodeFactory.instance, entries);
       this.at = at;
     }
 
@@ -75,11 +79,7 @@ sealed interface Parsed {
 
     @Override
     public ObjectNode deepCopy() {
-      Mapping copy = new Mapping(at);
-      for (Map.Entry<String, JsonNode> entry : _children.entrySet()) {
-        copy._children.put(entry.getKey(), entry.getValue().deepCopy());
-      }
-      return copy;
+      return new Mapping(at, ((CompactMap) _children).deepCopy());
     }
   }
 
@@ -149,18 +149,20 @@ sealed interface Parsed {
   }
 
   final class Int32 extends IntNode implements Scalar {
-    private final String source;
+    /** Null if it is written in the usual way. */
+    private final @Nullable String source;
+
     private final Location at;
 
     Int32(int value, String source, Location at) {
       super(value);
-      this.source = source;
+      this.source = source.equals(Integer.toString(value)) ? null : source;
       this.at = at;
     }
 
     @Override
     public String source() {
-      return source;
+      return source == null ? asText() : source;
     }
 
     @Override

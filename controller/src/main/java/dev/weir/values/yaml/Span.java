@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.events.CollectionStartEvent;
 import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.events.NodeEvent;
@@ -63,21 +62,14 @@ record Span(
     private final String text;
     private final Parser parser;
 
-    /** The parser counts code points. */
-    private final int[] offsets;
-
     Reader(String text) {
       this.text = text;
       this.parser = new ParserImpl(new TextReader(text, ""), new LoaderOptions());
-      this.offsets = new int[text.codePointCount(0, text.length()) + 1];
-      for (int i = 1; i < offsets.length; i++) {
-        offsets[i] = text.offsetByCodePoints(offsets[i - 1], 1);
-      }
     }
 
     Span read(NodeEvent event, boolean inFlow) {
-      int start = offset(event.getStartMark());
-      int end = offset(event.getEndMark());
+      int start = event.getStartMark().getIndex();
+      int end = event.getEndMark().getIndex();
       int line = event.getStartMark().getLine();
       if (event instanceof ScalarEvent scalar) {
         return scalar(scalar, start, end, line, inFlow);
@@ -95,7 +87,7 @@ record Span(
           opening.is(Event.ID.MappingStart)
               ? (flow ? Form.FLOW_MAP : Form.BLOCK_MAP)
               : (flow ? Form.FLOW_LIST : Form.BLOCK_LIST);
-      end = flow ? offset(next.getEndMark()) : children.getLast().end();
+      end = flow ? next.getEndMark().getIndex() : children.getLast().end();
       return new Span(form, "", start, end, line, inFlow, children);
     }
 
@@ -123,10 +115,6 @@ record Span(
         at += text.charAt(at) == '\\' ? 2 : 1;
       }
       return at + 1;
-    }
-
-    private int offset(Mark mark) {
-      return offsets[mark.getIndex()];
     }
   }
 }

@@ -5,22 +5,23 @@ import org.yaml.snakeyaml.reader.StreamReader;
 
 /**
  * SnakeYAML's input over text that is all in memory. Its own reader copies a window for each
- * kilobyte it looks ahead, which makes one long scalar quadratic.
+ * kilobyte it looks ahead, which makes one long scalar quadratic. It counts in chars, so an emoji
+ * is two to the scanner, which only ever copies it.
  */
 final class TextReader extends StreamReader {
   /** Marks get no text, so that no message of the library can quote a line. */
   private static final int[] NO_SNIPPET = {};
 
-  private final int[] text;
+  private final Characters text;
   private final Leniency leniency;
-  private int length;
+  private final int length;
   private int index;
   private int line;
   private int column;
 
   TextReader(String source, String file) {
     super("");
-    text = new int[source.length()];
+
     int lines = 1;
     for (int i = 0; i < source.length(); ) {
       int c = source.codePointAt(i);
@@ -31,12 +32,13 @@ final class TextReader extends StreamReader {
         throw new YamlException(
             file, lines, "the control character U+%04X is not allowed in YAML".formatted(c));
       }
-      // Files that were joined with cat have a byte order mark at the start of a line.
-      if (c != 0xFEFF || (length > 0 && text[length - 1] != '\n')) {
-        text[length++] = c;
-      }
     }
-    leniency = new Leniency(text, length);
+    // Files that were joined with cat have a byte order mark at the start of a line.
+    text =
+        new Characters(
+            source.indexOf('\uFEFF') < 0 ? source : source.replaceAll("(?<![^\n])\uFEFF+", ""));
+    length = text.length();
+    leniency = new Leniency(text);
   }
 
   @Override
@@ -52,7 +54,7 @@ final class TextReader extends StreamReader {
   @Override
   public void forward(int count) {
     for (int end = Math.min(length, index + count); index < end; ) {
-      int c = text[index++];
+      int c = text.at(index++);
       if (c == '\n' || (c == '\r' && peek() != '\n') || c == 0x85 || c == 0x2028 || c == 0x2029) {
         line++;
         column = 0;
@@ -64,17 +66,17 @@ final class TextReader extends StreamReader {
 
   @Override
   public int peek() {
-    return index < length ? text[index] : 0;
+    return text.at(index);
   }
 
   @Override
   public int peek(int ahead) {
-    return index + ahead < length ? text[index + ahead] : 0;
+    return text.at(index + ahead);
   }
 
   @Override
   public String prefix(int count) {
-    return new String(text, index, Math.min(count, length - index));
+    return text.slice(index, Math.min(count, length - index));
   }
 
   @Override
@@ -114,10 +116,10 @@ final class TextReader extends StreamReader {
   String lineAt(int wanted) {
     StringBuilder found = new StringBuilder();
     for (int i = 0, at = 0; i < length && at <= wanted; i++) {
-      if (text[i] == '\n') {
+      if (text.at(i) == '\n') {
         at++;
       } else if (at == wanted) {
-        found.appendCodePoint(text[i]);
+        found.append(text.at(i));
       }
     }
     return found.toString();

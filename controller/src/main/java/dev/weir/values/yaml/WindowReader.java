@@ -26,8 +26,8 @@ final class WindowReader extends StreamReader {
 
   private final Reader in;
   private final char[] chars = new char[1 << 13];
-  private final int[] text = new int[SIZE];
-  private final Leniency leniency = new Leniency(text, SIZE);
+  private final char[] text = new char[SIZE];
+  private final Leniency leniency = new Leniency(new Characters(text));
   private int charsAt;
   private int charsEnd;
   private boolean ended;
@@ -67,16 +67,13 @@ final class WindowReader extends StreamReader {
     end -= passed;
     while (end < SIZE && !ended) {
       int c = nextChar();
-      if (c >= 0 && Character.isHighSurrogate((char) c)) {
-        c = Character.toCodePoint((char) c, (char) nextChar());
-      }
       ended = c < 0;
       boolean isByteOrderMark = c == 0xFEFF && (end == 0 || text[end - 1] == '\n');
       if (!ended && !isByteOrderMark) {
-        text[end++] = isPrintable(c) ? c : 0xFFFD;
+        text[end++] = isPrintable(c) || Character.isSurrogate((char) c) ? (char) c : '\uFFFD';
       }
     }
-    Arrays.fill(text, end, SIZE, 0);
+    Arrays.fill(text, end, SIZE, '\0');
     // Nothing else makes a virtual thread that only computes let other objects' runs go on.
     Thread.yield();
   }

@@ -6,8 +6,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.Location;
+import dev.weir.values.memory.MemoryMeter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 
 /**
  * Reads YAML, and so JSON, into Jackson trees. Each node remembers how it was written, also through
@@ -18,6 +21,12 @@ public record Yaml(Dialect dialect, Limits limits, BlankCheck blanks) {
   public static final Yaml KUBECTL = new Yaml(Dialect.KUBECTL, Limits.DEFAULT);
   public static final Yaml HELM = new Yaml(Dialect.HELM, Limits.DEFAULT);
   private static final Location NOWHERE = Location.of("");
+
+  /** The bytes, their string, the reader's copy, and the buffer of one long scalar. */
+  static final int COPIES_WHILE_READING = 5;
+
+  /** The documents of a file, and about what they take on the heap. */
+  record Trees(List<JsonNode> documents, long bytes) {}
 
   public Yaml(Dialect dialect, Limits limits) {
     this(dialect, limits, BlankCheck.NONE);
@@ -34,14 +43,28 @@ public record Yaml(Dialect dialect, Limits limits, BlankCheck blanks) {
    * @param file the name in messages
    */
   public List<JsonNode> documents(String text, String file) {
-    Composer composer = new Composer(text, file, this);
-    List<JsonNode> documents = new ArrayList<>();
-    for (JsonNode next = composer.nextDocument(); next != null; next = composer.nextDocument()) {
-      if (!next.isNull()) {
-        documents.add(next);
-      }
-    }
-    return documents;
+    return trees(text, file).documents();
+  }
+
+  Trees trees(String text, String file) {
+    return compose(
+        text,
+        file,
+        composer -> {
+          List<JsonNode> documents = new ArrayList<>();
+          for (JsonNode next = composer.nextDocument();
+              next != null;
+              next = composer.nextDocument()) {
+            if (!next.isNull()) {
+              documents.add(next);
+            }
+          }
+          return new Trees(documents, composer.bytes());
+        });
+  }
+
+  Trees trees(byte[] bytes, String file) {
+    return trees(decode(bytes, file), file);
   }
 
   public List<JsonNode> documents(byte[] bytes, String file) {
@@ -50,8 +73,10 @@ public record Yaml(Dialect dialect, Limits limits, BlankCheck blanks) {
 
   /** The first document, or a null node. As in Go's Unmarshal, the rest is not looked at. */
   public JsonNode first(String text, String file) {
-    JsonNode first = new Composer(text, file, this).nextDocument();
-    return first == null ? NullNode.getInstance() : first;
+    return compose(
+        text,
+        file,
+        composer -> Objects.requireNonNullElse(composer.nextDocument(), NullNode.getInstance()));
   }
 
   public JsonNode first(byte[] bytes, String file) {
@@ -61,6 +86,17 @@ public record Yaml(Dialect dialect, Limits limits, BlankCheck blanks) {
   /** What the text would mean as an unquoted scalar, whatever characters it holds. */
   public JsonNode scalar(String text) {
     return Scalars.resolve(text, dialect, NOWHERE);
+  }
+
+  private <T> T compose(String text, String file, Function<Composer, T> read) {
+    MemoryMeter meter = MemoryMeter.current();
+    long buffers = (long) COPIES_WHILE_READING * text.length();
+    meter.take(buffers);
+    try {
+      return read.apply(new Composer(text, file, this));
+    } finally {
+      meter.giveBack(buffers);
+    }
   }
 
   private String decode(byte[] bytes, String file) {

@@ -3,7 +3,10 @@ package dev.weir.values.yaml;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.values.yaml.InvisibleBlanks.Position;
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Writes YAML with the bytes of Go's libraries: their key order, quoting, folding and numbers.
@@ -39,19 +42,29 @@ public record YamlWriter(Library library, KeyOrder order, int indent, BlankCheck
 
   /** One document, ending in a newline. */
   public String write(JsonNode document) {
-    Page page = new Page(library == Library.V2 ? 80 : Integer.MAX_VALUE);
-    node(document, -1, false, page);
-    page.startLine(0);
-    return page.toString();
+    return writeAll(List.of(document));
   }
 
   /** Documents with {@code ---} between them. */
   public String writeAll(Iterable<? extends JsonNode> documents) {
-    StringBuilder out = new StringBuilder();
+    List<String> pieces = new ArrayList<>();
+    writeAll(documents, pieces::add);
+    return pieces.size() == 1 ? pieces.getFirst() : String.join("", pieces);
+  }
+
+  /** The same text in pieces, so that it is never in memory as a whole. */
+  public void writeAll(Iterable<? extends JsonNode> documents, Consumer<String> sink) {
+    boolean first = true;
     for (JsonNode document : documents) {
-      out.append(out.isEmpty() ? "" : "---\n").append(write(document));
+      if (!first) {
+        sink.accept("---\n");
+      }
+      first = false;
+      Page page = new Page(library == Library.V2 ? 80 : Integer.MAX_VALUE, sink);
+      node(document, -1, false, page);
+      page.startLine(0);
+      page.flush();
     }
-    return out.toString();
   }
 
   /** Whether a string would be written with no quotes, and not as a block. */

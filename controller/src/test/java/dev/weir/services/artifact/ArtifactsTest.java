@@ -11,6 +11,7 @@ import dev.weir.clients.http.Mirrors;
 import dev.weir.clients.http.ProxySettings;
 import dev.weir.clients.http.Request;
 import dev.weir.clients.http.Response;
+import dev.weir.services.memory.MemoryBudget;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.tree.MemoryTree;
 import dev.weir.values.tree.Tarballs;
@@ -59,7 +60,7 @@ class ArtifactsTest {
   }
 
   private static Artifacts opener(ArtifactStore store) {
-    return new Artifacts(store, HTTP, 1 << 20, Artifacts.Route.DIRECT);
+    return new Artifacts(store, HTTP, 1 << 20, Artifacts.Route.DIRECT, MemoryBudget.ofHeap());
   }
 
   private Path fileOf(Artifact stored) {

@@ -7,6 +7,7 @@ import dev.weir.engines.template.value.GoMap;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.memory.MemoryMeter;
 import java.util.Collection;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ public final class Budget {
 
   private static final int BYTES_PER_ITEM = 32;
 
+  private final MemoryMeter meter = MemoryMeter.current();
   private final Limits limits;
   private final long maxDepth;
   private final long maxText;
@@ -76,12 +78,20 @@ public final class Budget {
     if (length > (double) maxText) {
       throw exceeded(Limit.TEMPLATE_OUTPUT, "too much text");
     }
+    meter.needRoom(2 * (long) length);
+  }
+
+  /** Counts text that is added to an output, in a buffer that doubles. */
+  public void checkWritten(int before, int added) {
+    checkText((double) before + added);
+    meter.take(2L * added);
   }
 
   void checkItems(double count) {
     if (count > (double) maxItems) {
       throw exceeded(Limit.TEMPLATE_ITEMS, "too many items");
     }
+    meter.needRoom((long) (count * BYTES_PER_ITEM));
   }
 
   /** Looks at what a function returned, but not inside it. */
@@ -115,6 +125,7 @@ public final class Budget {
     if (made > maxMade) {
       throw exceeded(Limit.TEMPLATE_MEMORY_BYTES, "too much memory");
     }
+    meter.take(bytes);
   }
 
   /**

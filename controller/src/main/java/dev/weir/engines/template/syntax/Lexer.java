@@ -1,10 +1,15 @@
 package dev.weir.engines.template.syntax;
 
+import dev.weir.values.memory.MemoryMeter;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Splits a template into tokens. Comments, and the white space that dashes trim, end here. */
 final class Lexer {
+  /** With the part of the tree that is made of it. */
+  private static final int BYTES_PER_TOKEN = 120;
+
+  private final MemoryMeter meter = MemoryMeter.current();
   private final Source source;
   private final String text;
   private final List<Token> tokens = new ArrayList<>();
@@ -182,6 +187,7 @@ final class Lexer {
   }
 
   private void emit(TokenType type, int end) {
+    meter.take(BYTES_PER_TOKEN + end - at);
     tokens.add(new Token(type, text.substring(at, end), at, end, spaced));
     at = end;
     spaced = false;

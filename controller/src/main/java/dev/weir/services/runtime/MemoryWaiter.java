@@ -1,0 +1,24 @@
+package dev.weir.services.runtime;
+
+import dev.weir.services.memory.MemoryBudget;
+import java.time.Duration;
+
+/** A run that waits for memory gives up its worker, so small runs go on meanwhile. */
+record MemoryWaiter(ReconcileContext run) implements MemoryBudget.Waiter {
+  private static final Duration RETRY = Duration.ofSeconds(5);
+
+  @Override
+  public void pause(Duration longest) {
+    run.pause(longest);
+  }
+
+  @Override
+  public void nudge() {
+    run.waker().nudge();
+  }
+
+  @Override
+  public void retry() {
+    run.waker().wakeWithin(RETRY);
+  }
+}
