@@ -262,6 +262,11 @@ final class Controller<R extends Resource> {
   }
 
   private String fail(Failure failure, JsonNode before, ReconcileContext run, Memory memory) {
+    if (shared.memory().wasTurnedAway()) {
+      // The next run is due within seconds, so this is not worth a condition and an alert.
+      run.log().info(WeirException.messageOf(failure));
+      return "requeue";
+    }
     if (failure.isWaiting() && isOverSoon(before, run)) {
       return "requeue";
     }

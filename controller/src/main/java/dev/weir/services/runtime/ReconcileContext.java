@@ -242,7 +242,7 @@ public final class ReconcileContext {
    * return early, so call it in a loop, and only on the run's own thread.
    */
   public void pause(Duration longest) {
-    turn.pause(longest);
+    shared.memory().whileIdle(() -> turn.pause(longest));
   }
 
   /** Whether a change has asked for another run, so that a wait may as well end. */
