@@ -148,6 +148,25 @@ public final class MemoryBudget {
     }
   }
 
+  /** Runs a wait for anything but memory, so that nobody counts on this run's memory meanwhile. */
+  public void whileIdle(Runnable wait) {
+    if (!current.isBound() || current.get().held == 0 || current.get().awaitsMemory) {
+      wait.run();
+      return;
+    }
+    pool.setIdle(current.get().share, true);
+    try {
+      wait.run();
+    } finally {
+      pool.setIdle(current.get().share, false);
+    }
+  }
+
+  /** Whether this run was ended to let others finish, which is no fault of its object. */
+  public boolean wasTurnedAway() {
+    return current.isBound() && current.get().turnedAway;
+  }
+
   private <T> T withAccount(Function<Account, T> step) {
     return current.isBound()
         ? step.apply(current.get())
@@ -163,6 +182,8 @@ public final class MemoryBudget {
     private final Map<String, Long> bySubject = new HashMap<>();
     private final Map<String, Shared> shared = new HashMap<>();
     private long held;
+    private boolean awaitsMemory;
+    private boolean turnedAway;
 
     Account(Waiter waiter) {
       this.waiter = waiter;
@@ -250,11 +271,17 @@ public final class MemoryBudget {
       MemoryPool.State state = pool.stateOf(share);
       while (state == MemoryPool.State.WAITING
           && !(waiter instanceof Sleeper && clock.instant().isAfter(giveUp))) {
-        waiter.pause(POLL);
+        awaitsMemory = true;
+        try {
+          waiter.pause(POLL);
+        } finally {
+          awaitsMemory = false;
+        }
         state = pool.stateOf(share);
       }
       if (state != MemoryPool.State.WORKING) {
         pool.lower(share, held);
+        turnedAway = true;
         waiter.retry();
         throw OutOfRoomException.crowdedOut(subject, least);
       }

@@ -18,16 +18,18 @@ import java.util.concurrent.atomic.AtomicLong;
  *   <li>A share is small up to 1/32 of the capacity. The large ones together leave 1/8 free, and a
  *       small request never queues behind a large one.
  *   <li>Large requests are served oldest share first, so a run that has built gets to apply before
- *       another builds. One that has waited long lets later ones pass, since what it waits for may
- *       be a health check that needs one of them.
+ *       another builds. One that needs the memory of an idle run lets later ones pass, since that
+ *       run may be in a health check that waits for one of them. So does one that has waited long.
  *   <li>If all who hold the missing memory wait too, the youngest of them is turned away.
  * </ul>
  */
 final class MemoryPool {
-  static final Duration PATIENCE = Duration.ofSeconds(30);
+  static final Duration PATIENCE = Duration.ofMinutes(5);
 
   enum State {
     WORKING,
+    /** It waits for something other than memory, such as a health check. */
+    IDLE,
     WAITING,
     TURNED_AWAY
   }
@@ -60,6 +62,7 @@ final class MemoryPool {
   private final NavigableSet<Share> line = new TreeSet<>(Comparator.comparingLong(one -> one.age));
   private final Sum all = new Sum();
   private final Sum waiting = new Sum();
+  private final Sum waitingOrIdle = new Sum();
 
   MemoryPool(long capacity, InstantSource clock) {
     this.capacity = capacity;
@@ -97,7 +100,8 @@ final class MemoryPool {
     boolean jumpsLine =
         total > small()
             && share.held <= small()
-            && line.headSet(share).stream().anyMatch(this::holdsUpOthers);
+            && line.headSet(share).stream()
+                .anyMatch(other -> holdsUpOthers(other) || isDeadlocked(other));
     if (jumpsLine || total > roomFor(share, total, all)) {
       return false;
     }
@@ -124,6 +128,13 @@ final class MemoryPool {
     serve();
   }
 
+  synchronized void setIdle(Share share, boolean idle) {
+    if (share.state == (idle ? State.WORKING : State.IDLE)) {
+      become(share, idle ? State.IDLE : State.WORKING, share.held);
+      serve();
+    }
+  }
+
   /** Call it now and then while waiting, since time alone can change the answer. */
   synchronized State stateOf(Share share) {
     if (!line.isEmpty() && line.first().equals(share)) {
@@ -137,14 +148,20 @@ final class MemoryPool {
       return;
     }
     boolean heldUp = false;
+    boolean closed = false;
     boolean hasHope = false;
     for (Share share : List.copyOf(line)) {
       boolean isLarge = share.least > small();
+      if (closed && isLarge && share.held <= small()) {
+        // A newcomer would only take more of what an older request is short of.
+        continue;
+      }
+      closed |= isDeadlocked(share);
       // What it would have once all who are at work have finished.
-      long attainable = roomFor(share, share.least, waiting);
+      long soon = roomFor(share, share.least, waitingOrIdle);
       long room = roomFor(share, share.least, all);
-      long enough = isRecent(share) ? Math.min(share.wanted, attainable) : share.least;
-      hasHope |= attainable >= share.least;
+      long enough = isRecent(share) ? Math.min(share.wanted, soon) : share.least;
+      hasHope |= !isDeadlocked(share);
       if (room >= Math.max(share.least, enough) && !(heldUp && isLarge)) {
         become(share, State.WORKING, Math.min(share.most, room));
         share.wake.run();
@@ -167,7 +184,12 @@ final class MemoryPool {
   private boolean holdsUpOthers(Share share) {
     return share.least > small()
         && isRecent(share)
-        && roomFor(share, share.least, waiting) >= share.least;
+        && roomFor(share, share.least, waitingOrIdle) >= share.least;
+  }
+
+  /** Whether it lacks memory that others who wait for memory hold. */
+  private boolean isDeadlocked(Share share) {
+    return roomFor(share, share.least, waiting) < share.least;
   }
 
   private boolean isRecent(Share share) {
@@ -194,7 +216,13 @@ final class MemoryPool {
   }
 
   private void count(Share share, int sign) {
-    for (Sum sum : share.state == State.WAITING ? List.of(all, waiting) : List.of(all)) {
+    List<Sum> sums =
+        switch (share.state) {
+          case WAITING -> List.of(all, waiting, waitingOrIdle);
+          case IDLE -> List.of(all, waitingOrIdle);
+          case WORKING, TURNED_AWAY -> List.of(all);
+        };
+    for (Sum sum : sums) {
       sum.bytes += sign * share.held;
       sum.ofLarge += share.held > small() ? sign * share.held : 0;
     }

@@ -62,7 +62,22 @@ class MemoryPoolTest {
   }
 
   @Test
-  void letsOthersPassARequestThatALongHealthCheckBlocks() {
+  void letsOthersPassARequestThatAHealthCheckBlocks() {
+    Share checking = holding(100);
+    Share blocked = holding(0);
+    Share next = holding(0);
+    pool.request(blocked, 250, 250, 250);
+    pool.request(next, 50, 50, 50);
+    assertThat(pool.stateOf(next)).isEqualTo(WAITING);
+
+    pool.setIdle(checking, true);
+
+    assertThat(pool.stateOf(blocked)).isEqualTo(WAITING);
+    assertThat(pool.stateOf(next)).isEqualTo(WORKING);
+  }
+
+  @Test
+  void letsOthersPassARequestThatHasWaitedLong() {
     holding(100);
     Share blocked = holding(0);
     Share next = holding(0);
@@ -103,6 +118,22 @@ class MemoryPoolTest {
 
     assertThat(pool.stateOf(older)).isEqualTo(WORKING);
     assertThat(pool.stateOf(bystander)).isEqualTo(WAITING);
+  }
+
+  @Test
+  void admitsNoNewcomerWhileOlderSharesAreShortOfWhatEachOtherHold() {
+    Share older = holding(100);
+    Share younger = holding(100);
+    Share working = holding(80);
+    Share newcomer = holding(0);
+    pool.request(newcomer, 50, 50, 50);
+    pool.request(older, 200, 200, 200);
+    pool.request(younger, 200, 200, 200);
+
+    pool.lower(working, 0);
+
+    assertThat(pool.stateOf(younger)).isEqualTo(TURNED_AWAY);
+    assertThat(pool.stateOf(newcomer)).isEqualTo(WAITING);
   }
 
   private Share holding(long bytes) {

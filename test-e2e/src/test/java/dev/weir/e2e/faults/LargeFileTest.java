@@ -18,7 +18,7 @@ class LargeFileTest {
     Path folder = Host.folder("large-file");
     String text =
         "apiVersion: example.com/v1\nkind: Export\nmetadata:\n  name: a\nrows:\n"
-            + IntStream.range(0, 365_000)
+            + IntStream.range(0, 370_000)
                 .mapToObj(i -> "- id: " + i + "\n  lat: 1.5\n  lon: 2.5\n  tags:\n  - a\n  - b\n")
                 .collect(joining());
     Host.write(folder.resolve("export.yaml"), text);
