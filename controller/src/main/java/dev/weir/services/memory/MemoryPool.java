@@ -152,8 +152,8 @@ final class MemoryPool {
     boolean hasHope = false;
     for (Share share : List.copyOf(line)) {
       boolean isLarge = share.least > small();
-      if (closed && isLarge && share.held <= small()) {
-        // A newcomer would only take more of what an older request is short of.
+      if (closed && isLarge && share.held == 0) {
+        // It would only take more of what an older request lacks. One that holds some will free it.
         continue;
       }
       closed |= isDeadlocked(share);
