@@ -79,6 +79,10 @@ final class InstanceReconciler implements Reconciler<Instance> {
 
   @Override
   public Outcome reconcile(Instance instance, ReconcileContext run) {
+    if (isStackSuspended()) {
+      deployer.clusters().stopFollowing(run);
+      return new Outcome.Superseded();
+    }
     Key stackKey = Key.of(stack.metadata());
     run.status().set("stack", stackKey.toString());
     Release current =
@@ -221,12 +225,24 @@ final class InstanceReconciler implements Reconciler<Instance> {
     List<InventoryEntry> inventory = InventoryEntry.listOf(instance.status().inventory());
     try {
       if (!inventory.isEmpty()) {
+        if (isStackSuspended() && policyOf(instance) != Cause.OwnerDeletion.ORPHAN_ALL) {
+          throw Failure.waiting(
+              "StackSuspended",
+              "Stack/%s is suspended; resume it to delete the children, or set spec.stack.reclaimPolicy to Retain to leave them"
+                  .formatted(Key.of(stack.metadata())));
+        }
         Finalization.withWayOut(run, () -> tearDown(instance, run, inventory));
       }
       Holds.clear(run);
     } catch (Failure failure) {
       throw failure.after(Deployer.RETRY);
     }
+  }
+
+  /** A Stack that is being deleted serves its instances, since it waits for them to go. */
+  private boolean isStackSuspended() {
+    Stack current = stack;
+    return current.spec().suspend() && current.metadata().deletionTimestamp() == null;
   }
 
   private void tearDown(Instance instance, ReconcileContext run, List<InventoryEntry> inventory) {

@@ -195,7 +195,8 @@ public final class StackReconciler implements Reconciler<Stack> {
   @Override
   public void suspended(Stack stack, ReconcileContext run) {
     deployer.clusters().stopFollowing(run);
-    controllerOf(run).release();
+    // The instances rest too, but one that is deleted must be able to say what it waits for.
+    serveAsBefore(stack, run);
   }
 
   @Override

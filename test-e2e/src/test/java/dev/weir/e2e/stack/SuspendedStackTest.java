@@ -1,0 +1,42 @@
+package dev.weir.e2e.stack;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.e2e.harness.LiveObject;
+import dev.weir.e2e.harness.Sandbox;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class SuspendedStackTest {
+  @AutoClose private final Sandbox sandbox = new Sandbox();
+  private final Platform platform = new Platform(sandbox);
+
+  @Test
+  void itsInstancesRestAndADeletedOneSaysWhatItWaitsFor() {
+    platform.push(
+        Platform.lab("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}", ""));
+    LiveObject stack = platform.stack("lab", "");
+    stack.awaitReady();
+    LiveObject deleted = platform.instance("a", "");
+    LiveObject retained = platform.instance("b", "");
+    deleted.awaitReady();
+    retained.awaitReady();
+    stack.patch("spec: {suspend: true}");
+    stack.reconcile();
+
+    LiveObject added = platform.instance("c", "");
+    deleted.delete();
+    retained.delete();
+    assertThat(deleted.awaitFailure("StackSuspended")).contains("resume it");
+    retained.patch("spec: {stack: {reclaimPolicy: Retain}}");
+    retained.awaitGone();
+    assertThat(sandbox.list("ConfigMap"))
+        .extracting(child -> child.at("/metadata/name").asText())
+        .containsExactly("a-settings", "b-settings");
+
+    stack.patch("spec: {suspend: false}");
+    deleted.awaitGone();
+    added.awaitReady();
+    assertThat(sandbox.object("ConfigMap", "a-settings").exists()).isFalse();
+  }
+}
