@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.engines.chart.Chart;
@@ -98,6 +99,22 @@ public final class DecoyValues {
                 leaf.isTextual() && !scrubber.scrub(leaf.asText()).equals(leaf.asText())
                     ? TextNode.valueOf(of(leaf.asText()))
                     : leaf);
+  }
+
+  /**
+   * A copy with a decoy for each text and each number from 100 up. It is for values that a Secret
+   * went into by substitution, after which nothing tells where it is.
+   */
+  public static ObjectNode ofAll(ObjectNode values) {
+    return (ObjectNode)
+        mapLeaves(
+            values,
+            leaf -> {
+              if (leaf.isNumber() && Math.abs(leaf.doubleValue()) >= 100) {
+                return DoubleNode.valueOf(leaf.doubleValue() * 3 + 1);
+              }
+              return leaf.isTextual() ? TextNode.valueOf(of(leaf.asText())) : leaf;
+            });
   }
 
   /**

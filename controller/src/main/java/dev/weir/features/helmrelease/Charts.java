@@ -3,7 +3,6 @@ package dev.weir.features.helmrelease;
 import dev.weir.api.helm.ChartTemplate;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.source.Artifact;
-import dev.weir.clients.kube.KubeClient;
 import dev.weir.engines.chart.Chart;
 import dev.weir.engines.chart.ChartMetadata;
 import dev.weir.engines.release.ChartVersion;
@@ -41,8 +40,8 @@ final class Charts {
   private final HelmCharts helmCharts;
   private final LoadedCharts loaded;
 
-  Charts(KubeClient kube, LoadedCharts loaded) {
-    this.helmCharts = new HelmCharts(kube);
+  Charts(HelmCharts helmCharts, LoadedCharts loaded) {
+    this.helmCharts = helmCharts;
     this.loaded = loaded;
   }
 

@@ -16,6 +16,7 @@ import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
+import dev.weir.services.cluster.Clusters;
 import dev.weir.services.deploy.Deleter;
 import dev.weir.services.deploy.Differences;
 import dev.weir.services.runtime.PlannedChange;
@@ -41,8 +42,10 @@ final class HelmCharts {
   }
 
   private final KubeClient kube;
+  private final Clusters clusters;
 
-  HelmCharts(KubeClient kube) {
+  HelmCharts(KubeClient kube, Clusters clusters) {
+    this.clusters = clusters;
     this.kube = kube;
   }
 
@@ -75,15 +78,16 @@ final class HelmCharts {
     ObjectNode written;
     try {
       written =
-          kube.claim(
-              ref,
-              body,
-              MARKS.fieldManager(),
-              cached,
-              found -> {
-                requireTakeable(found, key, run);
-                replaced.add(found);
-              });
+          writerFor(run)
+              .claim(
+                  ref,
+                  body,
+                  MARKS.fieldManager(),
+                  cached,
+                  found -> {
+                    requireTakeable(found, key, run);
+                    replaced.add(found);
+                  });
     } catch (WeirException e) {
       run.note("HelmChartSyncErr", "failed to run server-side apply: " + e.getMessage());
       throw e;
@@ -99,6 +103,10 @@ final class HelmCharts {
       run.note("HelmChartConfigured", "Configured " + subject);
     }
     return written;
+  }
+
+  private KubeClient writerFor(ReconcileContext run) {
+    return clusters.wordingRefusals(kube, run, new Owner(MARKS, run.key()));
   }
 
   private static void requireTakeable(ObjectNode live, Key key, ReconcileContext run) {
@@ -117,7 +125,7 @@ final class HelmCharts {
   void dryRun(HelmRelease object, ChartTemplate template, Key key, ReconcileContext run) {
     ObjectRef ref = TYPE.ref(key.namespace(), key.name());
     ObjectNode result =
-        kube.dryRun().apply(ref, bodyOf(object, template, key), MARKS.fieldManager());
+        writerFor(run).dryRun().apply(ref, bodyOf(object, template, key), MARKS.fieldManager());
     kube.get(ref)
         .map(live -> Differences.between(live, result))
         .filter(fields -> !fields.isEmpty())

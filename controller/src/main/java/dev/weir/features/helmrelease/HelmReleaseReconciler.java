@@ -52,7 +52,7 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
       Pruner pruner,
       Limits limits) {
     this.pruner = pruner;
-    this.charts = new Charts(local, loaded);
+    this.charts = new Charts(new HelmCharts(local, clusters), loaded);
     this.clusters = clusters;
     this.drafts = drafts;
     this.applier = applier;

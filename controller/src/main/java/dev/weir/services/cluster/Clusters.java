@@ -119,6 +119,11 @@ public final class Clusters {
         nameOf(run.key().namespace(), kubeConfig));
   }
 
+  /** For what Weir writes as itself from an owner's spec, such as a HelmChart. */
+  public KubeClient wordingRefusals(KubeClient kube, ReconcileContext run, Owner owner) {
+    return kube.reportingRefusals(secretUse.listenerFor(run, owner));
+  }
+
   /** Equal for owners that are known to deploy to the same cluster; empty for the local one. */
   public static String nameOf(String namespace, @Nullable KubeConfigReference kubeConfig) {
     return kubeConfig == null ? "" : namespace + "/" + kubeConfig;

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -36,6 +37,7 @@ public final class SecretUse {
     private final Scrubber builds = new Scrubber();
 
     private volatile boolean releaseUsedSecret;
+    private volatile Predicate<ClusterReader> isGivenSecret = _ -> true;
   }
 
   private final Cache<Owner, Seen> owners = Caffeine.newBuilder().weakValues().build();
@@ -45,6 +47,16 @@ public final class SecretUse {
   /** Says whether the revision whose objects a HelmRelease now writes was made from a Secret. */
   public static void ofRelease(ReconcileContext run, boolean usedSecret) {
     run.memory(Seen.class, Seen::new).releaseUsedSecret = usedSecret;
+  }
+
+  /** Whether a parent has put a Secret's value into an owner's spec or into its ConfigMaps. */
+  public static boolean isGivenByParent(Target target) {
+    ReconcileContext run = target.run();
+    try {
+      return run.memory(Seen.class, Seen::new).isGivenSecret.test(new ClusterReader(run.kube()));
+    } catch (WeirException _) {
+      return true;
+    }
   }
 
   /** Whether an owner's spec has it read Secrets for its objects. */
@@ -59,8 +71,18 @@ public final class SecretUse {
       if (owner.kind().equals(OwnerKind.KUSTOMIZATION)) {
         seen.builds.include(run.scrubber());
       }
+      seen.isGivenSecret =
+          cluster ->
+              cluster.get(owner.id()).stream()
+                  .allMatch(live -> comesFromParent(live, cluster, new HashSet<>(Set.of(owner))));
       owners.put(owner, seen);
     }
+    Owner.namedBy(run.metadata()).stream()
+        .flatMap(parent -> Stream.ofNullable(owners.getIfPresent(parent)))
+        .forEach(parent ->
+            run.scrubber()
+                .inherit(
+                    parent.builds, run.kind().kind(), run.key().namespace(), run.key().name()));
     ClusterReader cluster = new ClusterReader(run.kube());
     return write -> {
       KubeException refusal = write.refusal();
@@ -101,12 +123,14 @@ public final class SecretUse {
     } else {
       directly = readsSecrets(live) || (seen != null && seen.releaseUsedSecret);
     }
-    return directly
-        || (asked.add(owner)
-            && Stream.concat(Stream.of(live), configsOf(live, cluster))
-                .anyMatch(input ->
-                    Owner.namedBy(input).stream()
-                        .anyMatch(parent -> putsSecretInto(parent, input, cluster, asked))));
+    return directly || (asked.add(owner) && comesFromParent(live, cluster, asked));
+  }
+
+  private boolean comesFromParent(JsonNode owner, ClusterReader cluster, Set<Owner> asked) {
+    return Stream.concat(Stream.of(owner), configsOf(owner, cluster))
+        .anyMatch(input ->
+            Owner.namedBy(input).stream()
+                .anyMatch(parent -> putsSecretInto(parent, input, cluster, asked)));
   }
 
   /** The ConfigMaps that an owner reads, and for an instance its Stack. */

@@ -16,6 +16,7 @@ import dev.weir.engines.release.ReleasedObjects;
 import dev.weir.engines.release.RenderedRelease;
 import dev.weir.engines.template.Effect;
 import dev.weir.engines.template.Surroundings;
+import dev.weir.services.cluster.SecretUse;
 import dev.weir.services.cluster.Target;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
@@ -51,7 +52,10 @@ record ChartRender(
       return render(
           info, order.values(), new LiveSurroundings(target, random, ahead, noting), unchecked);
     } catch (WeirException failure) {
-      ObjectNode decoys = DecoyValues.ofHidden(order.values(), target.run().scrubber());
+      ObjectNode decoys =
+          SecretUse.isGivenByParent(target)
+              ? DecoyValues.ofAll(order.values())
+              : DecoyValues.ofHidden(order.values(), target.run().scrubber());
       if (decoys.equals(order.values()) && !sawSecret.get()) {
         throw failure;
       }

@@ -38,7 +38,10 @@ public final class Scrubber {
   private final Set<String> allowed = ConcurrentHashMap.newKeySet();
   private final Map<String, String> rewordings = new ConcurrentHashMap<>();
 
-  /** By an object's kind and name, the values of the variables that were substituted in it. */
+  /**
+   * By an object's kind and name, with and without its namespace, the values of the variables that
+   * were substituted in it.
+   */
   private final Map<String, Set<String>> substituted = new ConcurrentHashMap<>();
 
   private volatile boolean wentIntoAll;
@@ -59,6 +62,8 @@ public final class Scrubber {
       return;
     }
     secrets.add(value.strip());
+    // Substitution joins the lines of a variable.
+    secrets.add(value.replace("\n", "").strip());
     secrets.add(new String(JsonStringEncoder.getInstance().quoteAsString(value)));
     secrets.add(Base64.getEncoder().encodeToString(value.getBytes(UTF_8)));
     value
@@ -81,12 +86,23 @@ public final class Scrubber {
 
   /** Notes the values of an object's variables. Which of them are secret may be told later. */
   public void noteSubstituted(JsonNode object, Set<String> values) {
-    values.forEach(value -> substitutedIn(nameOf(object)).add(value.strip()));
+    for (String value : values) {
+      substitutedIn(nameOf(object)).add(value.strip());
+      substitutedIn(object.at("/metadata/namespace").asText() + "/" + nameOf(object))
+          .add(value.strip());
+    }
   }
 
   /** Whether a secret was substituted in an object, whatever became of it there. */
   public boolean wentInto(JsonNode object) {
     return substituted.getOrDefault(nameOf(object), Set.of()).stream().anyMatch(secrets::contains);
+  }
+
+  /** Hides the secrets that a parent's build has substituted in this very object. */
+  public void inherit(Scrubber parent, String kind, String namespace, String name) {
+    parent.substituted.getOrDefault(namespace + "/" + kind + "/" + name, Set.of()).stream()
+        .filter(parent.secrets::contains)
+        .forEach(this::hide);
   }
 
   /** Notes that a chart was given a Secret, which its templates may have put anywhere. */

@@ -27,7 +27,7 @@ class SecretEchoTest {
 
   SecretEchoTest() {
     sandbox.apply(
-        "{apiVersion: v1, kind: Secret, metadata: {name: vars}, stringData: {PIN: '%s', LIST: '[Zq7first, Zq7second]'}}"
+        "{apiVersion: v1, kind: Secret, metadata: {name: vars}, stringData: {PIN: '%s', LIST: '[Zq7first, Zq7second]', LINES: \"Zq7a!\\nZq7b\"}}"
             .formatted(PIN));
   }
 
@@ -139,6 +139,51 @@ class SecretEchoTest {
   }
 
   @Test
+  void whatAParentPutInAReleaseShowsNeitherInARenderErrorNorInTheRefusalOfItsChart() {
+    pushChart("{{ fail (printf \"bad port %v\" .Values.port) }}");
+    String block =
+        """
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: %s}
+        spec:
+          interval: 1h
+          chart: {spec: {chart: ./till, sourceRef: {kind: GitRepository, name: repo}}}
+          values:
+            port: %s
+        """;
+    sandbox.push(
+        Map.of(
+            "app/a.yaml", block.formatted("list", "${LIST}"),
+            "app/b.yaml", block.formatted("octal", "${PIN}"),
+            "app/c.yaml", block.formatted("plain", "eighty"),
+            "app/d.yaml",
+                release("label", "values: {}")
+                    .replace("chart: {spec", "chart: {metadata: {labels: {a: '${LINES}'}}, spec")));
+    sandbox.kustomization("app", "{path: app, %s}".formatted(FROM_SECRET));
+
+    for (String name : List.of("list", "octal")) {
+      assertThat(shop.object("HelmRelease", name).awaitFailure("InstallFailed"))
+          .contains("bad port ***")
+          .doesNotContain("Zq7", AS_OCTAL.substring(1));
+    }
+    assertThat(shop.object("HelmRelease", "plain").awaitFailure("InstallFailed"))
+        .contains("bad port eighty");
+    assertThat(shop.object("HelmRelease", "label").awaitFailure("ArtifactFailed"))
+        .contains("metadata.labels: Invalid value", "may quote a Secret");
+    assertTellsNothing(shop.object("HelmRelease", "label"));
+  }
+
+  @Test
+  void joinedLinesAreMaskedInAnObjectsName() {
+    sandbox.push(Map.of("a.yaml", service("'${LINES}'", "80")));
+    LiveObject app = sandbox.kustomization("app", FROM_SECRET);
+
+    assertThat(app.awaitFailure("ReconciliationFailed")).contains("/*** dry-run failed");
+    assertTellsNothing(app);
+  }
+
+  @Test
   void aLiveDiffGivesTheFieldAndTheReason() {
     Path checkout = Host.folder("echo").resolve(shop.namespace());
     Host.write(checkout.resolve("app/a.yaml"), service("octal", "${PIN}"));
@@ -181,7 +226,7 @@ class SecretEchoTest {
   private void assertTellsNothing(LiveObject owner) {
     owner.awaitEvent("may quote a Secret");
     assertThat(owner.get().path("status") + " " + owner.events() + sandbox.weir().log())
-        .doesNotContain(PIN, AS_OCTAL, "Zq7first", "Zq7second");
+        .doesNotContain(PIN, AS_OCTAL, "Zq7first", "Zq7second", "Zq7b");
   }
 
   private static String service(String name, String port) {
