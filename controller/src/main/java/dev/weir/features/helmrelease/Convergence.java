@@ -36,6 +36,7 @@ final class Convergence {
   private final Releasing releasing;
   private final Applier applier;
   private final Pruner pruner;
+  private final ForeignUninstall foreignUninstall;
 
   Convergence(StateMachine state, Target target, Drafts drafts, Applier applier, Pruner pruner) {
     this.pruner = pruner;
@@ -45,17 +46,25 @@ final class Convergence {
     this.conditions = new Conditions(run, state.policies());
     this.releasing = new Releasing(state, target, conditions, drafts, pruner);
     this.applier = applier;
+    this.foreignUninstall = new ForeignUninstall(state, run);
   }
 
   Outcome run() {
     Set<Class<?>> taken = new HashSet<>();
     while (true) {
-      Step step = Failure.during("StateError", () -> state.next(!run.isRequested()));
+      Step step = Failure.during("StateError", () -> next(taken.contains(Step.Deploy.class)));
       Optional<Outcome> outcome = taken.add(step.getClass()) ? take(step) : Optional.of(later());
       if (outcome.isPresent()) {
         return outcome.get();
       }
     }
+  }
+
+  private Step next(boolean hasDeployed) {
+    Step step = state.next(!run.isRequested());
+    return step instanceof Step.InSync && !hasDeployed && foreignUninstall.hasGoneOn()
+        ? new Step.Deploy(Action.UPGRADE, false)
+        : step;
   }
 
   /** Empty if the run goes on. */
@@ -108,6 +117,10 @@ final class Convergence {
             .isPresent()) {
       state.storage().wakeOnChange(pending.version());
       return Optional.of(new Outcome.Done(grace));
+    }
+    if (pending.status().equals(Release.UNINSTALLING)) {
+      foreignUninstall.awaitEnd(pending);
+      foreignUninstall.overtake(pending);
     }
     releasing.unlock(pending);
     return Optional.empty();
@@ -164,6 +177,7 @@ final class Convergence {
     run.status().set("storageNamespace", state.goal().id().storageNamespace());
     conditions.concern(entry);
     releasing.pruneLeftovers(true);
+    releasing.listObjectsIfUnlisted();
     conditions.inSync(entry);
     Duration interval = state.policies().interval();
     run.memory(Routine.class, Routine::new).due = Instant.now().plus(interval);

@@ -250,6 +250,18 @@ final class Releasing implements ReleaseListener {
     }
   }
 
+  /**
+   * A release that an older Flux made has no inventory. It needs one, since that is all there is to
+   * delete by once Helm's storage has gone with its namespace.
+   */
+  void listObjectsIfUnlisted() {
+    if (!run.status().get("inventory").isObject()) {
+      Failure.during(
+          "StateError",
+          () -> new ReleasePruner(target, pruner, storage, goal.limits()).listObjects());
+    }
+  }
+
   List<DesiredObject> desired() {
     return actions.desired(
         storage

@@ -266,6 +266,9 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
           clusters.targetOf(
               run, Specs.ownerOf(kustomization), spec.serviceAccountName(), spec.kubeConfig());
     } catch (Clusters.MissingKubeconfig e) {
+      if (!Finalization.isNamespaceGoing(run)) {
+        Finalization.allowTimeToMend(run, WeirException.messageOf(e));
+      }
       leaveAll.accept(WeirException.messageOf(e));
       return;
     }

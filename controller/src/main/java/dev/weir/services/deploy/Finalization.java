@@ -9,6 +9,8 @@ import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -28,8 +30,22 @@ public final class Finalization {
   public static final String OBJECTS_LEFT = "ObjectsLeft";
 
   private static final Pattern LOST_ACCESS =
+      Pattern.compile("is forbidden: User \"[^\"]*\" cannot |because it is being terminated");
+
+  /** Its group is the namespace of the webhook's Service. */
+  private static final Pattern LOST_WEBHOOK =
       Pattern.compile(
-          "is forbidden: User \"[^\"]*\" cannot |because it is being terminated|webhook .*service \"[^\"]*\" not found");
+          "webhook .*\"https://[\\w-]+\\.([\\w-]+)\\.svc[:/].*service \"[^\"]*\" not found");
+
+  /** Enough for a controller to put back a Secret, or for an owner to delete its webhook. */
+  private static final Duration GRACE = Duration.ofSeconds(30);
+
+  private static final Duration POLL = Duration.ofSeconds(3);
+
+  /** When this process first found that a deleted owner lacks something. */
+  private static final class Lack {
+    private final Instant since = Instant.now();
+  }
 
   private Finalization() {}
 
@@ -53,6 +69,17 @@ public final class Finalization {
     }
   }
 
+  /** Ends the run until an owner has lacked something for too long to be a passing fault. */
+  public static void allowTimeToMend(ReconcileContext run, String fault) {
+    if (Instant.now().isBefore(run.memory(Lack.class, Lack::new).since.plus(GRACE))) {
+      run.waker().wakeWithin(POLL);
+      throw Failure.waiting(
+          Prune.FAILED,
+          "%s\nIf that lasts for %d seconds, the %s goes and leaves what it cannot delete"
+              .formatted(fault, GRACE.toSeconds(), run.kind().kind()));
+    }
+  }
+
   /**
    * Runs a deletion. If that fails for a right or a webhook that has gone for good, it deletes what
    * it still can, warns of the rest and gives false.
@@ -69,9 +96,10 @@ public final class Finalization {
       whole.run();
       return true;
     } catch (WeirException e) {
-      if (!hasLostAccess(e) || !isForGood.getAsBoolean()) {
+      if (!hasLostAccess(target, e) || !isForGood.getAsBoolean()) {
         throw e;
       }
+      allowTimeForWebhook(target, e);
     }
     ClusterReader cluster = new ClusterReader(target.kube());
     List<InventoryEntry> inventory = new OwnerInventory(target.run()).entries();
@@ -88,9 +116,10 @@ public final class Finalization {
     try {
       partial.accept(readable);
     } catch (WeirException e) {
-      if (!hasLostAccess(e)) {
+      if (!hasLostAccess(target, e)) {
         throw e;
       }
+      allowTimeForWebhook(target, e);
     }
     warnOfWhatIsLeft(target, "a right or a webhook that the deletion needs is gone");
     return false;
@@ -138,16 +167,33 @@ public final class Finalization {
           ? Found.THERE
           : Found.GONE;
     } catch (KubeException refusal) {
-      if (!hasLostAccess(refusal)) {
+      if (!hasLostAccess(target, refusal)) {
         throw refusal;
       }
       return Found.UNREADABLE;
     }
   }
 
-  private static boolean hasLostAccess(WeirException failure) {
-    return KubeException.behind(failure)
-        .filter(refusal -> LOST_ACCESS.matcher(WeirException.messageOf(refusal)).find())
-        .isPresent();
+  private static boolean hasLostAccess(Target target, WeirException failure) {
+    return LOST_ACCESS.matcher(answerBehind(failure)).find() || hasLostWebhook(target, failure);
+  }
+
+  /** A webhook's Service can come back unless its own namespace is going. */
+  private static boolean hasLostWebhook(Target target, WeirException failure) {
+    return LOST_WEBHOOK
+        .matcher(answerBehind(failure))
+        .results()
+        .anyMatch(found -> Termination.isGoing(target.newReader(), found.group(1)));
+  }
+
+  /** The webhook's own owner, which goes with the same namespace, may be about to delete it. */
+  private static void allowTimeForWebhook(Target target, WeirException failure) {
+    if (hasLostWebhook(target, failure)) {
+      allowTimeToMend(target.run(), WeirException.messageOf(failure));
+    }
+  }
+
+  private static String answerBehind(WeirException failure) {
+    return KubeException.behind(failure).map(WeirException::messageOf).orElse("");
   }
 }

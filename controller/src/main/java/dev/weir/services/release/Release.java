@@ -35,6 +35,9 @@ public final class Release {
   public static final String UNINSTALLING = "uninstalling";
   public static final String UNINSTALLED = "uninstalled";
 
+  /** Helm's description of a revision whose uninstall has ended. */
+  static final String UNINSTALL_COMPLETE = "Uninstallation complete";
+
   private static final String INSTALL_PROGRESS = "weir_install_progress";
   private static final String RESUMED_INSTALL = "weir_resumed_install";
   private static final String USED_SECRET = "weir_used_secret";
@@ -104,6 +107,10 @@ public final class Release {
   /** {@code first_deployed}, {@code last_deployed} or {@code deleted}. */
   public Optional<Instant> time(String field) {
     return timeOf(json.path("info").path(field));
+  }
+
+  public boolean wasUninstalledToTheEnd() {
+    return json.at("/info/description").asText().equals(UNINSTALL_COMPLETE);
   }
 
   /** The user's values, as a copy. */

@@ -103,6 +103,15 @@ public final class ReleasePruner {
     inventory.set(Stream.concat(Stream.concat(objects.stream(), crds.stream()), carried));
   }
 
+  /** Makes the inventory from the manifests, without the objects whose kind is not served. */
+  public void listObjects() {
+    ClusterReader cluster = new ClusterReader(target.kube());
+    inventory.set(
+        previous.entries().stream()
+            .flatMap(entry -> cluster.refOf(entry.id()).stream())
+            .map(ObjectRef::entry));
+  }
+
   void failed(Action action, Writing writing) {
     wrote(writing);
     attempted.neverWorked = action == Action.INSTALL && revisions.isEmpty();

@@ -17,7 +17,7 @@ import java.util.Optional;
 public final class StoredHook {
   public static final String FAILED = "Failed";
   public static final String SUCCEEDED = "Succeeded";
-  static final String RUNNING = "Running";
+  public static final String RUNNING = "Running";
   static final String ON_SUCCESS = "hook-succeeded";
   static final String BEFORE_CREATION = "before-hook-creation";
 

@@ -36,7 +36,7 @@ public record Uninstalling(
   public void uninstall(Release release, UninstallOptions options, Deletion deletion) {
     if (!release.status().equals(Release.UNINSTALLED)) {
       removeObjects(release, options, deletion);
-      release.mark(Release.UNINSTALLED, "Uninstallation complete");
+      release.mark(Release.UNINSTALLED, Release.UNINSTALL_COMPLETE);
       update(release);
     }
     if (!options.keepsHistory()) {

@@ -207,15 +207,66 @@ class UninstallDeadEndTest {
   }
 
   @Test
-  void aKustomizationWhoseKubeconfigIsGoneLeavesItsObjects() {
-    sandbox
-        .kubectl(
-            "create",
-            "secret",
-            "generic",
-            "remote",
-            "--from-literal=value=" + sandbox.kubectl("config", "view", "--flatten").ok())
-        .ok();
+  void aKustomizationWhoseKubeconfigComesBackDeletesItsObjects() {
+    createKubeconfig();
+    sandbox.push(Map.of("a.yaml", Shop.configMap("a", "")));
+    LiveObject app = sandbox.kustomization("app", "kubeConfig: {secretRef: {name: remote}}");
+    app.awaitReady();
+
+    shop.object("Secret", "remote").delete();
+    app.delete();
+    assertThat(app.awaitFailure("PruneFailed")).contains("for spec.kubeConfig not found");
+    createKubeconfig();
+
+    app.awaitGone();
+    assertThat(shop.object("ConfigMap", "a").exists()).isFalse();
+  }
+
+  @Test
+  void aReleaseThatGoesWithItsNamespaceWaitsForAWebhookThatCanComeBack() {
+    LiveObject release = shop.ready("values: {objects: {a: %s}}".formatted(clusterRole()));
+    LiveObject webhook = refuseClusterRoleDeletes(elsewhere.namespace());
+
+    deleteNamespace();
+    release.delete();
+    assertThat(release.awaitFailure("UninstallFailed")).contains("This is tried again");
+    webhook.delete();
+
+    release.awaitGone();
+    assertThat(shop.object("ClusterRole", namespace).exists()).isFalse();
+  }
+
+  @Test
+  void aWebhookThatWentWithTheNamespaceHoldsAReleaseOnlyForAWhile() {
+    LiveObject release = shop.ready("values: {objects: {a: %s}}".formatted(clusterRole()));
+    LiveObject webhook = refuseClusterRoleDeletes(namespace);
+
+    deleteNamespace();
+    release.delete();
+    assertThat(release.awaitFailure("PruneFailed")).contains("If that lasts");
+
+    release.awaitGone();
+    assertThat(shop.object("ClusterRole", namespace).exists()).isTrue();
+    webhook.delete();
+  }
+
+  @Test
+  void aReleaseThatCameWithoutAnInventoryGetsOneToDeleteBy() {
+    LiveObject release = shop.ready("values: {objects: {a: %s}}".formatted(clusterRole()));
+    release.patchStatus("inventory: null");
+    release.reconcile();
+
+    deleteNamespace();
+    shop.storage(1).delete();
+    release.delete();
+
+    release.awaitGone();
+    assertThat(shop.object("ClusterRole", namespace).exists()).isFalse();
+  }
+
+  @Test
+  void aKustomizationWhoseKubeconfigStaysAwayLeavesItsObjects() {
+    createKubeconfig();
     sandbox.push(Map.of("a.yaml", Shop.configMap("a", "")));
     LiveObject app = sandbox.kustomization("app", "kubeConfig: {secretRef: {name: remote}}");
     app.awaitReady();
@@ -227,6 +278,30 @@ class UninstallDeadEndTest {
     assertThat(app.awaitEvent("so these stay").path("message").asText())
         .contains("ConfigMap/" + namespace + "/a");
     assertThat(shop.object("ConfigMap", "a").exists()).isTrue();
+  }
+
+  /** With a webhook that is no part of the release, and whose Service does not exist. */
+  private LiveObject refuseClusterRoleDeletes(String serviceNamespace) {
+    LiveObject webhook =
+        sandbox.apply(
+            """
+            {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: %1$s}, webhooks: [{
+            name: check.example.com, admissionReviewVersions: [v1], sideEffects: None, clientConfig: {service: {name: check, namespace: %2$s}},
+            objectSelector: {matchLabels: {helm.toolkit.fluxcd.io/namespace: %1$s}},
+            rules: [{apiGroups: ['*'], apiVersions: [v1], resources: [clusterroles], operations: [DELETE]}]}]}
+            """
+                .formatted(namespace, serviceNamespace));
+    Wait.until(
+        "the webhook to refuse",
+        () -> sandbox.kubectl("delete", "clusterrole", namespace, "--dry-run=server").exit() != 0);
+    return webhook;
+  }
+
+  private void createKubeconfig() {
+    String kubeconfig = sandbox.kubectl("config", "view", "--flatten").ok();
+    sandbox
+        .kubectl("create", "secret", "generic", "remote", "--from-literal=value=" + kubeconfig)
+        .ok();
   }
 
   /** This cluster has no namespace controller, so each test plays that part. */
