@@ -30,6 +30,9 @@ public record LeftoverRule(ObjectId id, List<Fault> faults, Collection<JsonPoint
    * @param reason such as {@code FieldValueForbidden}
    */
   public record Fault(List<String> names, String reason) {
+    /** The reason for a size or a number that passes a limit. */
+    public static final String OVER_LIMIT = "OverLimit";
+
     /** Takes a field as the API server names it, such as {@code spec.ports[1].name}. */
     public static Fault of(String field, String reason) {
       String path = field.replaceAll("\\[[^]]*]|<nil>", "").toLowerCase(Locale.ROOT);
@@ -43,6 +46,32 @@ public record LeftoverRule(ObjectId id, List<Fault> faults, Collection<JsonPoint
    * @param dryRun gives the faults of the object without some leftovers
    */
   public List<Leftover> inTheWay(
+      List<Leftover> leftovers, Function<List<Leftover>, List<Fault>> dryRun) {
+    List<Leftover> going = new ArrayList<>(search(leftovers, dryRun));
+    // Of a map that somebody has set, one field may be all that is in the way.
+    for (int index = 0; index < going.size(); index++) {
+      Leftover whole = going.get(index);
+      for (Leftover part : partsOf(whole, leftovers)) {
+        going.set(index, part);
+        if (dryRun.apply(List.copyOf(going)).isEmpty()) {
+          break;
+        }
+        going.set(index, whole);
+      }
+    }
+    return List.copyOf(going);
+  }
+
+  private static List<Leftover> partsOf(Leftover whole, List<Leftover> leftovers) {
+    return leftovers.stream()
+        .filter(part -> !part.managers().isEmpty())
+        .filter(part -> !part.equals(whole) && part.isWithin(whole.field()))
+        .sorted(Comparator.comparingInt(part -> -part.members().size()))
+        .limit(MOST_SUSPECTS)
+        .toList();
+  }
+
+  private List<Leftover> search(
       List<Leftover> leftovers, Function<List<Leftover>, List<Fault>> dryRun) {
     // The least loss first: a default before what somebody set, and a field before its whole map.
     List<Leftover> suspects =
@@ -71,11 +100,17 @@ public record LeftoverRule(ObjectId id, List<Fault> faults, Collection<JsonPoint
   }
 
   /**
-   * Labels, annotations and finalizers steer other programs, and a volume's fields lead to data. An
-   * item of a list, such as an injected mount, goes only if the manifest has one in its place.
+   * Labels, annotations and finalizers steer other programs, a volume's fields lead to data, and a
+   * Secret's or a ConfigMap's are data. Nobody's field goes to make room, or because it is a limit
+   * that the manifest passes: that may well be a typo. An item of a list, such as an injected
+   * mount, goes only if the manifest has one in its place.
    */
   public boolean mayRemove(Leftover leftover) {
     return !DataKinds.isVolume(id)
+        && !id.is("", "Secret")
+        && !id.is("", "ConfigMap")
+        && (leftover.managers().isEmpty()
+            || faults.stream().noneMatch(fault -> fault.reason().equals(Fault.OVER_LIMIT)))
         && !leftover.names().contains("metadata")
         && (leftover.isItem() || !leftover.hasItems())
         && kept.stream()

@@ -8,7 +8,6 @@ import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.ResourceVersion;
-import dev.weir.engines.plan.ExclusiveValues;
 import dev.weir.engines.plan.HolderRule;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
@@ -22,8 +21,6 @@ import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.ownership.Owners;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -206,12 +203,7 @@ final class DryRunner {
   /** Fails unless the manifest would be accepted once the live object is gone. */
   static void requireReplaceable(Target target, ObjectRef ref, ObjectNode body, ObjectNode live) {
     RefusedUpdate.requireCreatable(target.kube(), target.owner().kind(), ref, body, live);
-    // A dry run does not look whether a cluster IP is free.
-    Set<String> asked = new HashSet<>(ExclusiveValues.addressesOf(body));
-    asked.removeAll(ExclusiveValues.addressesOf(live));
-    if (!asked.isEmpty()
-        && target.newReader().listWhole("v1", "Service", "", "").stream()
-            .anyMatch(other -> !Collections.disjoint(asked, ExclusiveValues.addressesOf(other)))) {
+    if (Obstacles.isAddressTaken(body, target.newReader())) {
       throw new WeirException("spec.clusterIP: the address is already allocated");
     }
   }

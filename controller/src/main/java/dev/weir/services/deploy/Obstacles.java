@@ -51,7 +51,12 @@ public final class Obstacles {
   }
 
   /** What must be written, and what must be deleted, before a refused object can be. */
-  private record Way(Refused refused, Set<ObjectId> writes, Set<ObjectId> deletes) {}
+  private record Way(Refused refused, Set<ObjectId> writes, Set<ObjectId> deletes) {
+    /** None of the owner's objects has the value, so a stranger has, or a cache lags. */
+    boolean isUnknown() {
+      return writes.isEmpty() && deletes.isEmpty();
+    }
+  }
 
   private final Target target;
   private final Optional<Supplier<EarlyPrune>> prune;
@@ -81,32 +86,30 @@ public final class Obstacles {
    * @param accepted the manifests that have passed their dry run, and are yet to be written
    */
   public Set<ObjectId> clear(List<Refused> refused, List<ObjectNode> accepted) {
-    List<Way> ready = readyOf(waysFor(refused, accepted));
+    List<Way> ways = waysFor(refused, accepted);
+    List<Way> ready = readyOf(ways);
+    List<Way> unexplained = ways.stream().filter(Way::isUnknown).toList();
+    if (!unexplained.isEmpty()) {
+      awaitCaches(unexplained);
+      return collect(unexplained, way -> Stream.of(way.refused().id()));
+    }
     Set<ObjectId> writes = collect(ready, way -> way.writes().stream());
     if (!writes.isEmpty()) {
       patientUntil = Optional.empty();
       return writes;
     }
-    List<Way> blocked = ready.stream().filter(way -> !way.deletes().isEmpty()).toList();
-    if (blocked.isEmpty()) {
-      awaitCaches(ready);
-      return collect(ready, way -> Stream.of(way.refused().id()));
-    }
-    Set<ObjectId> holders = collect(blocked, way -> way.deletes().stream());
-    planToDelete(blocked).deleteAhead(holders);
+    Set<ObjectId> holders = collect(ready, way -> way.deletes().stream());
+    planToDelete(ways).deleteAhead(holders);
     deleted.addAll(holders);
     patientUntil = Optional.empty();
-    return collect(blocked, way -> Stream.of(way.refused().id()));
+    return collect(ready, way -> Stream.of(way.refused().id()));
   }
 
   /** For a dry run: fails as {@link #clear} would in the end, and changes nothing. */
   void check(List<Refused> refused, List<ObjectNode> accepted) {
     List<Way> ways = waysFor(refused, accepted);
     readyOf(ways);
-    fail(
-        ways.stream()
-            .filter(way -> way.writes().isEmpty() && way.deletes().isEmpty())
-            .map(Obstacles::heldByStranger));
+    fail(ways.stream().filter(Way::isUnknown).map(Obstacles::heldByStranger));
     List<Way> blocked = ways.stream().filter(way -> !way.deletes().isEmpty()).toList();
     if (!blocked.isEmpty()) {
       planToDelete(blocked);
@@ -118,12 +121,19 @@ public final class Obstacles {
     Stream.concat(accepted.stream(), refused.stream().map(Refused::manifest))
         .forEach(manifest -> unwritten.put(ObjectId.of(manifest), manifest));
     ClusterReader cluster = new ClusterReader(target.kube());
-    List<InventoryEntry> inventory = new OwnerInventory(target.run()).entries();
+    // An object that the owner is about to adopt may give a value up too.
+    List<ObjectId> own =
+        Stream.concat(
+                new OwnerInventory(target.run()).entries().stream().map(InventoryEntry::id),
+                unwritten.keySet().stream())
+            .distinct()
+            .toList();
+    ClusterReader everyone = target.newReader();
     return Parallel.map(
             refused,
             one ->
                 isBlocked(one.failure())
-                    ? pastHolders(one, holdersOf(one, inventory, cluster), unwritten)
+                    ? pastHolders(one, holdersOf(one, own, cluster), unwritten, everyone)
                     : afterPrerequisites(one, unwritten))
         .orThrow();
   }
@@ -142,12 +152,10 @@ public final class Obstacles {
   }
 
   /** Only the owner's own objects are looked at, so no message names another tenant's. */
-  private List<ObjectNode> holdersOf(
-      Refused refused, List<InventoryEntry> inventory, ClusterReader cluster) {
+  private List<ObjectNode> holdersOf(Refused refused, List<ObjectId> own, ClusterReader cluster) {
     ObjectId id = refused.id();
     String text = Refusals.textOf(refused.failure());
-    return inventory.stream()
-        .map(InventoryEntry::id)
+    return own.stream()
         .filter(other -> other.is(id.group(), id.kind()))
         .filter(other -> !other.equals(id) && !deleted.contains(other))
         .flatMap(other -> cluster.get(other).stream())
@@ -156,7 +164,10 @@ public final class Obstacles {
   }
 
   private static Way pastHolders(
-      Refused refused, List<ObjectNode> holders, Map<ObjectId, ObjectNode> unwritten) {
+      Refused refused,
+      List<ObjectNode> holders,
+      Map<ObjectId, ObjectNode> unwritten,
+      ClusterReader cluster) {
     String text = Refusals.textOf(refused.failure());
     unwritten.forEach((id, other) -> {
       if (!id.equals(refused.id()) && ExclusiveValues.blocks(other, refused.manifest(), text)) {
@@ -170,9 +181,24 @@ public final class Obstacles {
     if (!holders.isEmpty()) {
       // The server stops at the value that is taken, so the rest of the manifest is still
       // unchecked.
-      refused.dryRun().accept(ExclusiveValues.without(refused.manifest(), holders));
+      ObjectNode rest = ExclusiveValues.without(refused.manifest(), holders);
+      refused.dryRun().accept(rest);
+      if (isAddressTaken(rest, cluster)) {
+        throw refused
+            .failure()
+            .withContext("another Service has its spec.clusterIP; free that, or choose another");
+      }
     }
     return way;
+  }
+
+  /** Whether another Service has a cluster IP of this manifest, which no dry run shows. */
+  static boolean isAddressTaken(ObjectNode manifest, ClusterReader cluster) {
+    Set<String> asked = ExclusiveValues.addressesOf(manifest);
+    return !asked.isEmpty()
+        && cluster.listWhole("v1", "Service", "", "").stream()
+            .filter(other -> !ObjectId.of(other).equals(ObjectId.of(manifest)))
+            .anyMatch(other -> !Collections.disjoint(asked, ExclusiveValues.addressesOf(other)));
   }
 
   /** The ways that wait for no other refused object. It fails if some wait for each other. */

@@ -20,6 +20,9 @@ public final class Refusals {
   private static final Pattern VERSION_MISMATCH =
       Pattern.compile(
           "field not declared in schema|invalid group/version|no corresponding type|expected \\w+.*, got");
+  private static final Pattern OVER_LIMIT =
+      Pattern.compile(
+          "^Too (long|many)|(less|greater|smaller|larger|lower|higher) than|exceed|self\\.[\\w.]+ ?[<>]=? ?self");
   private static final Pattern UNKNOWN_FIELD =
       Pattern.compile("(?m)(?:^\\s*|: )(\\.\\S.*?): field not declared in schema");
   private static final Pattern STEP =
@@ -50,8 +53,14 @@ public final class Refusals {
   static List<Fault> faultsOf(KubeException refusal) {
     return refusal.causes().stream()
         .filter(cause -> refusal.code() == 422 && !cause.path("field").asText().isEmpty())
-        .map(cause -> Fault.of(cause.path("field").asText(), cause.path("reason").asText()))
+        .map(cause -> Fault.of(cause.path("field").asText(), reasonOf(cause)))
         .toList();
+  }
+
+  private static String reasonOf(JsonNode cause) {
+    return OVER_LIMIT.matcher(cause.path("message").asText()).find()
+        ? Fault.OVER_LIMIT
+        : cause.path("reason").asText();
   }
 
   /** Whether the manifest fits its schema, and the object does not fit that of another version. */

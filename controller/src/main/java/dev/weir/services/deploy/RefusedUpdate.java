@@ -8,12 +8,15 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.plan.ExclusiveValues;
 import dev.weir.engines.plan.Leftover;
 import dev.weir.engines.plan.LeftoverRule;
 import dev.weir.engines.plan.LeftoverRule.Fault;
 import dev.weir.engines.plan.LocalApply;
+import dev.weir.engines.plan.ObjectReader;
 import dev.weir.engines.plan.OwnerKind;
+import dev.weir.engines.plan.TransitionRules;
 import dev.weir.values.fault.WeirException;
 import java.util.Collection;
 import java.util.Collections;
@@ -45,6 +48,7 @@ public final class RefusedUpdate {
   }
 
   private final KubeClient dryRun;
+  private final ObjectReader cluster;
   private final OwnerKind kind;
   private final ObjectRef ref;
   private final ObjectNode manifest;
@@ -53,9 +57,19 @@ public final class RefusedUpdate {
   /** The live object, with every entry of its {@code managedFields} at the manifest's version. */
   private final ObjectNode migrated;
 
-  /** Takes the live object as it is served at the manifest's version. */
+  /**
+   * Takes the live object as it is served at the manifest's version.
+   *
+   * @param cluster reads the object's CRD, which a tenant may not
+   */
   public RefusedUpdate(
-      KubeClient kube, OwnerKind kind, ObjectRef ref, ObjectNode manifest, ObjectNode live) {
+      KubeClient kube,
+      ObjectReader cluster,
+      OwnerKind kind,
+      ObjectRef ref,
+      ObjectNode manifest,
+      ObjectNode live) {
+    this.cluster = cluster;
     this.dryRun = kube.dryRun();
     this.kind = kind;
     this.ref = ref;
@@ -104,7 +118,7 @@ public final class RefusedUpdate {
       // fields there is none yet, so they are mended first.
       return isOutdated
           ? Optional.of(mend(first, whole.result(), List.of()))
-          : Optional.<Remedy>of(new Remedy.Replace(first))
+          : Optional.of(pastTransitionRule(first))
               .filter(_ -> faults.containsAll(Refusals.faultsOf(first)));
     }
     LeftoverRule rule = new LeftoverRule(ref.id(), faults, kept);
@@ -123,6 +137,28 @@ public final class RefusedUpdate {
                 "the manifest is not accepted beside "
                     + describe(going)
                     + "; remove that from the live object, or make the manifest agree with it")));
+  }
+
+  /** For a change that is refused although a new object may have it. */
+  private Remedy pastTransitionRule(KubeException refusal) {
+    TransitionRules rules = TransitionRules.of(definition(), ref.type().version());
+    return Refusals.isImmutableField(refusal)
+            || refusal.causes().stream()
+                .filter(cause -> !cause.path("field").asText().isEmpty())
+                .allMatch(rules::isImmutability)
+        ? new Remedy.Replace(refusal)
+        : new Remedy.None(
+            refusal.withContext(
+                "the object may not change in this way; no field is immutable, so force does not re-create it: revert the change or, if the object may be lost, delete it"));
+  }
+
+  private JsonNode definition() {
+    String name = ref.type().plural() + "." + ref.type().group();
+    try {
+      return cluster.get(ResourceType.CRD.ref("", name).id()).orElseGet(KubeJson::object);
+    } catch (ObjectReader.UnreadableException _) {
+      return KubeJson.object();
+    }
   }
 
   /** The patch changes no field that the apply can change, so that a workload rolls only once. */

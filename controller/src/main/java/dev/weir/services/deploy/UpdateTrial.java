@@ -90,7 +90,7 @@ final class UpdateTrial {
       return compare(dryRun.apply(body.equals(whole)));
     } catch (KubeException refusal) {
       List<JsonPointer> kept = Stream.concat(left.controls().stream(), ignored.stream()).toList();
-      return switch (new RefusedUpdate(target.kube(), kind, ref, body, live)
+      return switch (new RefusedUpdate(target.kube(), target.newReader(), kind, ref, body, live)
           .remedyFor(refusal, kept)) {
         case Remedy.Mend(Repair found) -> after(found);
         case Remedy.Replace(KubeException reason) -> {

@@ -96,7 +96,8 @@ final class ReleaseWriter {
 
   private Repair repairFor(ReleaseObject member, ObjectNode live, KubeException refusal) {
     Remedy remedy =
-        new RefusedUpdate(kube, target.owner().kind(), member.ref(), member.body(), live)
+        new RefusedUpdate(
+                kube, target.newReader(), target.owner().kind(), member.ref(), member.body(), live)
             .remedyFor(
                 refusal, ControlRule.check(target.owner(), member.body(), live, false).left());
     return switch (remedy) {
@@ -107,7 +108,10 @@ final class ReleaseWriter {
             .withContext(
                 "only a new object can have this change: revert it or, if the object may be lost, delete it");
       }
-      case Remedy.None(WeirException failure) -> throw failure(member, failure);
+      case Remedy.None(WeirException failure) -> {
+        RefusedObjects.watch(target, member.ref(), live, failure);
+        throw failure(member, failure);
+      }
     };
   }
 

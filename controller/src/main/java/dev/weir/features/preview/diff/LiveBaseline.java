@@ -145,6 +145,7 @@ public final class LiveBaseline implements Baseline {
     try {
       return new RefusedUpdate(
               cluster.kube(),
+              objects,
               owner.owner().kind(),
               ref,
               body,
