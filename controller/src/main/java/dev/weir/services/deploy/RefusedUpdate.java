@@ -149,7 +149,7 @@ public final class RefusedUpdate {
         ? new Remedy.Replace(refusal)
         : new Remedy.None(
             refusal.withContext(
-                "the object may not change in this way; no field is immutable, so force does not re-create it: revert the change or, if the object may be lost, delete it"));
+                "the object may not change in this way, and force does not re-create it for that: revert the change or, if the object may be lost, delete it"));
   }
 
   private JsonNode definition() {

@@ -9,8 +9,11 @@ import static dev.weir.e2e.deleting.WriteOrderTest.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.e2e.deleting.Fixture.Tracked;
+import dev.weir.e2e.harness.Command;
+import dev.weir.e2e.harness.Host;
 import dev.weir.e2e.harness.Json;
 import dev.weir.e2e.harness.LiveObject;
+import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -157,6 +160,34 @@ class RecoveryLimitsTest {
     assertThat(app.live().events())
         .extracting(event -> event.path("message").asText())
         .noneMatch(text -> text.contains(": " + port) || text.contains("10.9.8"));
+  }
+
+  @Test
+  void thePreviewDoesNotQuoteALiveValueThatCameFromASecret() {
+    installQueues(
+        "properties: {zone: {type: string, maxLength: 30, x-kubernetes-validations: [{rule: self == oldSelf, messageExpression: oldSelf}]}}");
+    fixture.apply(object("v1", "Secret", "vars", "stringData: {ZONE: hunter2}"));
+    Owner app =
+        fixture.owner(
+            KUSTOMIZATION, "app", "postBuild: {substituteFrom: [{kind: Secret, name: vars}]}");
+    Owner root = fixture.owner(KUSTOMIZATION, "root", "{}");
+    app.stage(queue("zone: '${ZONE}'"));
+    root.deploy(app.manifest());
+    app.awaitApplied();
+    app.stage(queue("zone: north"));
+    fixture.commit();
+    Path checkout = Host.folder("checkout");
+    String repository = fixture.sandbox.repo().folder().toString();
+    Command.run("git", "clone", "--quiet", repository, checkout.toString()).ok();
+
+    Command diff =
+        fixture.weir(
+            "diff",
+            checkout.resolve(root.folder()).toString(),
+            "--live",
+            "--cache-dir=" + Host.folder("cache"));
+
+    assertThat(diff.toString()).contains("spec.zone: Invalid value").doesNotContain("hunter2");
   }
 
   /** Fails at once if the commit is applied. */

@@ -110,6 +110,8 @@ public final class LiveBaseline implements Baseline {
           .map(result -> Trial.of(masked(live, owner, item), masked(result, owner, item)))
           .orElseGet(() -> Trial.of(item.shown(), item.shown()));
     } catch (KubeException refusal) {
+      // A refusal may quote the live object too, whose values may have come from a Secret.
+      boolean mayQuoteSecret = usesSecret(item) || mayHoldSecrets(owner, live);
       return switch (remedyFor(refusal, owner, body, kept)) {
         case Remedy.Mend(Repair repair) -> {
           Trial trial = Trial.of(masked(live, owner, item), masked(repair.result(), owner, item));
@@ -121,13 +123,15 @@ public final class LiveBaseline implements Baseline {
                   List.of("loses what is not accepted beside its manifest: " + repair.losses()));
         }
         case Remedy.Replace(KubeException reason) ->
-            new Trial(new WritePlanner.Trial.Immutable(failure(item, reason)), List.of());
+            new Trial(
+                new WritePlanner.Trial.Immutable(failure(item, reason, mayQuoteSecret)), List.of());
         case Remedy.None(WeirException failure) -> {
           // What follows the server's own words is Weir's advice, which quotes no value.
           KubeException reason = KubeException.behind(failure).orElse(refusal);
           String advice =
               WeirException.messageOf(failure).substring(WeirException.messageOf(reason).length());
-          throw new WeirException(failure(item, reason).getMessage() + advice, reason);
+          throw new WeirException(
+              failure(item, reason, mayQuoteSecret).getMessage() + advice, reason);
         }
       };
     }
@@ -165,7 +169,7 @@ public final class LiveBaseline implements Baseline {
     } catch (KubeException refusal) {
       // Its namespace may have yet to be created.
       if (!refusal.isNotFound()) {
-        throw failure(item, refusal);
+        throw failure(item, refusal, usesSecret(item));
       }
     }
   }
@@ -176,10 +180,11 @@ public final class LiveBaseline implements Baseline {
     return Optional.of(hook.shown());
   }
 
-  private static WeirException failure(RenderedObject item, KubeException refusal) {
+  private static WeirException failure(
+      RenderedObject item, KubeException refusal, boolean mayQuoteSecret) {
+    String reason = mayQuoteSecret ? reworded(refusal, item) : WeirException.messageOf(refusal);
     return new WeirException(
-        item.origin() + ": " + item.label() + " fails the dry run: " + reasonOf(refusal, item),
-        refusal);
+        item.origin() + ": " + item.label() + " fails the dry run: " + reason, refusal);
   }
 
   /** Empty where the object's kind has yet to be created. */
@@ -209,13 +214,15 @@ public final class LiveBaseline implements Baseline {
     }
   }
 
+  private static boolean usesSecret(RenderedObject item) {
+    return !item.shown().equals(item.body());
+  }
+
   /** The server quotes what it refuses, which may be a Secret's value. */
-  private static String reasonOf(KubeException refusal, RenderedObject item) {
-    String message = WeirException.messageOf(refusal);
+  private static String reworded(KubeException refusal, RenderedObject item) {
     String shown = item.shown().toString();
-    return item.shown().equals(item.body())
-        ? message
-        : new RefusalWording(key -> !shown.contains(key)).of(message, refusal.causes());
+    return new RefusalWording(key -> !shown.contains(key))
+        .of(WeirException.messageOf(refusal), refusal.causes());
   }
 
   /** Takes from the cluster what is random or encrypted here. */
