@@ -4,7 +4,6 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.services.runtime.Log;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +39,12 @@ final class Cluster {
     live.values().forEach(objects -> objects.startOver(_ -> true));
   }
 
-  /** Mutators are watched for as long as anything else is, so a remote cluster can be collected. */
+  /**
+   * Mutators are watched for as long as anything else is, so a remote cluster can be collected. A
+   * Weir that serves one namespace may have no right to them.
+   */
   synchronized void watchOpened() {
-    if (watches++ == 0) {
+    if (watches++ == 0 && !perNamespace) {
       mutators =
           new MutatorWatch(
               kube, log, reached -> live.values().forEach(objects -> objects.doubt(reached)));
@@ -50,8 +52,8 @@ final class Cluster {
   }
 
   synchronized void watchClosed() {
-    if (--watches == 0) {
-      Objects.requireNonNull(mutators).close();
+    if (--watches == 0 && mutators != null) {
+      mutators.close();
     }
   }
 }
