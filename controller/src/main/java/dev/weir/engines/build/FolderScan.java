@@ -3,6 +3,7 @@ package dev.weir.engines.build;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.kustomize.Kustomize;
 import dev.weir.values.fault.Limit;
+import dev.weir.values.fault.Location;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.memory.MemoryMeter;
 import dev.weir.values.tree.Blob;
@@ -21,6 +22,8 @@ import java.util.Set;
 
 /** The resources of a folder that has no kustomization file. */
 final class FolderScan {
+  private static final String NO_KIND = ": not a Kubernetes object, as it has no kind";
+
   /**
    * A file, or a folder with a kustomization.
    *
@@ -104,13 +107,19 @@ final class FolderScan {
   }
 
   private void requireObjects(String path) {
+    Optional<Location> list =
+        files
+            .tree()
+            .file(path)
+            .flatMap(blob -> files.parses().leadingListOfLargeFile(blob, files.show(path)));
+    if (list.isPresent()) {
+      throw stray(list.get() + NO_KIND);
+    }
     try {
       for (JsonNode document :
           MemoryMeter.current().scratch(() -> files.documents(path, Dialect.KUSTOMIZE))) {
         if (!(document.isContainerNode() && document.isEmpty()) && !document.hasNonNull("kind")) {
-          throw stray(
-              Yaml.location(files.show(path), document)
-                  + ": not a Kubernetes object, as it has no kind");
+          throw stray(Yaml.location(files.show(path), document) + NO_KIND);
         }
       }
     } catch (YamlException e) {

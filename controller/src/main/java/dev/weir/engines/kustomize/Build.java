@@ -14,6 +14,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -65,6 +66,10 @@ final class Build {
 
   boolean usedRemotes() {
     return usedRemotes;
+  }
+
+  Optional<Location> leadingListOfLargeFile(Blob blob, String file) {
+    return files.leadingListOfLargeFile(blob, file);
   }
 
   List<JsonNode> parse(Blob blob, String file, Dialect dialect) {

@@ -3,6 +3,7 @@ package dev.weir.engines.kustomize;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.values.fault.Limit;
@@ -60,6 +61,9 @@ record Source(Blob blob, String name, int offset, Build build) {
 
   /** The objects, with Lists flattened. */
   List<Resource> resources() {
+    build
+        .leadingListOfLargeFile(blob, name)
+        .ifPresent(at -> requireObject(JsonNodeFactory.instance.arrayNode(), at));
     Queue<JsonNode> documents = new ArrayDeque<>(parse(Dialect.KUSTOMIZE));
     boolean alone = documents.size() == 1;
     List<Resource> resources = new ArrayList<>();

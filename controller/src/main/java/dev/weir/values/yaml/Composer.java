@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -100,6 +101,22 @@ final class Composer {
       throw SyntaxErrors.explain(e, reader, file);
     } catch (YAMLException | IllegalArgumentException | IndexOutOfBoundsException _) {
       throw error(reader.getLine() + 1, "invalid YAML: a malformed tag, directive or escape");
+    }
+  }
+
+  /** Where the first document starts, if it is a list with items. It reads no further. */
+  Optional<Location> leadingList() {
+    try {
+      while (parser.checkEvent(Event.ID.StreamStart) || parser.checkEvent(Event.ID.DocumentStart)) {
+        parser.getEvent();
+      }
+      Event root = parser.getEvent();
+      return root.is(Event.ID.SequenceStart) && !parser.checkEvent(Event.ID.SequenceEnd)
+          ? Optional.of(at(lineOf(root)))
+          : Optional.empty();
+    } catch (YAMLException | IllegalArgumentException | IndexOutOfBoundsException _) {
+      // Reading the documents explains the fault.
+      return Optional.empty();
     }
   }
 

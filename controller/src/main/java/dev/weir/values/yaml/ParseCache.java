@@ -5,15 +5,18 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
+import dev.weir.values.fault.Location;
 import dev.weir.values.memory.MemoryMeter;
 import dev.weir.values.tree.Blob;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Parses each blob once, whichever path, commit or repository it is met in. Safe for threads. */
 public final class ParseCache {
   private static final int BYTES_PER_FILE = 250;
+  private static final int LARGE_FILE_BYTES = 4 << 20;
 
   private record Key(String blob, Dialect dialect) {}
 
@@ -86,6 +89,20 @@ public final class ParseCache {
       copies.add(sameName ? document.deepCopy() : Parsed.copyTo(file, document));
     }
     return copies;
+  }
+
+  /**
+   * Where a large file starts with a list, as an export of data does. Whoever wants objects can
+   * then refuse it without a tree, which takes several times the file's size.
+   */
+  public Optional<Location> leadingListOfLargeFile(Blob blob, String file) {
+    if (blob.size() < LARGE_FILE_BYTES) {
+      return Optional.empty();
+    }
+    limits.check(Limit.FILE_BYTES, blob.size(), file);
+    MemoryMeter.current().reading(file, blob.size());
+    MemoryMeter.current().needRoom(blob.size());
+    return new Yaml(Dialect.KUSTOMIZE, limits).leadingList(blob.bytes(), file);
   }
 
   private static Yaml.Trees parse(Blob blob, String file, Yaml yaml) {

@@ -27,6 +27,15 @@ public final class TextDecoder {
     if (text.indexOf('\uFFFD') >= 0) {
       requireWellFormed(bytes, charset, file);
     }
+    return withoutMark(text);
+  }
+
+  /** The first 64 KiB, whose last character may be broken. */
+  static String startOf(byte[] bytes) {
+    return withoutMark(new String(bytes, 0, Math.min(bytes.length, 1 << 16), charsetOf(bytes)));
+  }
+
+  private static String withoutMark(String text) {
     return text.startsWith("\uFEFF") ? text.substring(1) : text;
   }
 

@@ -10,6 +10,7 @@ import dev.weir.values.memory.MemoryMeter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -81,6 +82,10 @@ public record Yaml(Dialect dialect, Limits limits, BlankCheck blanks) {
 
   public JsonNode first(byte[] bytes, String file) {
     return first(decode(bytes, file), file);
+  }
+
+  Optional<Location> leadingList(byte[] bytes, String file) {
+    return compose(TextDecoder.startOf(bytes), file, Composer::leadingList);
   }
 
   /** What the text would mean as an unquoted scalar, whatever characters it holds. */

@@ -34,4 +34,22 @@ class LargeFileTest {
     assertThat(text.length()).isGreaterThan(20_000_000);
     assertThat(built.strip().equals(text.strip())).as("the output is the input").isTrue();
   }
+
+  @Test
+  void refusesAnExportOf20MbWithoutBuildingItsTree() {
+    Path folder = Host.folder("export");
+    Host.write(
+        folder.resolve("export.yaml"),
+        "# Cities\n" + "- id: 1\n  lat: 1.5\n  lon: 2.5\n  tags: [a, b]\n".repeat(450_000));
+    Host.write(folder.resolve("kustomization.yaml"), "resources: [export.yaml]");
+
+    Command refused =
+        Command.run(
+            List.of(Host.ROOT.resolve("bin/weir").toString(), "build", folder.toString()),
+            Map.of("WEIR_JAVA_OPTS", "-Xmx100m"),
+            new byte[0]);
+
+    assertThat(refused.err())
+        .contains("export.yaml:2: not a Kubernetes object: the document is a list");
+  }
 }
