@@ -8,15 +8,19 @@ import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.BrokenLink;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,24 +31,28 @@ import org.jspecify.annotations.Nullable;
 public final class Mentions implements Predicate<ObjectId> {
   private static final Pattern KIND = Pattern.compile("kind\"?:\\s*[\"']?(\\w+)");
   private static final Pattern NAME = Pattern.compile("name\"?:\\s*[\"']?([\\w.:-]+)");
+  private static final Pattern KUSTOMIZATION =
+      Pattern.compile("kustomization\\.ya?ml|Kustomization");
+
+  /** A path that leaves its folder. The text is searched, since it may be what is broken. */
+  private static final Pattern OUTWARD =
+      Pattern.compile("(?<![\\w.])\\.\\.(?![\\w.])[^\\s\"',\\]}]*");
 
   private final Supplier<Stream<Blob>> files;
   private final boolean affixed;
-  private @Nullable Map<String, Set<String>> namesByKind;
+  private @Nullable Map<String, List<Set<String>>> namesByKind;
 
   private Mentions(Supplier<Stream<Blob>> files, boolean affixed) {
     this.files = files;
     this.affixed = affixed;
   }
 
-  /** By a folder and some other files. A build may add a prefix or a suffix to their names. */
-  public static Mentions inFolder(Tree tree, @Nullable String path, List<String> otherFiles) {
-    return new Mentions(
-        () ->
-            Stream.concat(
-                tree.filesUnder(TreePath.confine(Objects.toString(path, ""))).values().stream(),
-                otherFiles.stream().flatMap(file -> tree.file(file).stream())),
-        true);
+  /**
+   * By some folders and files, and all that the kustomizations in them refer to, since a build that
+   * ends early has not read that. A build may add a prefix or a suffix to their names.
+   */
+  public static Mentions reachedFrom(Tree tree, List<String> paths) {
+    return new Mentions(() -> filesReachedFrom(tree, paths).stream(), true);
   }
 
   /** By exact names in any file of a source. */
@@ -57,28 +65,61 @@ public final class Mentions implements Predicate<ObjectId> {
     if (namesByKind == null) {
       namesByKind = search();
     }
-    Set<String> names = namesByKind.getOrDefault(id.kind(), Set.of());
     String dashed = "-" + id.name() + "-";
-    return affixed
-        ? names.stream().anyMatch(name -> dashed.contains("-" + name + "-"))
-        : names.contains(id.name());
+    return namesByKind.getOrDefault(id.kind(), List.of()).stream()
+        .anyMatch(names ->
+            affixed
+                ? names.stream().anyMatch(name -> dashed.contains("-" + name + "-"))
+                : names.contains(id.name()));
   }
 
-  private Map<String, Set<String>> search() {
-    Map<String, Set<String>> names = new HashMap<>();
+  private static Collection<Blob> filesReachedFrom(Tree tree, List<String> paths) {
+    Map<String, Blob> found = new HashMap<>();
+    Set<String> seen = new HashSet<>(paths);
+    for (Queue<String> due = new ArrayDeque<>(seen); !due.isEmpty(); ) {
+      String path = due.remove();
+      Map<String, Blob> files =
+          tree.isDirectory(path)
+              ? tree.filesUnder(path)
+              : tree.file(path).map(file -> Map.of("", file)).orElse(Map.of());
+      files.forEach((relative, file) -> {
+        String name = TreePath.join(path, relative);
+        if (found.putIfAbsent(name, file) == null
+            && KUSTOMIZATION.matcher(TreePath.name(name)).matches()) {
+          String folder = tree.realFolderOf(name);
+          OUTWARD
+              .matcher(textOf(file))
+              .results()
+              .flatMap(link -> TreePath.resolve(folder, link.group()).stream())
+              .filter(seen::add)
+              .forEach(due::add);
+        }
+      });
+    }
+    return found.values();
+  }
+
+  /** The kinds of a file share its names, or a bundle of CRDs would take their product. */
+  private Map<String, List<Set<String>>> search() {
+    Map<String, List<Set<String>>> names = new HashMap<>();
     files
         .get()
-        .filter(file -> !(file instanceof BrokenLink))
-        .filter(file -> file.size() <= Limit.FILE_BYTES.defaultValue())
-        .map(file -> new String(file.bytes(), UTF_8))
+        .map(Mentions::textOf)
         .forEach(text -> {
-          List<String> found = NAME.matcher(text).results().map(name -> name.group(1)).toList();
-          KIND.matcher(text)
-              .results()
-              .map(kind -> kind.group(1))
-              .distinct()
-              .forEach(kind -> names.computeIfAbsent(kind, _ -> new HashSet<>()).addAll(found));
+          Set<String> found = valuesOf(NAME, text);
+          valuesOf(KIND, text)
+              .forEach(kind -> names.computeIfAbsent(kind, _ -> new ArrayList<>()).add(found));
         });
     return names;
+  }
+
+  private static Set<String> valuesOf(Pattern field, String text) {
+    return field.matcher(text).results().map(value -> value.group(1)).collect(Collectors.toSet());
+  }
+
+  private static String textOf(Blob file) {
+    return file instanceof BrokenLink || file.size() > Limit.FILE_BYTES.defaultValue()
+        ? ""
+        : new String(file.bytes(), UTF_8);
   }
 }

@@ -32,6 +32,7 @@ import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Tree;
+import dev.weir.values.tree.TreePath;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -129,8 +130,14 @@ record Outlooks(
     String namespace = Objects.toString(kustomization.spec().targetNamespace(), "");
     Predicate<ObjectId> inReach =
         id -> namespace.isEmpty() || id.namespace().isEmpty() || namespace.equals(id.namespace());
-    Predicate<ObjectId> own =
-        inReach.and(Mentions.inFolder(tree, kustomization.spec().path(), read));
+    String folder = TreePath.confine(Objects.toString(kustomization.spec().path(), ""));
+    List<String> paths = new ArrayList<>(read);
+    paths.add(folder);
+    kustomization
+        .spec()
+        .components()
+        .forEach(path -> TreePath.resolve(folder, path).ifPresent(paths::add));
+    Predicate<ObjectId> own = inReach.and(Mentions.reachedFrom(tree, paths));
     boolean isParent =
         Renderers.attempt(() -> InventoryEntry.idsOf(kustomization.status().inventory()))
             .orElse(List.of())
@@ -223,7 +230,10 @@ record Outlooks(
             subject,
             (artifact, tree) -> {
               Outlook broken =
-                  new Outlook.Broken(Mentions.inFolder(tree, stack.spec().path(), List.of()));
+                  new Outlook.Broken(
+                      Mentions.reachedFrom(
+                          tree,
+                          List.of(TreePath.confine(Objects.toString(stack.spec().path(), "")))));
               StackPackage loaded = renderers.stackPackage(stack, artifact, tree).orElse(null);
               if (loaded == null) {
                 return broken;
