@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
-import org.eclipse.jgit.lib.NullProgressMonitor;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectIdRef;
 import org.eclipse.jgit.lib.Ref;
@@ -93,9 +92,10 @@ final class Conversation implements AutoCloseable {
             .<Ref>map(id -> new ObjectIdRef.Unpeeled(Ref.Storage.NETWORK, id.name(), id))
             .toList();
     long before = received.get();
-    try (FetchConnection connection = unused == null ? open() : unused) {
+    try (FetchConnection connection = unused == null ? open() : unused;
+        DeltaTurn turn = new DeltaTurn()) {
       unused = null;
-      connection.fetch(NullProgressMonitor.INSTANCE, wants, haves());
+      connection.fetch(turn, wants, haves());
     } catch (IOException | RuntimeException e) {
       repository.markDamaged();
       throw e;

@@ -20,6 +20,7 @@ record GitBlob(
     String path,
     Limits limits)
     implements Blob {
+  private static final long LARGE = 8 << 20;
 
   @Override
   public String id() {
@@ -40,7 +41,10 @@ record GitBlob(
 
   @Override
   public void writeTo(OutputStream out) throws IOException {
-    try {
+    try (DeltaTurn turn = new DeltaTurn()) {
+      if (size > LARGE) {
+        turn.takeToWrite();
+      }
       open().copyTo(out);
     } finally {
       Reference.reachabilityFence(repository);
