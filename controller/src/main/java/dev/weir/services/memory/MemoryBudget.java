@@ -47,6 +47,11 @@ public final class MemoryBudget {
 
     /** Asks for another run soon, as this one was turned away to let others finish. */
     void retry();
+
+    /** Whether the run's object has changed, so that it must not go on with what it has read. */
+    default boolean isOutdated() {
+      return false;
+    }
   }
 
   private final ScopedValue<Account> current = ScopedValue.newInstance();
@@ -270,6 +275,7 @@ public final class MemoryBudget {
       pool.request(share, held + least, held + wanted, held + most);
       MemoryPool.State state = pool.stateOf(share);
       while (state == MemoryPool.State.WAITING
+          && !waiter.isOutdated()
           && !(waiter instanceof Sleeper && clock.instant().isAfter(giveUp))) {
         awaitsMemory = true;
         try {

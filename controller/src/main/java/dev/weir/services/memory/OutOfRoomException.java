@@ -1,6 +1,7 @@
 package dev.weir.services.memory;
 
 import dev.weir.values.fault.WeirException;
+import java.util.Optional;
 
 /** Work that was refused for the memory it needs. */
 public final class OutOfRoomException extends WeirException {
@@ -8,9 +9,11 @@ public final class OutOfRoomException extends WeirException {
       "raise the controller's memory limit (resources.limits.memory in the chart)";
 
   private final boolean lasting;
+  private final boolean turnedAway;
 
-  private OutOfRoomException(String message, boolean lasting) {
+  private OutOfRoomException(String message, boolean lasting, boolean turnedAway) {
     super(message);
+    this.turnedAway = turnedAway;
     this.lasting = lasting;
   }
 
@@ -23,14 +26,31 @@ public final class OutOfRoomException extends WeirException {
                 most >> 20,
                 file.isEmpty() ? "" : " (its largest file is " + file + ")",
                 REMEDY),
-        lasting);
+        lasting,
+        false);
   }
 
   static OutOfRoomException crowdedOut(String subject, long needed) {
     return new OutOfRoomException(
         "%s needs %d MiB of memory, which other large runs hold; it is tried again, and if this repeats, %s"
             .formatted(subject, Math.ceilDiv(needed, 1 << 20), REMEDY),
-        false);
+        false,
+        true);
+  }
+
+  /** The refusal that a failure goes back to, under whatever was wrapped around it. */
+  public static Optional<OutOfRoomException> behind(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof OutOfRoomException refusal) {
+        return Optional.of(refusal);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Whether the run gave up its wait for memory, and another is due. */
+  public boolean wasTurnedAway() {
+    return turnedAway;
   }
 
   /** Whether the same input will always be refused, whichever run asks and whatever else runs. */

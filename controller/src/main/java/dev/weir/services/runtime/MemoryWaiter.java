@@ -17,6 +17,12 @@ record MemoryWaiter(ReconcileContext run) implements MemoryBudget.Waiter {
     run.waker().nudge();
   }
 
+  /** A wait can take minutes, and who suspends an object meanwhile means this run too. */
+  @Override
+  public boolean isOutdated() {
+    return run.isSuperseded() && run.hasNewSpec();
+  }
+
   @Override
   public void retry() {
     run.waker().wakeWithin(RETRY);

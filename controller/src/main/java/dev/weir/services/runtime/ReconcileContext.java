@@ -250,6 +250,15 @@ public final class ReconcileContext {
     return turn.isSuperseded();
   }
 
+  /** Whether the object's spec has changed since this run began, or the object is going. */
+  boolean hasNewSpec() {
+    return shared
+        .store(kind())
+        .stored(key())
+        .filter(now -> now.metadata().generation() == metadata.generation())
+        .isEmpty();
+  }
+
   /** Lets all urgent runs go first; for one that has found only bookkeeping to do. */
   public void stepAside() {
     turn.stepAside();
