@@ -184,7 +184,10 @@ public final class Renderers {
       return Optional.of(step.get());
     } catch (KubeException | ArtifactUnavailableException | OutOfRoomException e) {
       throw e;
-    } catch (RuntimeException | StackOverflowError _) {
+    } catch (RuntimeException | StackOverflowError e) {
+      if (OutOfRoomException.behind(e).filter(refusal -> !refusal.isLasting()).isPresent()) {
+        throw e;
+      }
       return Optional.empty();
     }
   }

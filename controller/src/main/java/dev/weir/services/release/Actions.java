@@ -349,7 +349,7 @@ public final class Actions {
       IntPredicate needed,
       WeirException cause) {
     String message = target.run().scrubber().scrub(WeirException.messageOf(cause));
-    if (!(cause instanceof FailedRelease.Interruption)) {
+    if (!FailedRelease.isInterruption(cause)) {
       release.installProgress().ifPresent(InstallProgress::markFailed);
       if (release
           .installProgress()
@@ -365,7 +365,7 @@ public final class Actions {
                 action == Action.INSTALL ? "Release" : action.title(), release.name(), message));
     update(release);
     try {
-      if (options.has(Flag.CLEAN_UP) && !(cause instanceof FailedRelease.Interruption)) {
+      if (options.has(Flag.CLEAN_UP) && !FailedRelease.isInterruption(cause)) {
         cleanUp.run();
       }
       trim(options, needed);

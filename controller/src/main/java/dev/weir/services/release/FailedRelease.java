@@ -1,6 +1,8 @@
 package dev.weir.services.release;
 
+import dev.weir.services.memory.OutOfRoomException;
 import dev.weir.values.fault.WeirException;
+import java.util.Objects;
 
 /** An action went wrong, and its revision is stored as failed. */
 public final class FailedRelease extends WeirException {
@@ -17,6 +19,12 @@ public final class FailedRelease extends WeirException {
 
   /** Whether it was given up, and so says nothing about the chart or the values. */
   public boolean wasInterrupted() {
-    return getCause() instanceof Interruption;
+    return isInterruption(Objects.requireNonNull(getCause()));
+  }
+
+  /** Weir's own wait for memory is one too: it must not lead to a rollback or an uninstall. */
+  static boolean isInterruption(Throwable cause) {
+    return cause instanceof Interruption
+        || OutOfRoomException.behind(cause).filter(OutOfRoomException::wasTurnedAway).isPresent();
   }
 }
