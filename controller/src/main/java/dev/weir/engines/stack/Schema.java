@@ -2,6 +2,7 @@ package dev.weir.engines.stack;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.values.memory.MemoryMeter;
 import dev.weir.values.yaml.Yaml;
 import java.util.HashSet;
 import java.util.List;
@@ -37,19 +38,23 @@ public record Schema(JsonNode node, JsonNode components) {
           "maxItems",
           "maxProperties");
 
-  /** A CRD says nothing of its objects' metadata. */
+  /**
+   * A CRD says nothing of its objects' metadata. This is not counted, since a class that runs out
+   * of granted memory while it loads can never be used again.
+   */
   private static final JsonNode METADATA =
-      Yaml.KUBECTL.first(
-          """
-          type: object
-          properties:
-            name: {type: string}
-            namespace: {type: string}
-            labels: {type: object, additionalProperties: {type: string, maxLength: 63}}
-            annotations: {type: object, additionalProperties: {type: string}}
-            finalizers: {type: array, items: {type: string}}
-          """,
-          "metadata");
+      MemoryMeter.uncounted(() ->
+          Yaml.KUBECTL.first(
+              """
+              type: object
+              properties:
+                name: {type: string}
+                namespace: {type: string}
+                labels: {type: object, additionalProperties: {type: string, maxLength: 63}}
+                annotations: {type: object, additionalProperties: {type: string}}
+                finalizers: {type: array, items: {type: string}}
+              """,
+              "metadata"));
 
   /** Finds the schemas of kinds. */
   public interface Source {
