@@ -114,6 +114,92 @@ class MemoryTest {
     assertThat(weir.log()).doesNotContain("OutOfMemoryError");
   }
 
+  @Test
+  void keepsWhatMovesIntoABaseThatARefusedBuildNeverReached() {
+    sandbox.startOwnWeir(Map.of("WEIR_JAVA_OPTS", HEAP));
+    sandbox.push(
+        Map.of(
+            "old/stays.yaml", configMap("stays"),
+            "old/moves.yaml", configMap("moves"),
+            "old/goes.yaml", configMap("goes"),
+            "new/own.yaml", configMap("own")));
+    LiveObject old = sandbox.kustomization("old", "path: ./old");
+    LiveObject successor = sandbox.kustomization("new", "path: ./new");
+    List.of(old, successor).forEach(LiveObject::awaitReady);
+
+    sandbox.push(
+        Map.of(
+            "new/kustomization.yaml",
+            "resources: [own.yaml, export.yaml, ../base]",
+            "new/export.yaml",
+            SKIPPED.formatted(0) + rows(120_000),
+            "base/kustomization.yaml",
+            "resources: [moves.yaml]",
+            "base/moves.yaml",
+            configMap("moves")),
+        "old/moves.yaml",
+        "old/goes.yaml");
+    awaitRefusal(successor, "the build of Kustomization/", "new/export.yaml");
+    sandbox.object("ConfigMap", "goes").awaitGone();
+    old.reconcile();
+    assertThat(sandbox.object("ConfigMap", "moves").exists()).isTrue();
+  }
+
+  @Test
+  void appliesNothingForAnObjectThatIsSuspendedWhileItWaitsForMemory() {
+    WeirProcess weir = sandbox.startOwnWeir(Map.of("WEIR_JAVA_OPTS", HEAP));
+    Map<String, String> files = new HashMap<>(Map.of("late/late.yaml", configMap("late")));
+    for (int i = 0; i < 13; i++) {
+      String large = SKIPPED.formatted(i) + "- " + "x".repeat(500_000);
+      files.put("holder/" + i + ".yaml", large);
+      files.put("late/" + i + ".yaml", large);
+    }
+    sandbox.push(files);
+    String gate =
+        "{apiVersion: v1, kind: ConfigMap, name: gate, namespace: " + sandbox.namespace() + "}";
+    List<LiveObject> holders = new ArrayList<>();
+    for (int i = 0; i < 2; i++) {
+      holders.add(
+          sandbox.kustomization(
+              "holder-" + i, "{path: ./holder, timeout: 10m, healthChecks: [" + gate + "]}"));
+      holders.getLast().awaitCondition("Healthy", "Unknown");
+    }
+    LiveObject late = sandbox.kustomization("late", "path: ./late");
+    late.await("wait for memory", _ -> weir.metrics().contains("\nweir_memory_waiting_runs 1"));
+
+    late.patch("spec: {suspend: true}");
+    late.reconcile();
+    sandbox.apply(configMap("gate"));
+    holders.forEach(LiveObject::awaitReady);
+    assertThat(sandbox.object("ConfigMap", "late").exists()).isFalse();
+
+    late.patch("spec: {suspend: false}");
+    sandbox.object("ConfigMap", "late").awaitExists();
+  }
+
+  @Test
+  void fetchesRepositoriesWhoseLargeFilesAreDeltas() {
+    WeirProcess weir = sandbox.startOwnWeir(Map.of("WEIR_JAVA_OPTS", HEAP), "--concurrent=8");
+    String dump = "a line of a dump\n".repeat(800_000);
+    sandbox.repo().commit(Map.of("monday.sql", dump + "1", "tuesday.sql", dump + "2"));
+    sandbox.repo().git("gc", "--quiet").ok();
+    // Each login has a clone of its own.
+    List<LiveObject> sources =
+        IntStream.range(0, 8)
+            .mapToObj(i ->
+                sandbox.apply(
+                    """
+                    apiVersion: source.toolkit.fluxcd.io/v1
+                    kind: GitRepository
+                    metadata: {name: dumps-%d}
+                    spec: {interval: 1h, timeout: 5m, url: '%s', ref: {branch: main}}
+                    """
+                        .formatted(i, sandbox.repo().url().replace("://", "://user" + i + ":x@"))))
+            .toList();
+    sources.forEach(LiveObject::awaitReady);
+    assertThat(weir.log()).doesNotContain("OutOfMemoryError");
+  }
+
   private LiveObject release(String name, String folder) {
     return sandbox.apply(
         """
