@@ -53,6 +53,7 @@ final class Session {
   private final Ticker ticker;
   private final Authorizer authorizer;
   private volatile String scheme;
+  private volatile boolean hasAnswered;
   private volatile @Nullable Held held;
 
   Session(Key key, Http http, Ticker ticker) {
@@ -136,20 +137,28 @@ final class Session {
       if (problem.isPresent()) {
         throw failure.withContext("and " + problem.get());
       }
-      scheme = other;
-      return sendOver(other, call, authorization);
+      return changeTo(other, call);
     }
     // Port 443 may belong to an ingress that does not know the registry, and answers all with 404.
-    if (response.status() / 100 == 2
-        || response.status() == 401
+    // Where a registry has answered, a 5xx is a passing fault, and no reason to go on without TLS.
+    boolean isRegistry = response.status() / 100 == 2 || response.status() == 401;
+    hasAnswered |= isRegistry;
+    if (isRegistry
         || response.status() == 429
+        || (hasAnswered && response.status() / 100 == 5)
         || whyNoRegistry(first, call.deadline()).isEmpty()
         || whyNoRegistry(other, call.deadline()).isPresent()) {
       return response;
     }
     response.close();
+    return changeTo(other, call);
+  }
+
+  /** What was given over one scheme is not sent over another that has not asked for it. */
+  private Response changeTo(String other, Call call) {
+    held = null;
     scheme = other;
-    return sendOver(other, call, authorization);
+    return sendOver(other, call, "");
   }
 
   /** A certificate that fails its check is no reason to go on without TLS. */
@@ -163,7 +172,9 @@ final class Session {
   private Optional<String> whyNoRegistry(String scheme, Deadline deadline) {
     Call root = new Call("/v2/", url -> Request.get(url).withoutRetries(), deadline);
     try (Response response = sendOver(scheme, root, "")) {
-      return response.status() == 200 || response.status() == 401
+      // Port 80 mostly just leads to port 443.
+      boolean ledToTls = scheme.equals("http") && response.url().startsWith(url("https", "/"));
+      return (response.status() == 200 || response.status() == 401) && !ledToTls
           ? Optional.empty()
           : Optional.of(response.describe());
     } catch (WeirException e) {
