@@ -83,6 +83,10 @@ abstract class SourceReconciler<R extends Resource> implements Reconciler<R> {
             remedy,
             () -> {
               refuseUnsupported(source, kept);
+              if (store.hasSuccessor(recorded)) {
+                throw new WeirException(
+                    "a later one is in storage, as after a restore of etcd, and this one would roll its consumers back");
+              }
               rebuild(source, recorded, kept);
             }));
   }

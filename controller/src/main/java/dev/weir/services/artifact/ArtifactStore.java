@@ -22,6 +22,7 @@ import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.HexFormat;
@@ -142,6 +143,22 @@ public final class ArtifactStore {
   /** Whether the file is here and intact. */
   public boolean holds(Artifact artifact) {
     return fileOf(artifact).isPresent();
+  }
+
+  /**
+   * Whether its source has stored another since, so that the status which names it has gone back in
+   * time. The file's own time would not tell: another leader may have gone back to it on purpose.
+   */
+  public boolean hasSuccessor(Artifact artifact) {
+    Optional<Path> file = locate(artifact.path());
+    try {
+      // The status has whole seconds.
+      return file.isPresent()
+          && hasNewerBeside(
+              file.get(), Instant.parse(artifact.lastUpdateTime()).plusSeconds(1).toEpochMilli());
+    } catch (IOException | DateTimeParseException _) {
+      return false;
+    }
   }
 
   /** The artifact under the address of this process. */
@@ -271,8 +288,12 @@ public final class ArtifactStore {
    * an older one, and consumers must wait for a fetch, or they would roll a remote cluster back.
    */
   private static boolean isSuperseded(Path file) throws IOException {
-    long written = file.toFile().lastModified();
+    return hasNewerBeside(file, file.toFile().lastModified());
+  }
+
+  private static boolean hasNewerBeside(Path file, long written) throws IOException {
     return files(Objects.requireNonNull(file.getParent())).stream()
+        .filter(other -> !other.equals(file))
         .filter(
             other -> other.getFileName().toString().matches(NAME) && !Files.isSymbolicLink(other))
         .anyMatch(other -> other.toFile().lastModified() > written);

@@ -8,6 +8,7 @@ import static dev.weir.e2e.source.Fixtures.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.e2e.harness.Charts;
 import dev.weir.e2e.harness.Command;
 import dev.weir.e2e.harness.GitRepo;
@@ -20,6 +21,8 @@ import dev.weir.e2e.harness.Site;
 import dev.weir.e2e.harness.WeirProcess;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -226,6 +229,29 @@ class SuspendedSourceTest {
       busy.requestReconcile();
       awaitRebuilt(busy);
     }
+  }
+
+  @Test
+  void doesNotGoBackToWhatARestoredStatusNames() {
+    repo.commit("f", "1");
+    LiveObject source = git(box, "restored", repo.url(), "");
+    ObjectNode backup = source.awaitReady().at("/status/artifact").deepCopy();
+    backup.put("lastUpdateTime", "2020-01-01T00:00:00Z");
+    repo.commit("f", "2");
+    source.reconcile();
+    suspend(source);
+
+    box.weir().kill();
+    source.patchStatus("artifact: " + backup);
+    box.weir().restart();
+    assertThat(source.awaitFailure(FAILED)).contains("a restore of etcd", "Resume this source");
+
+    // Another leader has gone back to that revision on purpose, after this one's last fetch.
+    backup.put("lastUpdateTime", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
+    recorded.put(source, backup);
+    source.patchStatus("artifact: " + backup);
+    source.requestReconcile();
+    awaitRebuilt(source);
   }
 
   private void remember(LiveObject source) {
