@@ -23,6 +23,8 @@ public record TransitionRules(JsonNode schema) {
           "%2$s\\)?\\s*==\\s*(?:\\w+\\()?%1$s|%1$s\\)?\\s*==\\s*(?:\\w+\\()?%2$s|has\\(%1$s\\)"
               .formatted(OLD, NEW));
 
+  private static final Pattern OTHER_USE = Pattern.compile("(?<!has\\()\\bself\\b");
+
   /** The change is judged by its direction, or by the state that the object is in for now. */
   private static final Pattern WEIGHS =
       Pattern.compile("[<>]=?+\\s*+(?!\\d)|compareTo|is(?:Greater|Less)Than|\\.status\\b");
@@ -39,9 +41,21 @@ public record TransitionRules(JsonNode schema) {
 
   /** Whether a cause of a refusal, with its field and message, comes from an immutable field. */
   public boolean isImmutability(JsonNode cause) {
+    List<String> rules = rulesBehind(cause);
+    return !rules.isEmpty() && rules.stream().allMatch(TransitionRules::fixes);
+  }
+
+  /** Whether a cause comes from a rule such as "may only grow", whatever its message says. */
+  public boolean isLimit(JsonNode cause) {
+    List<String> rules = rulesBehind(cause);
+    return !rules.isEmpty() && rules.stream().allMatch(rule -> WEIGHS.matcher(rule).find());
+  }
+
+  /** The rules that may have given a cause. */
+  private List<String> rulesBehind(JsonNode cause) {
     String message = cause.path("message").asText();
     if (message.contains(UNWORDED)) {
-      return fixes(message.substring(message.lastIndexOf(UNWORDED) + UNWORDED.length()));
+      return List.of(message.substring(message.lastIndexOf(UNWORDED) + UNWORDED.length()));
     }
     List<JsonNode> rules =
         rulesOnTheWay(schema, LeftoverRule.Fault.of(cause.path("field").asText(), "").names())
@@ -56,12 +70,17 @@ public record TransitionRules(JsonNode schema) {
         worded.isEmpty()
             ? rules.stream().filter(rule -> rule.has("messageExpression")).toList()
             : worded;
-    return !possible.isEmpty()
-        && possible.stream().allMatch(rule -> fixes(rule.path("rule").asText()));
+    return possible.stream().map(rule -> rule.path("rule").asText()).toList();
   }
 
+  /**
+   * Any other use of the new value may allow some changes, as a list that may only be added to
+   * does.
+   */
   private static boolean fixes(String rule) {
-    return FIXES.matcher(rule).find() && !WEIGHS.matcher(rule).find();
+    return FIXES.matcher(rule).find()
+        && !WEIGHS.matcher(rule).find()
+        && !OTHER_USE.matcher(FIXES.matcher(rule).replaceAll("")).find();
   }
 
   /** A rule may blame a field below its own, so those of the fields above count too. */

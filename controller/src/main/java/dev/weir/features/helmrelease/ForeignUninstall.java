@@ -28,6 +28,10 @@ record ForeignUninstall(StateMachine state, ReconcileContext run) {
   /** The revision whose uninstall was taken for dead, and how long that stays in doubt. */
   private static final class Overtaken {
     private int version;
+
+    /** The revision whose objects the command has deleted; 0 for none. */
+    private int emptied;
+
     private Instant until = Instant.EPOCH;
   }
 
@@ -57,11 +61,14 @@ record ForeignUninstall(StateMachine state, ReconcileContext run) {
     run.waker().wakeWithin(POLL);
   }
 
-  /** True, once, if a command that was taken for dead has gone on. */
+  /**
+   * Whether a command that was taken for dead has gone on, and no revision has been stored since.
+   */
   boolean hasGoneOn() {
     Overtaken overtaken = run.memory(Overtaken.class, Overtaken::new);
+    int latest = state.history().newest().orElseThrow().version();
     if (overtaken.version == 0) {
-      return false;
+      return overtaken.emptied == latest;
     }
     Optional<Release> release = state.storage().read(overtaken.version);
     boolean hasEnded = release.stream().allMatch(Release::wasUninstalledToTheEnd);
@@ -70,7 +77,9 @@ record ForeignUninstall(StateMachine state, ReconcileContext run) {
       return false;
     }
     overtaken.version = 0;
-    return hasEnded || release.orElseThrow().status().equals(Release.UNINSTALLING);
+    boolean hasGoneOn = hasEnded || release.orElseThrow().status().equals(Release.UNINSTALLING);
+    overtaken.emptied = hasGoneOn ? latest : 0;
+    return hasGoneOn;
   }
 
   /** The application still runs then, so a long wait costs nothing. */

@@ -122,7 +122,7 @@ final class MutatorWatch implements AutoCloseable {
   }
 
   private synchronized void giveUp(ResourceType type) {
-    Objects.requireNonNull(informers.get(type)).close();
+    Objects.requireNonNull(informers.remove(type)).close();
   }
 
   private final class Changes implements Informer.Listener<Mutator> {
@@ -168,7 +168,10 @@ final class MutatorWatch implements AutoCloseable {
           && !type.version().equals("v1")) {
         // An upgrade of the cluster has replaced an alpha or beta version.
         giveUp(type);
-        Thread.startVirtualThread(MutatorWatch.this::watchPolicies);
+        Thread.startVirtualThread(() -> {
+          Pause.take(REST);
+          watchPolicies();
+        });
       }
     }
   }

@@ -42,9 +42,19 @@ public final class Finalization {
 
   private static final Duration POLL = Duration.ofSeconds(3);
 
-  /** When this process first found that a deleted owner lacks something. */
+  /** Since when a deleted owner has lacked something, at every look. */
   private static final class Lack {
-    private final Instant since = Instant.now();
+    private Instant since = Instant.EPOCH;
+    private Instant lastSeen = Instant.EPOCH;
+
+    /** A lack is looked at every few seconds, so after a longer silence this is another one. */
+    boolean hasLasted(Instant now) {
+      if (now.isAfter(lastSeen.plus(GRACE))) {
+        since = now;
+      }
+      lastSeen = now;
+      return !now.isBefore(since.plus(GRACE));
+    }
   }
 
   private Finalization() {}
@@ -71,7 +81,7 @@ public final class Finalization {
 
   /** Ends the run until an owner has lacked something for too long to be a passing fault. */
   public static void allowTimeToMend(ReconcileContext run, String fault) {
-    if (Instant.now().isBefore(run.memory(Lack.class, Lack::new).since.plus(GRACE))) {
+    if (!run.memory(Lack.class, Lack::new).hasLasted(Instant.now())) {
       run.waker().wakeWithin(POLL);
       throw Failure.waiting(
           Prune.FAILED,

@@ -84,7 +84,7 @@ public final class RefusedUpdate {
     boolean isOutdated =
         Refusals.isLiveObjectMistyped(refusal)
             || (Refusals.isVersionMismatch(refusal) && !migrated.equals(live));
-    boolean isImmutable = Refusals.isImmutableField(refusal);
+    boolean isImmutable = isWordedAsImmutable(refusal);
     List<Fault> faults = Refusals.faultsOf(refusal);
     if (isImmutable && faults.size() < 2) {
       return new Remedy.Replace(refusal);
@@ -142,7 +142,7 @@ public final class RefusedUpdate {
   /** For a change that is refused although a new object may have it. */
   private Remedy pastTransitionRule(KubeException refusal) {
     TransitionRules rules = TransitionRules.of(definition(), ref.type().version());
-    return Refusals.isImmutableField(refusal)
+    return isWordedAsImmutable(refusal)
             || refusal.causes().stream()
                 .filter(cause -> !cause.path("field").asText().isEmpty())
                 .allMatch(rules::isImmutability)
@@ -150,6 +150,14 @@ public final class RefusedUpdate {
         : new Remedy.None(
             refusal.withContext(
                 "the object may not change in this way, and force does not re-create it for that: revert the change or, if the object may be lost, delete it"));
+  }
+
+  /** "The size cannot be changed to a smaller one" reads like it, and is not. */
+  private boolean isWordedAsImmutable(KubeException refusal) {
+    return Refusals.isImmutableField(refusal)
+        && (ref.id().isBuiltIn()
+            || refusal.causes().stream()
+                .noneMatch(TransitionRules.of(definition(), ref.type().version())::isLimit));
   }
 
   private JsonNode definition() {

@@ -126,6 +126,7 @@ final class Controller<R extends Resource> {
   private void process(WorkQueue.Turn turn) {
     Key key = turn.key();
     if (!isVerified(key)) {
+      queue.addAfter(key, OUTAGE_POLL);
       return;
     }
     Stored stored = store.stored(key).filter(this::isOurs).orElse(null);
@@ -154,7 +155,7 @@ final class Controller<R extends Resource> {
     shared.metrics().ran(kind(), key, result, run.elapsed());
   }
 
-  /** If the object is gone, the cache will soon say so, and that brings the next run. */
+  /** False while the cache has an object that the server does not bear out. */
   private boolean isVerified(Key key) {
     try {
       return store
@@ -165,7 +166,6 @@ final class Controller<R extends Resource> {
           .orElse(true);
     } catch (WeirException e) {
       shared.log().debug(key + " waits for the API server: " + e.getMessage());
-      queue.addAfter(key, OUTAGE_POLL);
       return false;
     }
   }

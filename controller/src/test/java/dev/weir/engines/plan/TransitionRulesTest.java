@@ -45,6 +45,8 @@ class TransitionRulesTest {
           has(self.zone) == has(oldSelf.zone)                          ; true
           !has(oldSelf.zone) || has(self.zone)                         ; true
           self.?zone.orValue('') == oldSelf.?zone.orValue('')          ; true
+          !has(oldSelf.all) || oldSelf.all.all(each, each in self.all) ; false
+          self == oldSelf || (oldSelf == 'small' && self == 'large')   ; false
           self >= oldSelf                                              ; false
           !has(oldSelf.size) || self.size >= oldSelf.size              ; false
           self == oldSelf || quantity(self).isGreaterThan(quantity(oldSelf)) ; false
@@ -69,6 +71,17 @@ class TransitionRulesTest {
   void findsAWordedRuleInTheCrd(String field, String message, boolean isImmutability) {
     assertThat(TransitionRules.of(CRD, "v1").isImmutability(cause(field, message)))
         .isEqualTo(isImmutability);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "spec.diskSize, cannot be changed to less, true",
+    "spec.shards[0].hashKey, cannot be changed, false",
+    "spec.zone, a webhook says immutable, false"
+  })
+  void aRuleThatWeighsTheChangeIsALimitWhateverItSays(
+      String field, String message, boolean isLimit) {
+    assertThat(TransitionRules.of(CRD, "v1").isLimit(cause(field, message))).isEqualTo(isLimit);
   }
 
   private static JsonNode cause(String field, String message) {

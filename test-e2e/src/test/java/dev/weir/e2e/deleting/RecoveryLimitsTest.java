@@ -64,14 +64,14 @@ class RecoveryLimitsTest {
   @Test
   void forceDoesNotRecreateForAValueThatMayOnlyGrow() {
     installQueues(
-        "properties: {size: {type: integer, x-kubernetes-validations: [{rule: self >= oldSelf, message: too small}]}}");
+        "properties: {size: {type: integer, x-kubernetes-validations: [{rule: self >= oldSelf, message: cannot be changed to less}]}}");
     Owner app = fixture.owner(KUSTOMIZATION, "app", "force: true").deploy(queue("size: 100"));
     Tracked old = fixture.track(fixture.custom("Queue", "orders"));
 
     String message = failureOf(app, queue("size: 10"));
 
     old.assertKept();
-    assertThat(message).contains("too small", "force does not");
+    assertThat(message).contains("cannot be changed to less", "force does not");
   }
 
   @Test
