@@ -29,7 +29,6 @@ public final class Normalization {
           "selfLink",
           "creationTimestamp",
           "deletionTimestamp",
-          "deletionGracePeriodSeconds",
           "managedFields");
 
   /** Their writers keep changing or removing these, so applying them would never end. */
@@ -75,6 +74,9 @@ public final class Normalization {
           map.removeIf(value -> value.asText().equals(uid));
         }
       }
+    }
+    if (metadata.hasNonNull("deletionTimestamp")) {
+      metadata.remove("deletionGracePeriodSeconds");
     }
     metadata.remove(SERVER_FIELDS);
     if (metadata.path("annotations") instanceof ObjectNode annotations) {
