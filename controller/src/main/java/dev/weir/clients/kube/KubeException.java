@@ -30,12 +30,7 @@ public final class KubeException extends WeirException {
 
   /** The refusal that a failure is, or was caused by. */
   public static Optional<KubeException> behind(Throwable failure) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof KubeException refusal) {
-        return Optional.of(refusal);
-      }
-    }
-    return Optional.empty();
+    return behind(failure, KubeException.class);
   }
 
   /** The HTTP status; 0 if there was no answer. */

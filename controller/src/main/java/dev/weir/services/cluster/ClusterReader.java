@@ -63,7 +63,7 @@ public final class ClusterReader implements ObjectReader {
   @Override
   public boolean isUnserved(String group, String kind) {
     return typeOf(group, kind).isEmpty()
-        && !new ObjectId(group, kind, "", "").isBuiltIn()
+        && !ObjectId.isBuiltIn(group)
         && unserved.computeIfAbsent(group + "/" + kind, _ -> hasCrd(group, kind));
   }
 

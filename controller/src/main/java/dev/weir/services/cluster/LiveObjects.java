@@ -203,7 +203,7 @@ final class LiveObjects {
           "the %s at %s have gone back to an earlier state, as after an etcd restore; checking them again"
               .formatted(query.type().plural(), kube.server()));
       // An aggregated API has a store of its own, which says nothing of the other kinds.
-      if (new ObjectId(query.type().group(), query.type().kind(), "", "").isBuiltIn()) {
+      if (ObjectId.isBuiltIn(query.type().group())) {
         cluster.startOver();
       } else {
         startOver(query.type()::equals);

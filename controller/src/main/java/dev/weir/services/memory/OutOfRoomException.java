@@ -40,12 +40,7 @@ public final class OutOfRoomException extends WeirException {
 
   /** The refusal that a failure goes back to, under whatever was wrapped around it. */
   public static Optional<OutOfRoomException> behind(Throwable failure) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof OutOfRoomException refusal) {
-        return Optional.of(refusal);
-      }
-    }
-    return Optional.empty();
+    return behind(failure, OutOfRoomException.class);
   }
 
   /** Whether the run gave up its wait for memory, and another is due. */

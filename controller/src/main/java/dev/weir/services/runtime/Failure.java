@@ -135,11 +135,6 @@ public final class Failure extends WeirException {
   }
 
   boolean isTransient() {
-    for (Throwable cause = getCause(); cause != null; cause = cause.getCause()) {
-      if (cause instanceof KubeException refusal) {
-        return refusal.isTransient();
-      }
-    }
-    return false;
+    return KubeException.behind(this).filter(KubeException::isTransient).isPresent();
   }
 }

@@ -52,6 +52,10 @@ public record ObjectId(String group, String kind, String namespace, String name)
 
   /** Whether its kind is one of Kubernetes' own, not a custom resource. */
   public boolean isBuiltIn() {
+    return isBuiltIn(group);
+  }
+
+  public static boolean isBuiltIn(String group) {
     return !group.contains(".") || BUILT_IN_GROUPS.contains(group.replace(".k8s.io", ""));
   }
 

@@ -55,7 +55,7 @@ final class TextReader extends StreamReader {
   public void forward(int count) {
     for (int end = Math.min(length, index + count); index < end; ) {
       int c = text.at(index++);
-      if (c == '\n' || (c == '\r' && peek() != '\n') || c == 0x85 || c == 0x2028 || c == 0x2029) {
+      if (StringScalar.isBreak(c) && (c != '\r' || peek() != '\n')) {
         line++;
         column = 0;
       } else {
