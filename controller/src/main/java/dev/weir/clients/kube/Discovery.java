@@ -2,6 +2,8 @@ package dev.weir.clients.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.weir.values.fault.Hints;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
@@ -27,13 +29,26 @@ public final class Discovery {
   private final Map<String, Listing> listings = new ConcurrentHashMap<>();
   private final Map<String, Map<String, ResourceType>> byApiVersion = new ConcurrentHashMap<>();
 
+  private final LoadingCache<String, Object> turns =
+      Caffeine.newBuilder().weakValues().build(_ -> new Object());
+
   Discovery(Transport transport) {
     this.transport = transport;
   }
 
   public Optional<ResourceType> find(String apiVersion, String kind) {
-    ResourceType known = byApiVersion.getOrDefault(apiVersion, Map.of()).get(kind);
-    return Optional.ofNullable(known != null ? known : refresh(apiVersion).get(kind));
+    return cached(apiVersion, kind)
+        .or(() -> {
+          // Runs that start together miss together, and the first answer serves them all.
+          synchronized (turns.get(apiVersion)) {
+            return cached(apiVersion, kind)
+                .or(() -> Optional.ofNullable(refresh(apiVersion).get(kind)));
+          }
+        });
+  }
+
+  private Optional<ResourceType> cached(String apiVersion, String kind) {
+    return Optional.ofNullable(byApiVersion.getOrDefault(apiVersion, Map.of()).get(kind));
   }
 
   /** The kind, or an error that says it is not served. */

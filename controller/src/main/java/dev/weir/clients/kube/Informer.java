@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -67,7 +68,7 @@ public final class Informer<T> implements AutoCloseable {
   private final Function<ObjectNode, T> extract;
   private final Listener<T> listener;
   private final CountDownLatch closed = new CountDownLatch(1);
-  private Map<String, T> values = new LinkedHashMap<>();
+  private volatile Map<String, T> values = new ConcurrentHashMap<>();
   private SeenVersions seen = new SeenVersions();
   private int failures;
   private volatile boolean live;
@@ -96,6 +97,11 @@ public final class Informer<T> implements AutoCloseable {
   /** Whether there has been no time for a restore since the server last bore out what was told. */
   public boolean isCurrent() {
     return isLive() || betweenWatches.stream().anyMatch(since -> !hasPassed(LONGEST_GAP, since));
+  }
+
+  /** What is known of an object. It is never older than what the listener has been told. */
+  public Optional<T> find(String namespace, String name) {
+    return Optional.ofNullable(values.get(namespace + "/" + name));
   }
 
   private boolean isClosed() {
@@ -141,7 +147,7 @@ public final class Informer<T> implements AutoCloseable {
     }
     Map<String, T> before = values;
     SeenVersions earlier = seen;
-    values = listed;
+    values = new ConcurrentHashMap<>(listed);
     seen = now;
     before.keySet().removeAll(listed.keySet());
     before.values().forEach(value -> tell(() -> listener.vanished(value)));

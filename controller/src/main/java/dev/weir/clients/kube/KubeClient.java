@@ -23,6 +23,13 @@ public final class KubeClient {
   private static final String JSON = "application/json";
   private static final String PAGE_SIZE = "500";
   private static final int ATTEMPTS = 5;
+
+  /**
+   * By default the server parses each body a second time, only to add Warning headers that we do
+   * not read. It accepts and refuses the same bodies without that.
+   */
+  private static final String FIELD_VALIDATION = "fieldValidation";
+
   private static final String NAME_LETTERS = "bcdfghjklmnpqrstvwxz2456789";
 
   /** No stored object has this version, and an apply that creates one disregards it. */
@@ -148,7 +155,16 @@ public final class KubeClient {
   public ObjectNode apply(ObjectRef ref, JsonNode object, String fieldManager) {
     return send(
         transport
-            .request(ref.path(), "fieldManager", fieldManager, "force", "true", "dryRun", dryRun)
+            .request(
+                ref.path(),
+                "fieldManager",
+                fieldManager,
+                "force",
+                "true",
+                "dryRun",
+                dryRun,
+                FIELD_VALIDATION,
+                "Ignore")
             .patch(Transport.body("application/apply-patch+yaml", KubeJson.write(object))));
   }
 
@@ -346,7 +362,8 @@ public final class KubeClient {
   }
 
   private Request.Builder write(List<String> path, String fieldManager) {
-    return transport.request(path, "fieldManager", fieldManager, "dryRun", dryRun);
+    return transport.request(
+        path, "fieldManager", fieldManager, "dryRun", dryRun, FIELD_VALIDATION, "Ignore");
   }
 
   private ObjectNode send(Request.Builder request) {

@@ -55,6 +55,9 @@ final class HealthStep {
 
     /** When the interval after the last check that passed is over. */
     private Instant due = Instant.MIN;
+
+    /** Of the last check that passed; see {@link Readiness#digest}. */
+    private String digest = "";
   }
 
   private final Kustomization kustomization;
@@ -100,8 +103,22 @@ final class HealthStep {
     return false;
   }
 
-  /** Returns true once all is healthy, or false if a newer run is to take over the wait. */
-  boolean await(HealthRules rules, Build build, ChangeSet changes, String revision) {
+  /** What the last check that passed has found, for a {@link Checkpoint}. */
+  String digest() {
+    return run.memory(Wait.class, Wait::new).digest;
+  }
+
+  /**
+   * Returns true once all is healthy, or false if a newer run is to take over the wait.
+   *
+   * @param resumed what the process before this one had found
+   */
+  boolean await(
+      HealthRules rules,
+      Build build,
+      ChangeSet changes,
+      String revision,
+      Optional<Checkpoint> resumed) {
     List<Readiness.Subject> subjects = subjects(build, changes);
     if (subjects.isEmpty()) {
       run.status().remove(HEALTHY);
@@ -117,6 +134,7 @@ final class HealthStep {
     Instant deadline = wait.since.plus(timeout);
     Readiness readiness =
         Readiness.remembering(target, (live, now) -> assess(rules, live, revision, now), subjects);
+    resumed.map(Checkpoint::healthy).ifPresent(readiness::resume);
     if (!wait.revision.equals(revision)) {
       readiness.forget(HealthStep::isKustomization);
       wait.revision = revision;
@@ -132,6 +150,7 @@ final class HealthStep {
     Duration waited = Duration.between(wait.since, Instant.now()).truncatedTo(ChronoUnit.MILLIS);
     if (report.isHealthy()) {
       wait.subject = "";
+      wait.digest = readiness.digest().orElse("");
       wait.due = Instant.now().plus(Specs.interval(kustomization.spec()));
       pass(waited, changes);
       return true;

@@ -1,5 +1,6 @@
 package dev.weir.features.kustomization;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.kustomize.HistoryEntry;
 import dev.weir.api.kustomize.KustomizationStatus;
 import dev.weir.api.meta.GoDuration;
@@ -49,6 +50,17 @@ final class History {
             status.history().stream().filter(entry -> !matches(entry, build, result)))
         .limit(LENGTH)
         .toList();
+  }
+
+  /**
+   * The history with a checkpoint, if there is one, in its newest entry, and with none elsewhere.
+   */
+  static JsonNode with(JsonNode history, Optional<Checkpoint> checkpoint) {
+    JsonNode result = history.deepCopy();
+    result.forEach(entry -> entry.withObjectProperty("metadata").remove(Checkpoint.KEY));
+    checkpoint.ifPresent(
+        found -> result.path(0).withObjectProperty("metadata").put(Checkpoint.KEY, found.text()));
+    return result;
   }
 
   private static boolean matches(HistoryEntry entry, Build build, String result) {

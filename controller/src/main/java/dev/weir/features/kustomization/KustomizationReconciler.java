@@ -22,6 +22,7 @@ import dev.weir.services.deploy.Holds;
 import dev.weir.services.deploy.Obstacles;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.deploy.Removal;
+import dev.weir.services.deploy.SyncDigest;
 import dev.weir.services.deploy.Termination;
 import dev.weir.services.desired.Build;
 import dev.weir.services.desired.Builds;
@@ -41,6 +42,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -117,7 +119,11 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
     healthRules(kustomization.spec());
     Artifact artifact = sources.observe(run, Specs.sourceOf(kustomization));
     Build build = builds.forRun(kustomization, run, artifact, sources.open(artifact));
-    converge(kustomization, targetOf(kustomization, run), build, isAsBefore(kustomization, build));
+    converge(
+        kustomization,
+        targetOf(kustomization, run),
+        build,
+        optionsOf(kustomization, run, isAsBefore(kustomization, build)));
   }
 
   private static boolean isAsBefore(Kustomization kustomization, Build build) {
@@ -143,16 +149,24 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
     }
     try {
       Target target = targetOf(kustomization, run);
-      ChangeSet changes = converge(kustomization, target, build, sameAsBefore);
+      ApplyOptions options = optionsOf(kustomization, run, sameAsBefore);
+      SyncDigest sync = applier.syncDigest(target, build.objects(), options);
+      Optional<Checkpoint> resumed = Checkpoint.resume(target, sync, before.history());
+      ChangeSet changes = converge(kustomization, target, build, options);
       HealthStep health = new HealthStep(kustomization, target);
       if (!routine || health.isDue(changes, revision.name())) {
         if (!Failure.during(
             "HealthCheckFailed",
-            () -> health.await(healthRules, build, changes, revision.name()))) {
+            () -> health.await(healthRules, build, changes, revision.name(), resumed))) {
           return new Outcome.Superseded();
         }
         target.dropUnfollowed();
       }
+      // A checkpoint rides on a status that is written anyway. Only an audit is worth a write.
+      if (succeed(kustomization, run, build, revision, routine) || target.isAudit()) {
+        Checkpoint.store(target, sync, health.digest());
+      }
+      return new Outcome.Done(Specs.interval(kustomization.spec()));
     } catch (Failure failure) {
       run.status()
           .set(
@@ -160,27 +174,27 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
               History.after(before, build, failure.reason(), revision.asMetadata(), run.elapsed()));
       throw failure;
     }
-    return succeed(kustomization, run, build, revision, routine);
+  }
+
+  private static ApplyOptions optionsOf(
+      Kustomization kustomization, ReconcileContext run, boolean sameAsBefore) {
+    KustomizationSpec spec = kustomization.spec();
+    return Failure.during(
+        Applier.FAILED,
+        () ->
+            new ApplyOptions(
+                spec.force(),
+                Specs.ignoredFields(spec),
+                DriftMode.of(run),
+                Specs.interval(spec),
+                sameAsBefore));
   }
 
   private ChangeSet converge(
-      Kustomization kustomization, Target target, Build build, boolean sameAsBefore) {
-    KustomizationSpec spec = kustomization.spec();
+      Kustomization kustomization, Target target, Build build, ApplyOptions options) {
     Function<Obstacles, ChangeSet> apply =
-        obstacles -> {
-          DriftMode drift = DriftMode.of(target.run());
-          return applier.apply(
-              target,
-              build.objects(),
-              new ApplyOptions(
-                  spec.force(),
-                  Specs.ignoredFields(spec),
-                  drift,
-                  Specs.interval(spec),
-                  sameAsBefore),
-              obstacles);
-        };
-    if (spec.prune()) {
+        obstacles -> applier.apply(target, build.objects(), options, obstacles);
+    if (kustomization.spec().prune()) {
       return pruner.applyAndPrune(target, build.objects(), apply);
     }
     ChangeSet changes =
@@ -189,8 +203,8 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
     return changes;
   }
 
-  /** A routine run at the same revision leaves the status as it is, and so sends nothing. */
-  private static Outcome succeed(
+  /** Returns false for a routine run at the same revision, which leaves the status as it is. */
+  private static boolean succeed(
       Kustomization kustomization,
       ReconcileContext run,
       Build build,
@@ -198,7 +212,9 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
       boolean routine) {
     Duration interval = Specs.interval(kustomization.spec());
     run.status().ready(History.SUCCEEDED, "Applied revision: " + revision.name());
-    if (!routine || !revision.name().equals(kustomization.status().lastAppliedRevision())) {
+    boolean isNews =
+        !routine || !revision.name().equals(kustomization.status().lastAppliedRevision());
+    if (isNews) {
       run.status().set("lastAppliedRevision", revision.name());
       run.status().set("lastAppliedOriginRevision", revision.origin());
       run.status()
@@ -221,7 +237,7 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
           message,
           Map.of("commit_status", "update"));
     }
-    return new Outcome.Done(interval);
+    return isNews;
   }
 
   @Override

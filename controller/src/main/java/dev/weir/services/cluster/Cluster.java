@@ -1,9 +1,12 @@
 package dev.weir.services.cluster;
 
 import dev.weir.clients.kube.KubeClient;
+import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.services.runtime.Log;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +21,7 @@ final class Cluster {
   private final Map<OwnerKind, LiveObjects> live = new ConcurrentHashMap<>();
 
   private int watches;
-  private @Nullable MutatorWatch mutators;
+  private volatile @Nullable MutatorWatch mutators;
 
   Cluster(KubeClient kube, boolean perNamespace, Log log) {
     this.kube = kube;
@@ -32,6 +35,16 @@ final class Cluster {
 
   LiveObjects liveObjectsOf(OwnerKind type) {
     return live.computeIfAbsent(type, _ -> new LiveObjects(this, type, perNamespace, log));
+  }
+
+  Optional<String> mutatorDigest(Set<ResourceType> kinds) {
+    return perNamespace
+        ? Optional.of("")
+        : Optional.ofNullable(mutators).flatMap(watch -> watch.digestOf(kinds));
+  }
+
+  boolean isListingMutators() {
+    return Optional.ofNullable(mutators).filter(MutatorWatch::isStarting).isPresent();
   }
 
   /** Trusts nothing that was seen so far, since etcd has been restored. */

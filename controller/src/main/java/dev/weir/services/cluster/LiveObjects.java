@@ -42,6 +42,10 @@ final class LiveObjects {
     this.log = log;
   }
 
+  Cluster cluster() {
+    return cluster;
+  }
+
   /** One owner's view of one object. */
   final class Follower {
     private final Feed feed;
@@ -75,6 +79,20 @@ final class LiveObjects {
       LiveState seen = LiveState.of(object, ownerKind.fieldManager());
       latest.offerAnswer(seen);
       return seen;
+    }
+
+    boolean isFailing() {
+      return feed.failing.get();
+    }
+
+    /**
+     * Takes what the watch had brought before this follower came. Only numbers tell which is newer.
+     */
+    void catchUp() {
+      feed.informer
+          .find(id.namespace(), id.name())
+          .filter(state -> state.version().isNumber())
+          .ifPresent(latest::offerWatched);
     }
 
     void stop() {

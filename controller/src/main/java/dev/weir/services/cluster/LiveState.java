@@ -13,7 +13,7 @@ import java.util.Set;
  * @param version changes with every write, status included
  * @param fingerprint changes with every write that could be drift; empty if the object is gone
  */
-public record LiveState(ObjectId id, ResourceVersion version, String fingerprint) {
+public record LiveState(ObjectId id, String uid, ResourceVersion version, String fingerprint) {
   /** Written by controllers in the course of their work, and never by a manifest. */
   private static final Set<String> BUSY_ANNOTATIONS =
       Set.of("deployment.kubernetes.io/revision", "reconcile.fluxcd.io/requestedAt");
@@ -47,12 +47,13 @@ public record LiveState(ObjectId id, ResourceVersion version, String fingerprint
     }
     return new LiveState(
         ObjectId.of(object),
+        KubeJson.uidOf(object),
         ResourceVersion.of(object),
         Digests.sha256(facts.toString()).substring(0, 24));
   }
 
   static LiveState gone(ObjectId id, ResourceVersion version) {
-    return new LiveState(id, version, "");
+    return new LiveState(id, "", version, "");
   }
 
   public boolean isGone() {

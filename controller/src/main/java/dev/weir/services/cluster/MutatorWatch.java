@@ -10,16 +10,20 @@ import dev.weir.clients.kube.ResourceType;
 import dev.weir.clients.kube.ResourceVersion;
 import dev.weir.services.runtime.Log;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.tree.Digests;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Watches a cluster's {@link Mutator}s, and tells which kinds a change of one reaches. Objects of
@@ -37,11 +41,21 @@ final class MutatorWatch implements AutoCloseable {
   /** So that a webhook that two controllers fight over does not keep all owners at work. */
   private static final Duration REST = Duration.ofSeconds(15);
 
+  private static final Duration LONGEST_START = Duration.ofSeconds(10);
+
+  private final Instant started = Instant.now();
   private final KubeClient kube;
   private final Log log;
   private final Consumer<Predicate<ResourceType>> onChange;
   private final Map<ResourceType, Informer<Mutator>> informers = new HashMap<>();
   private final Set<String> untold = new HashSet<>();
+  private final Map<ResourceType, Changes> changes = new HashMap<>();
+
+  /** By kind, a digest of the mutators that reach it. */
+  private final Map<ResourceType, String> digests = new HashMap<>();
+
+  private Set<String> beingTold = Set.of();
+  private boolean knowsPolicyKinds;
   private boolean isTelling;
   private boolean closed;
 
@@ -51,7 +65,48 @@ final class MutatorWatch implements AutoCloseable {
     this.onChange = onChange;
     watch(Query.all(WEBHOOKS, ""), Mutator::ofWebhooks);
     watch(Query.all(ResourceType.CRD, "").onlyMetadata(), Mutator::ofCrd);
-    Thread.startVirtualThread(this::watchPolicies);
+    Thread.startVirtualThread(() -> {
+      watchPolicies();
+      synchronized (this) {
+        knowsPolicyKinds = true;
+      }
+    });
+  }
+
+  /**
+   * A digest of the mutators that reach some kinds. It is empty until all are listed, and while
+   * owners have yet to hear of a change that reaches those kinds.
+   */
+  synchronized Optional<String> digestOf(Set<ResourceType> kinds) {
+    if (!isListed()
+        || kinds.stream()
+            .anyMatch(kind -> Mutator.reaches(untold, kind) || Mutator.reaches(beingTold, kind))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        kinds.stream()
+            .map(kind -> digests.computeIfAbsent(kind, this::digestOf))
+            .sorted()
+            .collect(Collectors.joining()));
+  }
+
+  /** Whether the first lists are still worth waiting for. */
+  synchronized boolean isStarting() {
+    return !closed && !isListed() && Instant.now().isBefore(started.plus(LONGEST_START));
+  }
+
+  private boolean isListed() {
+    return !closed && knowsPolicyKinds && changes.values().stream().allMatch(each -> each.isListed);
+  }
+
+  private String digestOf(ResourceType kind) {
+    return Digests.sha256(
+        changes.values().stream()
+            .flatMap(each -> each.known.values().stream())
+            .filter(mutator -> Mutator.reaches(mutator.reach(), kind))
+            .map(mutator -> mutator.name() + " " + mutator.digest())
+            .sorted()
+            .collect(Collectors.joining("\n")));
   }
 
   /** Their version depends on the cluster's, and older clusters have none. */
@@ -79,9 +134,10 @@ final class MutatorWatch implements AutoCloseable {
   }
 
   private synchronized void watch(Query query, Function<ObjectNode, Mutator> extract) {
-    if (!closed) {
-      informers.computeIfAbsent(
-          query.type(), type -> new Informer<>(kube, query, extract, new Changes(type)));
+    if (!closed && !informers.containsKey(query.type())) {
+      Changes listener = new Changes(query.type());
+      changes.put(query.type(), listener);
+      informers.put(query.type(), new Informer<>(kube, query, extract, listener));
     }
   }
 
@@ -104,6 +160,9 @@ final class MutatorWatch implements AutoCloseable {
       Set<String> told = reach;
       Pause.take(SERVER_LAG);
       onChange.accept(type -> Mutator.reaches(told, type));
+      synchronized (this) {
+        beingTold = Set.of();
+      }
       Pause.take(REST);
     }
   }
@@ -111,6 +170,7 @@ final class MutatorWatch implements AutoCloseable {
   private synchronized Set<String> takeUntold() {
     Set<String> reach = Set.copyOf(untold);
     untold.clear();
+    beingTold = reach;
     isTelling = !reach.isEmpty();
     return reach;
   }
@@ -123,12 +183,14 @@ final class MutatorWatch implements AutoCloseable {
 
   private synchronized void giveUp(ResourceType type) {
     Objects.requireNonNull(informers.remove(type)).close();
+    changes.remove(type);
+    digests.clear();
   }
 
   private final class Changes implements Informer.Listener<Mutator> {
     private final ResourceType type;
     private final Map<String, Mutator> known = new HashMap<>();
-    private boolean isListed;
+    private volatile boolean isListed;
 
     Changes(ResourceType type) {
       this.type = type;
@@ -137,19 +199,25 @@ final class MutatorWatch implements AutoCloseable {
     /** A new CRD has no objects from before it. */
     @Override
     public void updated(Mutator now) {
-      Mutator before = known.put(now.name(), now);
-      if (before != null && !before.equals(now)) {
-        changed(before);
-        changed(now);
-      } else if (before == null && isListed && !type.equals(ResourceType.CRD)) {
-        changed(now);
+      synchronized (MutatorWatch.this) {
+        Mutator before = known.put(now.name(), now);
+        digests.clear();
+        if (before != null && !before.equals(now)) {
+          changed(before);
+          changed(now);
+        } else if (before == null && isListed && !type.equals(ResourceType.CRD)) {
+          changed(now);
+        }
       }
     }
 
     @Override
     public void removed(Mutator last) {
-      known.remove(last.name());
-      changed(last);
+      synchronized (MutatorWatch.this) {
+        known.remove(last.name());
+        digests.clear();
+        changed(last);
+      }
     }
 
     @Override

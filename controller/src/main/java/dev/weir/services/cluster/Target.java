@@ -1,12 +1,22 @@
 package dev.weir.services.cluster;
 
+import dev.weir.clients.http.Pause;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.plan.Owner;
 import dev.weir.services.runtime.ReconcileContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** Where one run applies its objects, for which owner and as whom. */
 public final class Target {
+  private static final Duration LONGEST_START = Duration.ofSeconds(10);
+  private static final Duration POLL = Duration.ofMillis(10);
+
   private final ReconcileContext run;
   private final Owner owner;
   private final KubeClient kube;
@@ -72,6 +82,41 @@ public final class Target {
    */
   public WatchedObject followUnlabelled(ObjectRef ref) {
     return following.follow(ref, "");
+  }
+
+  /** Gives the new watches of some objects, and of the mutators, time for their first lists. */
+  public void awaitWatches(List<WatchedObject> objects) {
+    Instant deadline = Instant.now().plus(LONGEST_START);
+    while ((objects.stream().anyMatch(WatchedObject::isWatchStarting)
+            || following.cluster().isListingMutators())
+        && Instant.now().isBefore(deadline)) {
+      Pause.take(POLL);
+    }
+  }
+
+  /** Whether this run is to look at every object, whatever the watches say. */
+  public boolean isAudit() {
+    return following.isAudit();
+  }
+
+  public Instant auditDue() {
+    return following.auditDue();
+  }
+
+  /** Puts this run's audit off until the time that an earlier process had set. */
+  public void postponeAudit(Instant due) {
+    following.postponeAudit(due);
+  }
+
+  /**
+   * Changes with what, beside the manifest, decides how the server takes an object of these kinds:
+   * who sends it, and the {@link Mutator}s. Empty while those are not known.
+   */
+  public Optional<String> admissionDigest(Set<ResourceType> kinds) {
+    return following
+        .cluster()
+        .mutatorDigest(kinds)
+        .map(digest -> following.identity() + " " + digest);
   }
 
   /** Stops following the objects that this run has not asked for. */

@@ -29,6 +29,7 @@ final class WatchSet implements ReconcileContext.Releasable {
   private final Waker waker;
   private final Duration auditInterval;
   private Instant auditDue = Instant.MIN;
+  private boolean audits;
 
   WatchSet(Waker waker, Duration auditInterval) {
     this.waker = waker;
@@ -45,7 +46,7 @@ final class WatchSet implements ReconcileContext.Releasable {
     used.clear();
     dropIf((_, object) -> object.isLost());
     Instant now = Instant.now();
-    boolean audits = !now.isBefore(auditDue);
+    audits = !now.isBefore(auditDue);
     if (audits) {
       // Owners that started together drift apart.
       double part = ThreadLocalRandom.current().nextDouble(0.75, 1);
@@ -55,6 +56,30 @@ final class WatchSet implements ReconcileContext.Releasable {
         .filter(object -> object.takeDoubt() || audits)
         .forEach(WatchedObject::unsettle);
     waker.wakeWithin(Duration.between(now, auditDue).plusMillis(2));
+  }
+
+  /** Whether this run is to look at every object. The first of a process is. */
+  boolean isAudit() {
+    return audits;
+  }
+
+  Instant auditDue() {
+    return auditDue;
+  }
+
+  /** Puts this run's audit off until the time that an earlier process had set. */
+  void postponeAudit(Instant due) {
+    audits = false;
+    auditDue = due;
+    waker.wakeWithin(Duration.between(Instant.now(), due).plusMillis(2));
+  }
+
+  String identity() {
+    return identity;
+  }
+
+  Cluster cluster() {
+    return Objects.requireNonNull(objects).cluster();
   }
 
   WatchedObject follow(ObjectRef ref, String selector) {

@@ -46,6 +46,17 @@ public final class WatchedObject {
     return follower.state();
   }
 
+  /** Whether its watch is about to show changes: it has neither begun to nor failed. */
+  public boolean isWatchStarting() {
+    return !isWatched() && !follower.isFailing();
+  }
+
+  /** Its state on the word of the watch alone; empty if that does not show the object. */
+  public Optional<LiveState> watchedState() {
+    follower.catchUp();
+    return Optional.of(state()).filter(state -> isWatched() && !state.isGone());
+  }
+
   /** Takes note of the answer to a request that was no dry run. */
   public void saw(JsonNode object) {
     follower.saw(object);
@@ -58,15 +69,24 @@ public final class WatchedObject {
 
   /** Declares this state, or absence, to be the right one. */
   public void settle(Optional<? extends JsonNode> object, Runnable callback) {
-    String fingerprint = object.map(live -> follower.saw(live).fingerprint()).orElse("");
+    settle(object.map(live -> follower.saw(live).fingerprint()).orElse(""), callback);
+  }
+
+  /** The same for a {@link LiveState#fingerprint}. */
+  public void settle(String fingerprint, Runnable callback) {
     synchronized (this) {
       settled = fingerprint;
       onDrift = callback;
     }
     // The watch may lag behind an absence, and its event will come.
-    if (object.isPresent()) {
+    if (!fingerprint.isEmpty()) {
       checkDrift();
     }
+  }
+
+  /** The fingerprint that was declared right, unless that has been put in doubt. */
+  public synchronized Optional<String> settledFingerprint() {
+    return Optional.ofNullable(settled).filter(_ -> !doubted.get());
   }
 
   /** Whether the object is known to be as it was settled. */

@@ -98,6 +98,15 @@ public final class Applier {
     return new ChangeSet(changes);
   }
 
+  /** Carries what this run finds over a restart, and takes over what a run before one found. */
+  public SyncDigest syncDigest(Target target, List<DesiredObject> objects, ApplyOptions choices) {
+    return new SyncDigest(
+        target,
+        objects,
+        new Verdicts(target, choices, dryRunner(target, objects, choices, false)),
+        options.overriddenManagers());
+  }
+
   /**
    * A default PriorityClass may have to have the one that it replaces deleted first. That must wait
    * until all other objects have passed their dry runs, which is in the last stage.

@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,6 +30,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -164,6 +166,52 @@ public final class Readiness {
   /** Has some objects judged again, although they have not changed. */
   public void forget(Predicate<ObjectId> objects) {
     judged.keySet().removeIf(objects);
+  }
+
+  /**
+   * A digest of the versions at which the owner's own objects were found healthy, for {@link
+   * #resume}. Empty unless all were, and will stay so while they do not change.
+   */
+  public Optional<String> digest() {
+    return digestOf(subject ->
+        Optional.ofNullable(judged.get(subject.id()))
+            .filter(last -> last.health().isCurrent() && last.health().changesAt() == null)
+            .map(Judged::version));
+  }
+
+  /**
+   * Takes over an earlier process's verdicts, if the watches show the very versions that it judged.
+   */
+  public void resume(String digest) {
+    Map<ObjectId, ResourceVersion> versions = new HashMap<>();
+    subjects.stream()
+        .filter(Subject::labelled)
+        .forEach(subject ->
+            follow(subject)
+                .flatMap(WatchedObject::watchedState)
+                .ifPresent(state -> versions.put(subject.id(), state.version())));
+    if (digestOf(subject -> Optional.ofNullable(versions.get(subject.id())))
+        .equals(Optional.of(digest))) {
+      Health healthy =
+          new Health(Health.Status.CURRENT, "it is unchanged since it was healthy", null);
+      long generation = target.run().metadata().generation();
+      versions.forEach((id, version) -> judged.put(id, new Judged(version, generation, healthy)));
+    }
+  }
+
+  private Optional<String> digestOf(Function<Subject, Optional<ResourceVersion>> versionOf) {
+    List<Subject> own = subjects.stream().filter(Subject::labelled).toList();
+    List<String> versions =
+        own.stream()
+            .flatMap(subject ->
+                versionOf
+                    .apply(subject)
+                    .map(version -> subject.id() + " " + version.text())
+                    .stream())
+            .toList();
+    return versions.size() == own.size()
+        ? Optional.of(SyncDigest.of(target.run(), versions))
+        : Optional.empty();
   }
 
   /** How things stand now. */

@@ -3,6 +3,7 @@ package dev.weir.services.deploy;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnershipIndex;
+import dev.weir.services.cluster.LiveState;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.cluster.WatchedObject;
 import dev.weir.services.desired.DesiredObject;
@@ -44,6 +45,13 @@ final class Verdicts {
     boolean wasOurs() {
       return change.action() == Change.Action.RELABELLED
           || (!change.isAnothers() && change.action() != Change.Action.SKIPPED);
+    }
+
+    /** Whether it says no more than that the object is ours and as its manifest has it. */
+    boolean isPlain() {
+      return change.action() == Change.Action.UNCHANGED
+          && isLabelled
+          && left.equals(LeftAlone.NOTHING);
     }
 
     /** Planning such an object again costs no request, so it is not followed. */
@@ -110,6 +118,42 @@ final class Verdicts {
         : verdict.digest().equals(desired.digest()) && verdict.wasOurs();
   }
 
+  boolean isEmpty() {
+    return byId.isEmpty();
+  }
+
+  /** The object, if its last look found it simply right. */
+  Optional<WatchedObject> plain(DesiredObject desired) {
+    return Optional.ofNullable(byId.get(desired.id()))
+        .filter(verdict -> verdict.isPlain() && verdict.digest().equals(desired.digest()))
+        .map(verdict -> target.follow(verdict.change().ref()));
+  }
+
+  /** Takes over the plain verdict that an earlier process reached on the object in this state. */
+  void restore(DesiredObject desired, WatchedObject object, LiveState state) {
+    Corrections corrections = new Corrections();
+    byId.put(
+        desired.id(),
+        new Verdict(
+            desired.digest(),
+            run.metadata().generation(),
+            options.drift(),
+            new Change(object.ref(), Change.Action.UNCHANGED, state.uid(), "", Optional.empty()),
+            List.of(),
+            List.of(),
+            corrections,
+            LeftAlone.NOTHING,
+            Instant.MAX,
+            true));
+    object.settle(
+        state.fingerprint(), onDrift(options.drift().forObject(desired.body()), corrections));
+  }
+
+  private Runnable onDrift(DriftMode mode, Corrections corrections) {
+    Waker waker = run.waker();
+    return mode == DriftMode.INTERVAL ? () -> {} : () -> corrections.heal(waker);
+  }
+
   /** Takes the end of a look, and has drift call the owner back. */
   void remember(ApplyTask task, Change change) {
     Verdict before = byId.get(task.desired().id());
@@ -144,12 +188,8 @@ final class Verdicts {
             task.plan().left(),
             dueOf(task, before),
             isLabelled));
-    Waker waker = run.waker();
     if (change.live().isPresent() || change.action() != Change.Action.SKIPPED) {
-      follow(change.ref(), isLabelled)
-          .settle(
-              change.live(),
-              task.mode() == DriftMode.INTERVAL ? () -> {} : () -> corrections.heal(waker));
+      follow(change.ref(), isLabelled).settle(change.live(), onDrift(task.mode(), corrections));
     }
   }
 

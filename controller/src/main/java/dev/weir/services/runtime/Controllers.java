@@ -20,9 +20,12 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 
 /** All the controllers of a process, and what they share. */
 public final class Controllers implements AutoCloseable {
+  private static final Duration LAST_EVENTS = Duration.ofSeconds(3);
+
   private final KubeClient kube;
   private final Settings settings;
   private final Log log;
@@ -35,6 +38,8 @@ public final class Controllers implements AutoCloseable {
   private final List<Controller<?>> controllers = new CopyOnWriteArrayList<>();
   private final List<Runnable> atStart = new CopyOnWriteArrayList<>();
   private final MemoryBudget memory = MemoryBudget.ofHeap();
+  private final Rush rush =
+      new Rush(() -> controllers.stream().anyMatch(controller -> controller.queue().hasLine()));
   private final RevisionLag revisionLag;
   private volatile boolean started;
   private volatile Runnable onRestore = () -> {};
@@ -44,7 +49,7 @@ public final class Controllers implements AutoCloseable {
     this.settings = settings;
     this.log = log;
     this.metrics = metrics;
-    this.events = new Events(kube, log);
+    this.events = new Events(kube, log, rush);
     this.configs = new Configs(kube, settings, this::noticeRestore);
     this.revisionLag = new RevisionLag(metrics.registry(), this::answersFor);
     new ObjectMetrics(this::visitOwnObjects).register(metrics.registry());
@@ -121,9 +126,12 @@ public final class Controllers implements AutoCloseable {
   /** Begins no further run, and gives those at work some time to end. */
   public void drain(Duration atMost) {
     controllers.forEach(controller -> controller.queue().close());
+    await(atMost, () -> controllers.stream().allMatch(controller -> controller.queue().isIdle()));
+  }
+
+  private static void await(Duration atMost, BooleanSupplier isDone) {
     Instant deadline = Instant.now().plus(atMost);
-    while (Instant.now().isBefore(deadline)
-        && !controllers.stream().allMatch(controller -> controller.queue().isIdle())) {
+    while (Instant.now().isBefore(deadline) && !isDone.getAsBoolean()) {
       LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
     }
   }
@@ -201,6 +209,10 @@ public final class Controllers implements AutoCloseable {
     return clock;
   }
 
+  Rush rush() {
+    return rush;
+  }
+
   Configs configs() {
     return configs;
   }
@@ -210,5 +222,6 @@ public final class Controllers implements AutoCloseable {
     started = false;
     controllers.forEach(controller -> controller.queue().close());
     stores.values().forEach(Store::close);
+    await(LAST_EVENTS, events::isIdle);
   }
 }

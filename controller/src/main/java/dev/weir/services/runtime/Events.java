@@ -22,10 +22,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
-/** Stores events as core Events and hands them to subscribers, never slowing a run. */
+/**
+ * Stores events as core Events and hands them to subscribers, never slowing a run. While runs wait
+ * in line, the API server is better spent on them, so Normal events are stored a little later.
+ */
 public final class Events {
   private static final int BACKLOG = 20_000;
   private static final int WRITERS = 4;
+  private static final Duration POLL = Duration.ofMillis(100);
   private static final int LONGEST_MESSAGE = 32768;
 
   /** A repeat of a stored event raises its count instead of adding another. */
@@ -33,13 +37,20 @@ public final class Events {
 
   private final KubeClient kube;
   private final Log log;
+  private final Rush rush;
+
+  /** Emitted and not yet stored. */
+  private final AtomicInteger unstored = new AtomicInteger();
+
+  private volatile Instant lastWarning = Instant.MIN;
   private final BlockingQueue<Event> backlog = new LinkedBlockingQueue<>(BACKLOG);
   private final List<Consumer<Event>> subscribers = new CopyOnWriteArrayList<>();
   private final AtomicLong lastSuffix = new AtomicLong();
   private final Cache<String, Repeat> recent =
       Caffeine.newBuilder().maximumSize(4096).expireAfterWrite(Duration.ofMinutes(30)).build();
 
-  Events(KubeClient kube, Log log) {
+  Events(KubeClient kube, Log log, Rush rush) {
+    this.rush = rush;
     this.kube = kube;
     this.log = log;
     for (int i = 0; i < WRITERS; i++) {
@@ -53,24 +64,49 @@ public final class Events {
   }
 
   public void emit(Event event) {
-    if (event.severity() != Event.Severity.UNSTORED && !backlog.offer(event)) {
-      log.debug("the backlog of events is full; dropped one of " + Key.of(event.object()));
+    if (event.severity() == Event.Severity.ERROR) {
+      lastWarning = event.time();
+    }
+    if (event.severity() != Event.Severity.UNSTORED) {
+      unstored.incrementAndGet();
+      if (!backlog.offer(event)) {
+        unstored.decrementAndGet();
+        log.debug("the backlog of events is full; dropped one of " + Key.of(event.object()));
+      }
     }
     if (event.severity() != Event.Severity.TRACE) {
       subscribers.forEach(subscriber -> subscriber.accept(event));
     }
   }
 
+  boolean isIdle() {
+    return unstored.get() == 0;
+  }
+
   private void drain() {
     while (true) {
       try {
-        store(backlog.take());
+        storeInTurn(backlog.take());
       } catch (InterruptedException _) {
         return;
-      } catch (WeirException e) {
-        // Usual while a namespace is being deleted, and the run's log has the same text.
-        log.debug("cannot store an event: " + e.getMessage());
       }
+    }
+  }
+
+  /** A warning does not wait, and so neither do the events before it. */
+  private void storeInTurn(Event event) throws InterruptedException {
+    while (rush.holdsBack(event.time())
+        && lastWarning.isBefore(event.time())
+        && backlog.size() < BACKLOG / 2) {
+      Thread.sleep(POLL);
+    }
+    try {
+      store(event);
+    } catch (WeirException e) {
+      // Usual while a namespace is being deleted, and the run's log has the same text.
+      log.debug("cannot store an event: " + e.getMessage());
+    } finally {
+      unstored.decrementAndGet();
     }
   }
 

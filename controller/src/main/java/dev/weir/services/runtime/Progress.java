@@ -2,6 +2,7 @@ package dev.weir.services.runtime;
 
 import dev.weir.values.fault.WeirException;
 import java.time.Duration;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,11 +14,14 @@ final class Progress {
 
   private @Nullable Runnable pending;
 
-  synchronized void showSoon(Runnable write) {
+  synchronized void showSoon(Runnable write, Rush rush) {
     pending = write;
+    Instant since = Instant.now();
     Thread.startVirtualThread(() -> {
       try {
-        Thread.sleep(DELAY);
+        do {
+          Thread.sleep(DELAY);
+        } while (isPending(write) && rush.holdsBack(since));
         show(write);
       } catch (InterruptedException | WeirException _) {
         // The run's own next write meets the same fault, and reports it.
@@ -30,8 +34,12 @@ final class Progress {
     pending = null;
   }
 
+  private synchronized boolean isPending(Runnable write) {
+    return write.equals(pending);
+  }
+
   private synchronized void show(Runnable write) {
-    if (write.equals(pending)) {
+    if (isPending(write)) {
       pending = null;
       write.run();
     }

@@ -165,7 +165,7 @@ public final class ReconcileContext {
   public void showProgress() {
     if (!isDryRun()) {
       Status draft = status.copy();
-      progress.showSoon(() -> controller.publish(metadata, draft));
+      progress.showSoon(() -> controller.publish(metadata, draft), shared.rush());
     }
   }
 

@@ -221,6 +221,11 @@ final class WorkQueue {
     return atWork.isEmpty() && heldUp.isEmpty();
   }
 
+  /** Whether runs wait because all workers are taken. */
+  synchronized boolean hasLine() {
+    return open && depth() > 0;
+  }
+
   synchronized int depth() {
     return urgentLine.size() + routineLine.size();
   }

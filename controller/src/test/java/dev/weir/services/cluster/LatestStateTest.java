@@ -29,7 +29,8 @@ class LatestStateTest {
     for (String item : news.split(" ", -1)) {
       String[] parts = item.split(":", -1);
       LiveState state =
-          new LiveState(ID, new ResourceVersion(parts[1]), parts[0].equals("gone") ? "" : parts[1]);
+          new LiveState(
+              ID, "", new ResourceVersion(parts[1]), parts[0].equals("gone") ? "" : parts[1]);
       if (parts[0].equals("answer")) {
         latest.offerAnswer(state);
       } else {
