@@ -92,30 +92,6 @@ final class Tenants {
                     service: {name: "${APP}", port: {name: http}}
       """;
 
-  private static final String DECLARATION =
-      """
-      apiVersion: source.toolkit.fluxcd.io/v1
-      kind: OCIRepository
-      metadata: {name: %1$s}
-      spec: {interval: 1h, insecure: true, url: "%2$s", ref: {tag: latest}}
-      ---
-      apiVersion: kustomize.toolkit.fluxcd.io/v1
-      kind: Kustomization
-      metadata: {name: %1$s}
-      spec:
-        interval: 1h
-        retryInterval: 2m
-        timeout: 10m
-        path: /
-        prune: true
-        wait: true
-        sourceRef: {kind: OCIRepository, name: %1$s}
-        serviceAccountName: tenant
-        targetNamespace: %3$s
-        postBuild:
-          substitute: {APP: %1$s, REPLICAS: "0", CPU: 100m}
-      """;
-
   private Tenants() {}
 
   /** For half as many apps as the user chose. */
@@ -127,7 +103,7 @@ final class Tenants {
     arena.kube().apply(Fleet.NAMESPACE, TENANT);
     List<ObjectNode> declarations =
         fleet.names().stream()
-            .map(app -> DECLARATION.formatted(app, registry.url("bench/app"), Fleet.NAMESPACE))
+            .map(app -> declarationOf(app, registry.url("bench/app")))
             .flatMap(yaml -> Json.documents(yaml).stream())
             .toList();
     arena.record(
@@ -144,5 +120,31 @@ final class Tenants {
                       && state.at("/status/inventory/entries").size() == 4);
         }));
     fleet.verify(arena.kube());
+  }
+
+  private static String declarationOf(String app, String url) {
+    return """
+    apiVersion: source.toolkit.fluxcd.io/v1
+    kind: OCIRepository
+    metadata: {name: %1$s}
+    spec: {interval: 1h, insecure: true, url: "%2$s", ref: {tag: latest}}
+    ---
+    apiVersion: kustomize.toolkit.fluxcd.io/v1
+    kind: Kustomization
+    metadata: {name: %1$s}
+    spec:
+      interval: 1h
+      retryInterval: 2m
+      timeout: 10m
+      path: /
+      prune: true
+      wait: true
+      sourceRef: {kind: OCIRepository, name: %1$s}
+      serviceAccountName: tenant
+      targetNamespace: %3$s
+      postBuild:
+        substitute: {APP: %1$s, REPLICAS: "0", CPU: 100m}
+    """
+        .formatted(app, url, Fleet.NAMESPACE);
   }
 }
