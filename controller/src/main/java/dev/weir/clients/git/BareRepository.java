@@ -5,15 +5,23 @@ import dev.weir.values.fault.Limits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ref.Cleaner;
+import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashSet;
+import java.util.Objects;
 import java.util.SequencedSet;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.eclipse.jgit.internal.storage.file.FileRepository;
+import org.eclipse.jgit.lib.AnyObjectId;
+import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectIdOwnerMap;
 import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.ObjectLoader;
+import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
 import org.eclipse.jgit.transport.PackParser;
@@ -29,11 +37,15 @@ final class BareRepository {
   private static final int MOST_PACKS = 100;
   private static final int REPLACEMENTS_PER_COLLECTION = 8;
   private static final AtomicInteger REPLACED = new AtomicInteger();
+  private static final WeakReference<ObjectReader> NO_READER = new WeakReference<>(null);
 
   private final Path folder;
   private final Limits limits;
   private final Repository git;
   private final SequencedSet<ObjectId> complete = new LinkedHashSet<>();
+  private final ObjectIdOwnerMap<SizedBlob> blobs = new ObjectIdOwnerMap<>();
+  private final AtomicReference<WeakReference<ObjectReader>> spareReader =
+      new AtomicReference<>(NO_READER);
   private int packs;
   private long bytes;
   private volatile boolean damaged;
@@ -52,6 +64,29 @@ final class BareRepository {
 
   Repository git() {
     return git;
+  }
+
+  /**
+   * Opens a blob, with the last call's reader if that is free. A reader remembers the bases of
+   * deltas, which files that are read in a row share. It is held weakly, so an idle repository
+   * keeps none of that in memory.
+   */
+  ObjectLoader open(AnyObjectId blob) throws IOException {
+    WeakReference<ObjectReader> spare = Objects.requireNonNull(spareReader.getAndSet(NO_READER));
+    ObjectReader reader = Objects.requireNonNullElseGet(spare.get(), git::newObjectReader);
+    ObjectLoader loader = reader.open(blob, Constants.OBJ_BLOB);
+    spareReader.set(new WeakReference<>(reader));
+    return loader;
+  }
+
+  /** A blob with its size, which is read from its pack once: most blobs are in many commits. */
+  SizedBlob blob(AnyObjectId id, ObjectReader reader) throws IOException {
+    synchronized (blobs) {
+      SizedBlob known = blobs.get(id);
+      return known != null
+          ? known
+          : blobs.addIfAbsent(new SizedBlob(id, reader.getObjectSize(id, Constants.OBJ_BLOB)));
+    }
   }
 
   /** The tips that were fetched whole, oldest first. */
@@ -91,6 +126,15 @@ final class BareRepository {
       FileUtils.delete(folder.toFile(), FileUtils.RECURSIVE | FileUtils.SKIP_MISSING);
     } catch (IOException _) {
       // What is left goes at the next start.
+    }
+  }
+
+  static final class SizedBlob extends ObjectIdOwnerMap.Entry {
+    final long size;
+
+    private SizedBlob(AnyObjectId id, long size) {
+      super(id);
+      this.size = size;
     }
   }
 

@@ -17,7 +17,6 @@ import java.util.TreeMap;
 import org.eclipse.jgit.errors.ConfigInvalidException;
 import org.eclipse.jgit.lib.BlobBasedConfig;
 import org.eclipse.jgit.lib.Config;
-import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.treewalk.TreeWalk;
@@ -114,10 +113,12 @@ final class Checkout {
     }
     int mode = walk.getRawMode(0);
     ObjectId id = walk.getObjectId(0);
-    long size =
-        GitModes.isFileOrLink(mode)
-            ? walk.getObjectReader().getObjectSize(id, Constants.OBJ_BLOB)
-            : 0;
+    long size = 0;
+    if (GitModes.isFileOrLink(mode)) {
+      BareRepository.SizedBlob sized = commit.repository().blob(id, walk.getObjectReader());
+      id = sized;
+      size = sized.size;
+    }
     if (sparse.isAskedFor(path)) {
       bytes += size;
       limits.check(Limit.UNPACKED_BYTES, bytes, commit);

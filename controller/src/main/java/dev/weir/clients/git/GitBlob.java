@@ -7,7 +7,6 @@ import dev.weir.values.tree.Blob;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ref.Reference;
-import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectLoader;
 
@@ -53,7 +52,7 @@ record GitBlob(
 
   private ObjectLoader open() throws IOException {
     try {
-      return repository.git().open(object, Constants.OBJ_BLOB);
+      return repository.open(object);
     } catch (IOException e) {
       repository.markDamaged();
       throw e;

@@ -35,6 +35,7 @@ final class SparsePaths {
   }
 
   private final List<String> directories;
+  private final boolean takesAll;
   private final Limits limits;
   private final NavigableSet<String> targets = new TreeSet<>();
   private final Map<String, Limit> givenUp = new HashMap<>();
@@ -48,6 +49,7 @@ final class SparsePaths {
   /** No directories means all. */
   SparsePaths(List<String> directories, Limits limits) {
     this.directories = directories.isEmpty() ? List.of("") : directories;
+    this.takesAll = this.directories.contains("");
     this.limits = limits;
   }
 
@@ -60,7 +62,8 @@ final class SparsePaths {
 
   /** Whether a path is in one of the directories, or on the way to one. */
   boolean isAskedFor(String path) {
-    return directories.stream().anyMatch(directory -> TreePath.overlap(path, directory));
+    return takesAll
+        || directories.stream().anyMatch(directory -> TreePath.overlap(path, directory));
   }
 
   boolean isWanted(String path) {
@@ -110,7 +113,7 @@ final class SparsePaths {
   boolean wantTargetsOf(Map<String, Blob> files) {
     List<String> more =
         files.entrySet().stream()
-            .filter(file -> isWanted(file.getKey()))
+            .filter(file -> file.getValue() instanceof SymbolicLink && isWanted(file.getKey()))
             .flatMap(file -> missingTarget(file.getKey(), file.getValue()).stream())
             .filter(target -> !givenUp.containsKey(target))
             .toList();

@@ -20,6 +20,9 @@ public final class Glob {
   }
 
   public static boolean matches(String pattern, String name) {
+    if (endsOtherwise(pattern, name)) {
+      return false;
+    }
     int p = 0;
     int n = 0;
     int afterStar = NO_MATCH;
@@ -47,6 +50,15 @@ public final class Glob {
       p++;
     }
     return p == pattern.length();
+  }
+
+  /** A pattern that ends in a plain character matches only names that end in the same. */
+  private static boolean endsOtherwise(String pattern, String name) {
+    if (pattern.isEmpty() || name.isEmpty()) {
+      return false;
+    }
+    char last = pattern.charAt(pattern.length() - 1);
+    return last != name.charAt(name.length() - 1) && last != '*' && last != '?' && last != ']';
   }
 
   /** Where the pattern goes on if its element at {@code p} takes the character. */

@@ -151,9 +151,9 @@ public final class IgnoreRules {
     if (tree instanceof Links links) {
       return links.without(this);
     }
-    Map<String, Blob> kept = new HashMap<>(tree.filesUnder(""));
-    kept.entrySet().removeIf(file -> leavesOut(file.getKey(), file.getValue()));
-    return new MemoryTree(kept);
+    Map<String, Blob> kept = new HashMap<>(MemoryTree.filesOf(tree));
+    boolean changed = kept.entrySet().removeIf(file -> leavesOut(file.getKey(), file.getValue()));
+    return !changed && tree instanceof MemoryTree ? tree : new MemoryTree(kept);
   }
 
   private record Rule(

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds where the symbolic links among a source's files end. */
 final class LinkResolver {
@@ -13,24 +14,31 @@ final class LinkResolver {
   private static final int MOST_HOPS = 40;
 
   private final Map<String, Blob> written;
-  private final Tree index;
+  private @Nullable Tree index;
 
   LinkResolver(Map<String, Blob> written) {
     this.written = written;
-    this.index = new MemoryTree(written);
+  }
+
+  /** It is made only once a link is followed, since it takes long for a large source. */
+  private Tree index() {
+    if (index == null) {
+      index = new MemoryTree(written);
+    }
+    return index;
   }
 
   List<Tree.Entry> list(String folder) {
-    return index.list(folder).orElse(List.of());
+    return index().list(folder).orElse(List.of());
   }
 
   /** The file at a path or at the end of its link, or else a {@link BrokenLink}; not a folder. */
   Optional<Blob> file(String path) {
     if (!(written.get(path) instanceof SymbolicLink link)) {
-      return index.file(path);
+      return Optional.ofNullable(written.get(path));
     }
     try {
-      return index.file(realPath(path));
+      return index().file(realPath(path));
     } catch (DeadEnd e) {
       return Optional.of(e.of(path, link));
     }
@@ -56,7 +64,7 @@ final class LinkResolver {
         namesIn(step.target()).reversed().forEach(ahead::push);
       } else if (written.get(next) instanceof BrokenLink step) {
         throw new DeadEnd("leads to " + step.problem().split("; correct", 2)[0], step.external());
-      } else if (index.isDirectory(next) || (ahead.isEmpty() && written.containsKey(next))) {
+      } else if (index().isDirectory(next) || (ahead.isEmpty() && written.containsKey(next))) {
         at = next;
       } else {
         throw new DeadEnd("leads nowhere, as the source has no \"" + next + "\"", false);

@@ -2,6 +2,7 @@ package dev.weir.values.tree;
 
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ public final class Links implements Tree {
   private @Nullable Tree followed;
 
   private Links(Map<String, Blob> written, List<String> folders, Limits limits) {
-    this.written = Map.copyOf(written);
+    this.written = Collections.unmodifiableMap(new HashMap<>(written));
     this.folders = folders;
     this.limits = limits;
   }
@@ -49,14 +50,14 @@ public final class Links implements Tree {
     if (folders.isEmpty()) {
       return tree;
     }
-    Map<String, Blob> all = tree instanceof Links links ? links.written : tree.filesUnder("");
+    Map<String, Blob> all = tree instanceof Links links ? links.written : MemoryTree.filesOf(tree);
     return new Links(all, folders.stream().map(TreePath::confine).toList(), limits);
   }
 
   /** The files and links that a tree shows, before any link is followed. */
   public static Map<String, Blob> asWritten(Tree tree) {
     if (!(tree instanceof Links links)) {
-      return new HashMap<>(tree.filesUnder(""));
+      return new HashMap<>(MemoryTree.filesOf(tree));
     }
     Map<String, Blob> files = new HashMap<>(links.written);
     files.entrySet().removeIf(file -> !shows(links.folders, file.getKey(), file.getValue()));

@@ -31,7 +31,9 @@ public final class TreePath {
 
   /** Whether a path is the directory or lies below it. */
   public static boolean isWithin(String path, String directory) {
-    return directory.isEmpty() || (path + "/").startsWith(directory + "/");
+    return directory.isEmpty()
+        || (path.startsWith(directory)
+            && (path.length() == directory.length() || path.charAt(directory.length()) == '/'));
   }
 
   /** Whether two paths are the same, or one lies below the other. */
@@ -48,6 +50,9 @@ public final class TreePath {
   }
 
   private static Optional<String> walk(String path, boolean stopAtRoot) {
+    if (isPlainlyClean(path)) {
+      return Optional.of(path);
+    }
     Deque<String> names = new ArrayDeque<>();
     for (String name : path.split("/", -1)) {
       if (name.equals("..")) {
@@ -59,6 +64,19 @@ public final class TreePath {
       }
     }
     return Optional.of(String.join("/", names));
+  }
+
+  /** Whether no name is empty or starts with a dot, as in nearly every path of a source. */
+  private static boolean isPlainlyClean(String path) {
+    char before = '/';
+    for (int i = 0; i < path.length(); i++) {
+      char next = path.charAt(i);
+      if (before == '/' && (next == '/' || next == '.')) {
+        return false;
+      }
+      before = next;
+    }
+    return before != '/';
   }
 
   private static int compareCodePoints(String a, String b) {
