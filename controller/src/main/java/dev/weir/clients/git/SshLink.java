@@ -68,7 +68,7 @@ final class SshLink extends SshSessionFactory implements Link {
         new SshdSessionFactoryBuilder()
             .setHomeDirectory(NOWHERE)
             .setSshDirectory(NOWHERE)
-            .setConfigStoreFactory((_, _, _) -> null)
+            .setConfigStoreFactory((_, _, _) -> new SshAlgorithms())
             .setConnectorFactory(null)
             .setPreferredAuthentications("publickey")
             .setDefaultKeysProvider(_ -> keys)
