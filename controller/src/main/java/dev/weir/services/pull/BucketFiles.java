@@ -35,7 +35,9 @@ import org.jspecify.annotations.Nullable;
 /** The objects that a Bucket selects at this moment, sorted by key. */
 public record BucketFiles(S3Bucket bucket, List<S3Bucket.Entry> entries, Limits limits) {
   private static final String RULES = ".sourceignore";
-  private static final int DOWNLOADS_AT_ONCE = 16;
+  private static final int FEWEST_AT_ONCE = 16;
+  private static final int MOST_AT_ONCE = 100;
+  private static final long BYTES_AT_ONCE = 16 << 20;
 
   /** What the spec asks for that Weir cannot do, if anything. */
   public static Optional<String> unsupported(BucketSpec spec) {
@@ -130,13 +132,22 @@ public record BucketFiles(S3Bucket bucket, List<S3Bucket.Entry> entries, Limits 
         entries.stream()
             .gather(
                 Gatherers.mapConcurrent(
-                    DOWNLOADS_AT_ONCE,
+                    downloadsAtOnce(),
                     entry ->
                         Map.entry(
                             pathOf(entry),
                             Objects.requireNonNullElseGet(
                                 atHand.get(entry), () -> Blob.of(bucket.read(entry))))))
             .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+  }
+
+  /**
+   * Small objects cost little but round trips, so as many are asked for at once as in Flux. An
+   * object takes twice its size while it is read, so large ones come fewer at a time.
+   */
+  private int downloadsAtOnce() {
+    long largest = entries.stream().mapToLong(S3Bucket.Entry::size).max().orElse(0);
+    return Math.clamp(BYTES_AT_ONCE / Math.max(1, largest), FEWEST_AT_ONCE, MOST_AT_ONCE);
   }
 
   public static String pathOf(S3Bucket.Entry entry) {
