@@ -14,7 +14,6 @@ import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Blob;
-import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
 import java.util.HashMap;
 import java.util.List;
@@ -103,8 +102,7 @@ final class BucketReconciler extends SourceReconciler<Bucket> {
               return files.download(atHand);
             });
     String file = revision.replace("sha256:", "") + ".tar.gz";
-    run.store((store, directory) ->
-        store.put(directory, file, revision, Map.of(), out -> Tarballs.write(tree, out)));
+    run.store((store, directory) -> store.putTarball(directory, file, revision, Map.of(), tree));
   }
 
   /** After a status that could not be written, the artifact in service is of another revision. */

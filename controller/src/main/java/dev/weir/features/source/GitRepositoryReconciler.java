@@ -21,6 +21,7 @@ import dev.weir.services.runtime.Status;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.IgnoreRules;
+import dev.weir.values.tree.PiecedTarball;
 import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
 import java.util.Objects;
@@ -99,7 +100,9 @@ final class GitRepositoryReconciler extends SourceReconciler<GitRepository> {
     Tree files = past.filesOf(repository, commit, run.run());
     if (!repository.status().observedInclude().isEmpty()) {
       // The included repositories' own rules and includes are known only as they are now.
-      Rebuild.requireMatch(recorded, out -> Tarballs.write(files, out));
+      // An earlier Weir, which wrote every tarball in one piece, may have recorded the digest.
+      Rebuild.requireMatch(
+          recorded, out -> PiecedTarball.write(files, out), out -> Tarballs.write(files, out));
     }
     run.store((store, directory) ->
         store.putTree(directory, commit.sha() + ".tar.gz", recorded.revision(), files));

@@ -15,6 +15,7 @@ import dev.weir.clients.oci.OciName;
 import dev.weir.clients.oci.Registry;
 import dev.weir.clients.oci.RegistryAccess;
 import dev.weir.services.artifact.ArtifactStore;
+import dev.weir.services.artifact.EqualArtifacts;
 import dev.weir.services.pull.OciArtifact;
 import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.Outcome;
@@ -22,7 +23,6 @@ import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.verify.Cosign;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
-import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +35,7 @@ final class OciRepositoryReconciler extends SourceReconciler<OCIRepository> {
   private static final String PULL_FAILED = "OCIArtifactPullFailed";
   private static final String LAYER_FAILED = "OCIArtifactLayerOperationFailed";
 
+  private final EqualArtifacts pulled;
   private final OciClient oci;
   private final Cosign cosign;
   private final PastRevisions past;
@@ -43,6 +44,7 @@ final class OciRepositoryReconciler extends SourceReconciler<OCIRepository> {
   OciRepositoryReconciler(
       ArtifactStore store, OciClient oci, Cosign cosign, PastRevisions past, Limits limits) {
     super(store);
+    this.pulled = new EqualArtifacts(store);
     this.oci = oci;
     this.cosign = cosign;
     this.past = past;
@@ -115,31 +117,43 @@ final class OciRepositoryReconciler extends SourceReconciler<OCIRepository> {
         });
   }
 
+  /**
+   * Copies what another OCIRepository has made of the same manifest, if it had the same credentials
+   * and rules. Each still asks the registry for the digest, and checks signatures.
+   */
   private void pull(OciArtifact artifact, SourceRun run) {
-    OciManifest manifest = run.during(Stage.FETCH, PULL_FAILED, artifact::manifest);
-    ArtifactStore.Content content;
-    if (artifact.isCopied()) {
-      content = out -> run.during(Stage.FETCH, LAYER_FAILED, () -> artifact.copy(manifest, out));
+    Optional<Artifact> copy =
+        pulled.copy(artifact.contentKey(), SourceRun.directoryOf(run.run()), artifact.revision());
+    if (copy.isPresent()) {
+      run.store((_, _) -> copy.get());
     } else {
-      Tree files =
-          run.during(
-              Stage.FETCH,
-              LAYER_FAILED,
-              () ->
-                  run.run()
-                      .memoryBudget()
-                      .admit(
-                          "the layer of OCIRepository/" + run.run().key(),
-                          () -> artifact.files(manifest, limits)));
-      content = out -> Tarballs.write(files, out);
+      download(artifact, run);
     }
+    pulled.offer(artifact.contentKey(), run.current().orElseThrow());
+  }
+
+  private void download(OciArtifact artifact, SourceRun run) {
+    OciManifest manifest = run.during(Stage.FETCH, PULL_FAILED, artifact::manifest);
+    String file = artifact.digest() + ".tar.gz";
+    if (artifact.isCopied()) {
+      ArtifactStore.Content layer =
+          out -> run.during(Stage.FETCH, LAYER_FAILED, () -> artifact.copy(manifest, out));
+      run.store((store, directory) ->
+          store.put(directory, file, artifact.revision(), manifest.annotations(), layer));
+      return;
+    }
+    Tree files =
+        run.during(
+            Stage.FETCH,
+            LAYER_FAILED,
+            () ->
+                run.run()
+                    .memoryBudget()
+                    .admit(
+                        "the layer of OCIRepository/" + run.run().key(),
+                        () -> artifact.files(manifest, limits)));
     run.store((store, directory) ->
-        store.put(
-            directory,
-            artifact.digest() + ".tar.gz",
-            artifact.revision(),
-            manifest.annotations(),
-            content));
+        store.putTarball(directory, file, artifact.revision(), manifest.annotations(), files));
   }
 
   static RegistryAccess accessOf(OCIRepositorySpec spec, ReconcileContext run) {

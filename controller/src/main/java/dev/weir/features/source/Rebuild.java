@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
+import java.util.stream.Stream;
 
 /**
  * The rules for making a lost artifact again while its source is suspended.
@@ -56,15 +57,20 @@ final class Rebuild {
         .isPresent();
   }
 
-  static void requireMatch(Artifact recorded, ArtifactStore.Content content) {
+  /** Fails unless one of the forms of the content has the recorded digest. */
+  static void requireMatch(Artifact recorded, ArtifactStore.Content... forms) {
+    if (Stream.of(forms).map(Rebuild::digestOf).noneMatch(recorded.digest()::equals)) {
+      throw new WeirException("what can be made now does not have the recorded digest");
+    }
+  }
+
+  private static String digestOf(ArtifactStore.Content content) {
     MessageDigest hash = Digests.newSha256();
     try {
       content.writeTo(new DigestOutputStream(OutputStream.nullOutputStream(), hash));
     } catch (IOException e) {
       throw new WeirException("cannot read the files: " + WeirException.messageOf(e), e);
     }
-    if (!recorded.digest().equals("sha256:" + HexFormat.of().formatHex(hash.digest()))) {
-      throw new WeirException("what can be made now does not have the recorded digest");
-    }
+    return "sha256:" + HexFormat.of().formatHex(hash.digest());
   }
 }

@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.api.source.Artifact;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Digests;
-import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
 import java.io.IOException;
@@ -57,6 +56,7 @@ public final class ArtifactStore {
   private final Retention retention;
   private final Map<Path, Seal> seals = new ConcurrentHashMap<>();
   private final Map<String, Produced> producedByDirectory = new ConcurrentHashMap<>();
+  private final LastTarballs tarballs;
   private final Map<String, View> viewByDirectory = new ConcurrentHashMap<>();
   private final Map<String, Runnable> rebuilders = new ConcurrentHashMap<>();
   private final Cache<String, Tree> equalTrees = Caffeine.newBuilder().weakValues().build();
@@ -66,13 +66,14 @@ public final class ArtifactStore {
    */
   public ArtifactStore(Path root, String address, Retention retention) {
     this.root = root.toAbsolutePath();
+    this.tarballs = new LastTarballs(this.root);
     this.address = address;
     this.retention = retention;
   }
 
   /** Stores a tree as a tarball, and keeps the tree itself for consumers in this process. */
   public Artifact putTree(ArtifactDirectory directory, String file, String revision, Tree tree) {
-    Artifact artifact = put(directory, file, revision, Map.of(), out -> Tarballs.write(tree, out));
+    Artifact artifact = putTarball(directory, file, revision, Map.of(), tree);
     Produced last = producedByDirectory.get(directory.path());
     if (last != null && last.digest().equals(artifact.digest())) {
       // The old tree may read from a repository that was lost with the file.
@@ -81,6 +82,17 @@ public final class ArtifactStore {
     Tree shared = equalTrees.get(artifact.digest(), _ -> tree);
     producedByDirectory.put(directory.path(), new Produced(artifact.digest(), shared));
     return artifact;
+  }
+
+  /** Stores a tree as a tarball. What it shares with the directory's last is copied from that. */
+  public Artifact putTarball(
+      ArtifactDirectory directory,
+      String file,
+      String revision,
+      Map<String, String> metadata,
+      Tree tree) {
+    return tarballs.write(
+        directory, tree, content -> put(directory, file, revision, metadata, content));
   }
 
   /** Puts a tree in service with no file, under a revision that is its digest. */
@@ -225,6 +237,7 @@ public final class ArtifactStore {
   public void remove(ArtifactDirectory directory) {
     rebuilders.remove(directory.path());
     producedByDirectory.remove(directory.path());
+    tarballs.forget(directory);
     viewByDirectory.remove(directory.path());
     Path folder = root.resolve(directory.path());
     try {

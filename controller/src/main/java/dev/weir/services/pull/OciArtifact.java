@@ -17,6 +17,7 @@ import dev.weir.values.tree.IgnoreRules;
 import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -87,6 +88,11 @@ public record OciArtifact(
 
   public String revision() {
     return tag.isEmpty() ? digest : tag + "@" + digest;
+  }
+
+  /** Equal where the same files are had with the same rights: a key for caches. */
+  public Object contentKey() {
+    return Arrays.asList(registry.identity(), digest, selector, ignore);
   }
 
   public OciManifest manifest() {

@@ -210,61 +210,25 @@ public final class Tarballs {
     return out.toByteArray();
   }
 
-  /** Writes a tree and closes the stream. Equal trees give equal bytes. */
+  /**
+   * Writes a tree and closes the stream. Equal trees give equal bytes, and must go on doing so in
+   * later versions: a generated artifact's revision is their digest.
+   */
   public static void write(Tree tree, OutputStream out) throws IOException {
+    write(TarEntry.allOf(tree), out);
+  }
+
+  static void write(List<TarEntry> entries, OutputStream out) throws IOException {
     GzipParameters gzip = new GzipParameters();
     // Every commit waits for its tarball, which rarely leaves the pod.
     gzip.setCompressionLevel(Deflater.BEST_SPEED);
     gzip.setBufferSize(BUFFER);
     try (TarArchiveOutputStream tar =
-        new TarArchiveOutputStream(
-            new BufferedOutputStream(new GzipCompressorOutputStream(out, gzip), BUFFER),
-            UTF_8.name())) {
-      tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
-      tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_POSIX);
-      writeDirectory(tree, "", tar);
-    }
-  }
-
-  private static void writeDirectory(Tree tree, String directory, TarArchiveOutputStream tar)
-      throws IOException {
-    tar.putArchiveEntry(directoryHeader(directory));
-    tar.closeArchiveEntry();
-    for (Tree.Entry entry : tree.list(directory).orElse(List.of())) {
-      String path = TreePath.join(directory, entry.name());
-      if (entry.directory()) {
-        writeDirectory(tree, path, tar);
-        continue;
-      }
-      Blob blob = tree.file(path).orElse(null);
-      if (blob instanceof BrokenLink link) {
-        TarArchiveEntry note = directoryHeader(directory);
-        LinkNotes.add(note, entry.name(), link);
-        tar.putArchiveEntry(note);
-        tar.closeArchiveEntry();
-      } else if (blob != null) {
-        int mode = blob.executable() ? 0700 : 0600;
-        TarArchiveEntry header = header(path, TarConstants.LF_NORMAL, mode, blob.size());
-        if (blob instanceof LinkedFile linked) {
-          LinkNotes.add(header, linked);
-        }
-        tar.putArchiveEntry(header);
-        blob.writeTo(tar);
-        tar.closeArchiveEntry();
+        TarEntry.newArchive(
+            new BufferedOutputStream(new GzipCompressorOutputStream(out, gzip), BUFFER))) {
+      for (TarEntry entry : entries) {
+        entry.writeTo(tar);
       }
     }
-  }
-
-  private static TarArchiveEntry directoryHeader(String directory) {
-    return header(directory.isEmpty() ? "." : directory, TarConstants.LF_DIR, 0750, 0);
-  }
-
-  private static TarArchiveEntry header(String name, byte type, int mode, long size) {
-    TarArchiveEntry entry = new TarArchiveEntry(name, type);
-    entry.setMode(mode);
-    entry.setSize(size);
-    entry.setModTime(0);
-    entry.setNames("", "");
-    return entry;
   }
 }
