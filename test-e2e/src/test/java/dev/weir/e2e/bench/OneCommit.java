@@ -13,10 +13,14 @@ final class OneCommit {
 
   /** The time is until that app has changed; the rest is until every app reports the commit. */
   static void run(Arena arena) {
-    Fleet fleet = arena.fleet();
+    run(arena, arena.fleet(), "A commit to one of them", NEW_TAG);
+  }
+
+  /** The same for a commit that gives the app's image this tag, which it must not have yet. */
+  static void run(Arena arena, Fleet fleet, String step, String tag) {
     String app = fleet.names().get(fleet.size() / 2);
     Runnable webhook = webhookOf(arena);
-    arena.repo().commit(Fleet.withImage(app, NEW_TAG));
+    arena.repo().commit(Fleet.withImage(app, tag));
     AtomicLong applied = new AtomicLong();
     Measurement cost =
         arena.measure(() -> {
@@ -24,18 +28,18 @@ final class OneCommit {
               Bulk.millisUntil(
                   arena.kube().object("Deployment", Fleet.NAMESPACE, app),
                   webhook,
-                  state -> state.at(Fleet.IMAGE).asText().endsWith(":" + NEW_TAG)));
+                  state -> state.at(Fleet.IMAGE).asText().endsWith(":" + tag)));
           arena.awaitApplied(fleet.names());
         });
-    arena.record("A commit to one of them", cost.taking(applied.get()));
-    fleet.verify(arena.kube(), each -> each.equals(app) ? NEW_TAG : Fleet.TAG);
+    arena.record(step, cost.taking(applied.get()));
+    fleet.verify(arena.kube(), each -> each.equals(app) ? tag : Fleet.TAG);
   }
 
   /**
    * Flux's notification-controller is not run, so it gets the annotation that its Receiver would
    * set.
    */
-  private static Runnable webhookOf(Arena arena) {
+  static Runnable webhookOf(Arena arena) {
     if (arena.contender().weir().isEmpty()) {
       return arena.kube().object("GitRepository", Fleet.NAMESPACE, "apps")::requestReconcile;
     }
