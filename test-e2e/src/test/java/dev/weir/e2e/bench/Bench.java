@@ -40,6 +40,8 @@ public final class Bench {
               FLUX_BEST),
           Scenario.of("helm", Releases::run, WEIR, FLUX_TUNED, FLUX_BEST),
           Scenario.of("tenants", Tenants::run, WEIR, FLUX_TUNED),
+          Scenario.of("bulky", Bulky::run, WEIR, FLUX_TUNED),
+          Scenario.of("sources", Sources::run, WEIR, FLUX_TUNED),
           Scenario.of("upkeep", Upkeep::run, WEIR),
           Scenario.of("chain", Syncs::chain, WEIR, FLUX_DEFAULT),
           Scenario.of("small", arena -> Syncs.healthy(arena, new Fleet(10)), WEIR, FLUX_DEFAULT),
