@@ -4,6 +4,7 @@ import dev.weir.engines.template.functions.Library;
 import dev.weir.engines.template.syntax.Expr;
 import dev.weir.engines.template.syntax.Expr.Command;
 import dev.weir.engines.template.value.Args;
+import dev.weir.engines.template.value.Deferred;
 import dev.weir.engines.template.value.GoError;
 import dev.weir.engines.template.value.GoFunction;
 import dev.weir.engines.template.value.GoMap;
@@ -27,6 +28,11 @@ final class Evaluator {
   }
 
   @Nullable Object pipeline(Expr.Pipeline pipeline, @Nullable Object dot) {
+    return Deferred.read(unread(pipeline, dot));
+  }
+
+  /** The value may be {@link Deferred}, as may that of every private method here. */
+  @Nullable Object unread(Expr.Pipeline pipeline, @Nullable Object dot) {
     Object value = null;
     List<Command> commands = pipeline.commands();
     for (int i = 0; i < commands.size(); i++) {
@@ -59,7 +65,7 @@ final class Evaluator {
       case Expr.Constant constant -> constant.value();
       case Expr.Dot _ -> dot;
       case Expr.Variable variable -> variables.get(variable.name());
-      case Expr.Pipeline pipeline -> pipeline(pipeline, dot);
+      case Expr.Pipeline pipeline -> unread(pipeline, dot);
       case Expr.Numeral number when number.value() != null -> number.value();
       case Expr.Numeral _ -> throw new GoError(frame.textOf(head) + " overflows int");
       case Expr.Nil _ -> throw new GoError("nil is not a command");
@@ -75,6 +81,7 @@ final class Evaluator {
       if (value == Absent.ELEMENT) {
         throw new GoError(ChainFaults.nil(frame, chain, i, holder));
       }
+      value = value instanceof Deferred deferred ? deferred.text() : value;
       String name = chain.names().get(i);
       GoFunction<Object> method = GoType.typeOf(value).method(name);
       Object receiver = value;
@@ -100,6 +107,10 @@ final class Evaluator {
       return value != null ? value : Absent.ifNil(map.type().element().zero());
     }
     if (receiver instanceof GoStruct struct) {
+      Deferred deferred = struct.deferredField(name);
+      if (deferred != null) {
+        return deferred;
+      }
       for (GoStruct.Field field : struct.fields()) {
         if (field.name().equals(name)) {
           return Absent.ifNil(field.value());
@@ -124,7 +135,7 @@ final class Evaluator {
       boolean wanted, List<Expr> arguments, @Nullable Piped input, @Nullable Object dot) {
     Object value = null;
     for (int i = 0; i < arguments.size(); i++) {
-      value = Absent.toNil(operand(arguments.get(i), dot));
+      value = Absent.toNil(Deferred.read(operand(arguments.get(i), dot)));
       if (Truth.of(value) == wanted) {
         return value;
       }
@@ -145,6 +156,13 @@ final class Evaluator {
       GoType type = Parameters.typeAt(function, i);
       Piped piped = i < arguments.size() ? null : input;
       Object value = piped == null ? argument(arguments.get(i), type, dot) : piped.value();
+      if (value instanceof Deferred deferred) {
+        if (Library.leavesUnread(name, i)) {
+          values[i] = deferred;
+          continue;
+        }
+        value = deferred.text();
+      }
       if (!Parameters.accepts(type, value)) {
         String what =
             piped == null

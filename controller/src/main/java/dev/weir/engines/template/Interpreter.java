@@ -54,10 +54,11 @@ final class Interpreter {
   }
 
   private void print(Pipeline pipeline, @Nullable Object dot) {
-    Object value = evaluator.pipeline(pipeline, dot);
     if (!pipeline.variables().isEmpty()) {
+      evaluator.unread(pipeline, dot);
       return;
     }
+    Object value = evaluator.pipeline(pipeline, dot);
     if (value instanceof String text) {
       write(text);
     } else {

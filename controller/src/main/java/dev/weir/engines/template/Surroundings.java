@@ -21,7 +21,7 @@ public interface Surroundings {
 
   /**
    * The result of a random function, as texts. Surroundings that remember an earlier render may
-   * give its result instead of a fresh one.
+   * give its result instead of a fresh one. A fresh list may do its work only when it is read.
    */
   default List<String> draw(Supplier<Draw> description, Supplier<List<String>> fresh) {
     return fresh.get();

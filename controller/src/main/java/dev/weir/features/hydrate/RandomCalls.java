@@ -3,6 +3,7 @@ package dev.weir.features.hydrate;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.template.Draw;
 import dev.weir.engines.template.Surroundings;
+import dev.weir.engines.template.value.PinnedRandom;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.HashMap;
@@ -52,7 +53,8 @@ final class RandomCalls implements Surroundings {
 
   /** Fixed results that depend on a call's function and arguments, and not on its place. */
   static RandomCalls standIns(Instant time) {
-    return new RandomCalls(new Random(STAND_IN_SEED), time, Instant.EPOCH, Map.of(), Map.of());
+    return new RandomCalls(
+        new PinnedRandom(STAND_IN_SEED), time, Instant.EPOCH, Map.of(), Map.of());
   }
 
   /**
@@ -113,7 +115,8 @@ final class RandomCalls implements Surroundings {
       random.setSeed(STAND_IN_SEED);
     }
     drawing = true;
-    List<String> texts = fresh.get();
+    // Copying makes a key now that would otherwise be made when a template reads it.
+    List<String> texts = List.copyOf(fresh.get());
     drawing = false;
     return texts;
   }

@@ -1,6 +1,7 @@
 package dev.weir.engines.template.functions;
 
 import dev.weir.engines.template.value.Args;
+import dev.weir.engines.template.value.Deferred;
 import dev.weir.engines.template.value.GoError;
 import dev.weir.engines.template.value.GoList;
 import dev.weir.engines.template.value.GoMap;
@@ -23,6 +24,9 @@ public final class Budget {
   private static final int BYTES_PER_PLACE = 4;
 
   private static final int BYTES_PER_ITEM = 32;
+
+  /** A key or certificate counts when it is asked for, since an unread one takes no time. */
+  private static final int BYTES_PER_KEY = 4096;
 
   private final MemoryMeter meter = MemoryMeter.current();
   private final Limits limits;
@@ -107,6 +111,8 @@ public final class Budget {
     } else if (value instanceof GoMap map) {
       checkItems(map.size());
       bytes = (long) map.size() * BYTES_PER_PLACE;
+    } else if (value instanceof Deferred || value instanceof CertificatePair) {
+      bytes = BYTES_PER_KEY;
     }
     if (!args.holds(value)) {
       charge(bytes);

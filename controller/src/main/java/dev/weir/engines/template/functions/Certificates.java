@@ -5,18 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.engines.template.format.Printer;
 import dev.weir.engines.template.value.Args;
 import dev.weir.engines.template.value.GoError;
-import dev.weir.engines.template.value.GoStruct;
-import dev.weir.engines.template.value.GoStruct.Field;
 import dev.weir.engines.template.value.Utf8;
 import dev.weir.values.fault.WeirException;
 import java.io.IOException;
 import java.io.StringReader;
 import java.math.BigInteger;
 import java.net.InetAddress;
+import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Date;
 import java.util.List;
+import java.util.function.Supplier;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1Integer;
 import org.bouncycastle.asn1.ASN1PrintableString;
@@ -52,7 +52,10 @@ import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.util.Properties;
 import org.jspecify.annotations.Nullable;
 
-/** X.509 certificates with the fields that Sprig sets, each good for a server and a client. */
+/**
+ * X.509 certificates with the fields that Sprig sets, each good for a server and a client. One that
+ * needs a new key is made when it is read. All that could refuse an argument runs at the call.
+ */
 final class Certificates {
   private static final String ALLOW_EMPTY_ISSUER = "org.bouncycastle.x509.allow_empty_issuer_cert";
 
@@ -64,46 +67,61 @@ final class Certificates {
   private Certificates() {}
 
   /** The arguments are name, days and perhaps a key. */
-  static GoStruct authority(Context context, Args args) {
+  static List<String> authority(Context context, Args args) {
     Request request = new Request(args.string(0), List.of(), args.integer(1), true);
-    return issue(context, request, keyAt(context, args, 2), null);
+    return withKeyAt(2, context, args, request, () -> null);
   }
 
   /** The arguments are name, addresses, host names, days and perhaps a key. */
-  static GoStruct selfSigned(Context context, Args args) {
-    return issue(context, leaf(args), keyAt(context, args, 4), null);
+  static List<String> selfSigned(Context context, Args args) {
+    return withKeyAt(4, context, args, leaf(context, args), () -> null);
   }
 
   /** As {@link #selfSigned}, with the authority before the key. */
-  static GoStruct signed(Context context, Args args) {
-    List<Field> authority = ((GoStruct) requireNonNull(args.get(4))).fields();
-    X509CertificateHolder parent = parse(Printer.text(authority.getFirst().value()));
-    AsymmetricKeyParameter key = Keys.parse(Printer.text(authority.getLast().value()));
-    if (!parent.getSubjectPublicKeyInfo().equals(publicInfo(key))) {
-      throw new GoError("the key of the authority does not match its certificate");
+  static List<String> signed(Context context, Args args) {
+    CertificatePair authority = (CertificatePair) requireNonNull(args.get(4));
+    if (authority.texts() instanceof LazyTexts) {
+      // Its key is one of ours, so it matches and can sign.
+      return withKeyAt(5, context, args, leaf(context, args), () -> issuer(authority));
     }
-    SubjectKeyIdentifier id = SubjectKeyIdentifier.fromExtensions(parent.getExtensions());
-    Issuer issuer = new Issuer(parent.getSubject(), key, id);
-    return issue(context, leaf(args), keyAt(context, args, 5), issuer);
+    Issuer issuer = issuer(authority);
+    requireThatItSigns(issuer.key());
+    return withKeyAt(5, context, args, leaf(context, args), () -> issuer);
   }
 
-  static GoStruct custom(String certificateInBase64, String keyInBase64) {
+  static CertificatePair custom(String certificateInBase64, String keyInBase64) {
     String certificate = Utf8.string(Radix.decode64(certificateInBase64));
     String key = Utf8.string(Radix.decode64(keyInBase64));
     parse(certificate);
     Keys.parse(key);
-    return pair(certificate, key);
+    return new CertificatePair(List.of(certificate, key));
   }
 
-  static GoStruct pair(String certificate, String key) {
-    return GoStruct.of(
-        CryptoFunctions.CERTIFICATE, Field.of("Cert", certificate), Field.of("Key", key));
+  private static List<String> withKeyAt(
+      int index, Context context, Args args, Request request, Supplier<@Nullable Issuer> parent) {
+    if (index < args.size()) {
+      return issue(context, request, parent.get(), Keys.parse(args.string(index)));
+    }
+    return new LazyTexts(() -> issue(context, request, parent.get(), Keys.rsa(context, 2048)));
   }
 
-  private static AsymmetricKeyParameter keyAt(Context context, Args args, int index) {
-    return index < args.size()
-        ? Keys.parse(args.string(index))
-        : Keys.generate(context, "RSA", 2048);
+  private static Issuer issuer(CertificatePair authority) {
+    X509CertificateHolder parent = parse(authority.certificate());
+    AsymmetricKeyParameter key = Keys.parse(authority.key());
+    if (!parent.getSubjectPublicKeyInfo().equals(publicInfo(key))) {
+      throw new GoError("the key of the authority does not match its certificate");
+    }
+    SubjectKeyIdentifier id = SubjectKeyIdentifier.fromExtensions(parent.getExtensions());
+    return new Issuer(parent.getSubject(), key, id);
+  }
+
+  /** A key that is too short or damaged shows it only when it signs. */
+  private static void requireThatItSigns(AsymmetricKeyParameter key) {
+    try {
+      Keys.signer(new SecureRandom(), key).getSignature();
+    } catch (OperatorCreationException | RuntimeException e) {
+      throw new GoError("error creating certificate: " + WeirException.messageOf(e));
+    }
   }
 
   private static X509CertificateHolder parse(String pem) {
@@ -117,7 +135,10 @@ final class Certificates {
     }
   }
 
-  private static Request leaf(Args args) {
+  private static Request leaf(Context context, Args args) {
+    // The request keeps the names until the certificate is read.
+    context.budget().chargeWhole(Casts.list(args.get(1)));
+    context.budget().chargeWhole(Casts.list(args.get(2)));
     List<GeneralName> names = new ArrayList<>();
     for (Object host : Casts.list(args.get(2)).items()) {
       if (!(host instanceof String name) || !Utf8.isAscii(name)) {
@@ -147,15 +168,15 @@ final class Certificates {
   }
 
   /** Put together field by field: the library's builder refuses an empty name, which Go allows. */
-  private static GoStruct issue(
-      Context context, Request request, AsymmetricKeyParameter key, @Nullable Issuer parent) {
+  private static List<String> issue(
+      Context context, Request request, @Nullable Issuer parent, AsymmetricKeyParameter key) {
     X500Name subject = distinguished(request.name());
     Issuer issuer = parent == null ? new Issuer(subject, key, null) : parent;
     Instant now = context.now();
     Instant end = now.plus(Draws.lifetimeOf(request.days()));
     SubjectPublicKeyInfo info = publicInfo(key);
     try {
-      ContentSigner signer = Keys.signer(context, issuer.key());
+      ContentSigner signer = Keys.signer(Keys.random(context), issuer.key());
       DERSequence body =
           sequence(
               new DERTaggedObject(0, new ASN1Integer(2)),
@@ -171,7 +192,7 @@ final class Certificates {
       signer.getOutputStream().write(body.getEncoded());
       DERSequence certificate =
           sequence(body, signer.getAlgorithmIdentifier(), new DERBitString(signer.getSignature()));
-      return pair(Keys.pem("CERTIFICATE", certificate), Keys.pem(key));
+      return List.of(Keys.pem("CERTIFICATE", certificate), Keys.pem(key));
     } catch (IOException | OperatorCreationException e) {
       throw new GoError("error creating certificate: " + WeirException.messageOf(e));
     }

@@ -1,17 +1,16 @@
 package dev.weir.engines.template.functions;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.engines.template.format.Printer;
 import dev.weir.engines.template.value.Args;
+import dev.weir.engines.template.value.Deferred;
 import dev.weir.engines.template.value.GoFunction.Body;
 import dev.weir.engines.template.value.GoInt;
-import dev.weir.engines.template.value.GoStruct;
 import dev.weir.engines.template.value.GoType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /**
@@ -29,20 +28,31 @@ record Draws(Table table) {
     table.add(name, (c, a) -> GoInt.of(Long.parseLong(printed(name, body, c, a))), parameters);
   }
 
-  /** A function that returns a certificate and its key. Its one int is the lifetime in days. */
-  void certificate(String name, Body<Context> body, GoType... parameters) {
-    int days = List.of(parameters).indexOf(GoType.INT);
+  /** A function that returns a string which takes long to make, and that refuses no argument. */
+  void deferred(String name, Body<Context> body, GoType... parameters) {
     table.add(
         name,
         (c, a) -> {
           Supplier<List<String>> fresh =
-              () ->
-                  ((GoStruct) requireNonNull(body.call(c, a)))
-                      .fields().stream().map(field -> Printer.text(field.value())).toList();
-          List<String> pair =
-              c.draw(() -> callOf(name, a), Optional.of(lifetimeOf(a.integer(days))), fresh);
-          return Certificates.pair(pair.getFirst(), pair.getLast());
+              () -> new LazyTexts(() -> List.of(Printer.text(body.call(c, a))));
+          List<String> texts = c.draw(() -> callOf(name, a), Optional.empty(), fresh);
+          return new Deferred(() -> texts.get(0));
         },
+        parameters);
+  }
+
+  /** A function that returns a certificate and its key. Its one int is the lifetime in days. */
+  void certificate(
+      String name, BiFunction<Context, Args, List<String>> body, GoType... parameters) {
+    int days = List.of(parameters).indexOf(GoType.INT);
+    table.add(
+        name,
+        (c, a) ->
+            new CertificatePair(
+                c.draw(
+                    () -> callOf(name, a),
+                    Optional.of(lifetimeOf(a.integer(days))),
+                    () -> body.apply(c, a))),
         parameters);
   }
 

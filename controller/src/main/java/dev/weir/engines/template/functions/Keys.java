@@ -1,6 +1,7 @@
 package dev.weir.engines.template.functions;
 
 import dev.weir.engines.template.value.GoError;
+import dev.weir.engines.template.value.PinnedRandom;
 import java.io.IOException;
 import java.io.StringReader;
 import java.math.BigInteger;
@@ -47,7 +48,7 @@ final class Keys {
 
   static String generatePem(Context context, String type) {
     return switch (type) {
-      case "", "rsa" -> pem(generate(context, "RSA", 4096));
+      case "", "rsa" -> pem(rsa(context, 4096));
       case "dsa" -> pem(generate(context, "DSA", 2048));
       case "ecdsa" -> pem(generate(context, "EC", 256));
       case "ed25519" -> pem(generate(context, "Ed25519", 255));
@@ -55,7 +56,13 @@ final class Keys {
     };
   }
 
-  static AsymmetricKeyParameter generate(Context context, String algorithm, int bits) {
+  static AsymmetricKeyParameter rsa(Context context, int bits) {
+    return context.random() instanceof PinnedRandom
+        ? generate(context, "RSA", bits)
+        : RsaKeys.generate(bits, random(context), context.budget());
+  }
+
+  private static AsymmetricKeyParameter generate(Context context, String algorithm, int bits) {
     try {
       KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm);
       generator.initialize(bits, random(context));
@@ -66,7 +73,7 @@ final class Keys {
   }
 
   /** The render's source in the type that the libraries want, so that a seed fixes keys too. */
-  private static SecureRandom random(Context context) {
+  static SecureRandom random(Context context) {
     RandomGenerator source = context.random();
     return new SecureRandom() {
       @Override
@@ -91,7 +98,8 @@ final class Keys {
   static AsymmetricKeyParameter publicPart(AsymmetricKeyParameter key) {
     return switch (key) {
       case RSAPrivateCrtKeyParameters rsa ->
-          new RSAKeyParameters(false, rsa.getModulus(), rsa.getPublicExponent());
+          // The last argument skips a test of the modulus, which the private key has passed.
+          new RSAKeyParameters(false, rsa.getModulus(), rsa.getPublicExponent(), true);
       case ECPrivateKeyParameters ec ->
           new ECPublicKeyParameters(
               ec.getParameters().getG().multiply(ec.getD()), ec.getParameters());
@@ -100,7 +108,7 @@ final class Keys {
     };
   }
 
-  static ContentSigner signer(Context context, AsymmetricKeyParameter key)
+  static ContentSigner signer(SecureRandom random, AsymmetricKeyParameter key)
       throws OperatorCreationException {
     if (key instanceof Ed25519PrivateKeyParameters) {
       return new BcEdECContentSignerBuilder(
@@ -118,7 +126,7 @@ final class Keys {
         curveBits > 0
             ? new BcECContentSignerBuilder(signature, hash)
             : new BcRSAContentSignerBuilder(signature, hash);
-    return builder.setSecureRandom(random(context)).build(key);
+    return builder.setSecureRandom(random).build(key);
   }
 
   static String pem(AsymmetricKeyParameter key) {

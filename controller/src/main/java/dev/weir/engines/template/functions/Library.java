@@ -47,6 +47,19 @@ public final class Library {
     return NAMES;
   }
 
+  /**
+   * Whether a function takes a {@code Deferred} string at this place among its arguments. These are
+   * the ways in which charts carry a new key to the choice between it and an existing one.
+   */
+  public static boolean leavesUnread(String name, int index) {
+    return switch (name) {
+      case "default", "b64enc" -> index == 0;
+      case "ternary" -> index < 2;
+      case "dict" -> index % 2 == 1;
+      default -> false;
+    };
+  }
+
   public static GoFunction<Context> get(String name) {
     return requireNonNull(FUNCTIONS.get(name));
   }

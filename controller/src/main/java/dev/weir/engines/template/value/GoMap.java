@@ -14,6 +14,7 @@ public final class GoMap implements GoValue {
   private final GoType type;
   private final Map<String, @Nullable Object> entries;
   private final boolean nil;
+  private boolean holdsDeferred;
 
   /** An empty {@code map[string]interface {}}. */
   public GoMap() {
@@ -37,7 +38,7 @@ public final class GoMap implements GoValue {
 
   /** The same entries, shared, under another type, as a Go conversion gives. */
   public GoMap as(GoType other) {
-    return other.equals(type) ? this : new GoMap(other, entries, nil);
+    return other.equals(type) ? this : new GoMap(other, entries(), nil);
   }
 
   @Override
@@ -56,19 +57,20 @@ public final class GoMap implements GoValue {
   }
 
   public @Nullable Object get(String key) {
-    return entries.get(key);
+    return Deferred.read(entries.get(key));
   }
 
   public boolean has(String key) {
     return entries.containsKey(key);
   }
 
-  /** Returns this map. */
+  /** Returns this map. The value may be deferred only while the map is new and not yet shared. */
   public GoMap put(String key, @Nullable Object value) {
     if (nil) {
       throw new GoError("assignment to entry in nil map");
     }
     entries.put(key, value);
+    holdsDeferred |= value instanceof Deferred;
     return this;
   }
 
@@ -78,6 +80,10 @@ public final class GoMap implements GoValue {
 
   /** The live entries, in no order. */
   public Map<String, @Nullable Object> entries() {
+    if (holdsDeferred) {
+      entries.replaceAll((_, value) -> Deferred.read(value));
+      holdsDeferred = false;
+    }
     return entries;
   }
 

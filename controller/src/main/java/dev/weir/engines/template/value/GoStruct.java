@@ -8,6 +8,11 @@ public interface GoStruct extends GoValue {
   /** The exported fields, in the order of their declaration. */
   List<Field> fields();
 
+  /** A field that is made when it is read; null for any other name. */
+  default @Nullable Deferred deferredField(String name) {
+    return null;
+  }
+
   /** The string that stands for this value in JSON and YAML; null to write the fields. */
   default @Nullable String marshalled() {
     return null;

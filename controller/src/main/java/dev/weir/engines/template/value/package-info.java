@@ -5,7 +5,7 @@
  * nil                        null
  * bool, float64, int64       Boolean, Double, Long
  * int and other integers     GoInt
- * string                     String; see Utf8 for bytes that are not UTF-8
+ * string                     String; see Utf8 for bytes that are not UTF-8, and Deferred for keys
  * []byte                     byte[]
  * maps, slices               GoMap, GoList, with a GoType if they are typed or have methods
  * structs, pointers to them  GoStruct
