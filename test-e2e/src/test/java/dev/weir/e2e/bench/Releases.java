@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.e2e.harness.Charts;
 import dev.weir.e2e.harness.Host;
 import dev.weir.e2e.harness.Json;
+import dev.weir.e2e.harness.Kube;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Site;
 import java.nio.file.Path;
@@ -18,38 +19,47 @@ final class Releases {
   static void run(Arena arena) {
     arena.startDeploymentController();
     try (Site charts = new Site(Site.serving(repository()))) {
-      arena
-          .kube()
-          .apply(
-              Fleet.NAMESPACE,
-              """
-              apiVersion: source.toolkit.fluxcd.io/v1
-              kind: HelmRepository
-              metadata: {name: charts}
-              spec: {interval: 1h, url: "%s"}
-              """
-                  .formatted(charts.url()))
-          .awaitReady();
+      declareRepository(arena.kube(), charts);
       release(arena, "install", 1, "0.9.0");
       release(arena, "upgrade", 2, "1.0.0");
     }
   }
 
+  static void declareRepository(Kube kube, Site charts) {
+    kube.apply(
+            Fleet.NAMESPACE,
+            """
+            apiVersion: source.toolkit.fluxcd.io/v1
+            kind: HelmRepository
+            metadata: {name: charts}
+            spec: {interval: 1h, url: "%s"}
+            """
+                .formatted(charts.url()))
+        .awaitReady();
+  }
+
+  /** Applies the HelmReleases, and waits until each has deployed the revision. */
+  static void deploy(Kube kube, List<ObjectNode> releases, int revision) {
+    Bulk.apply(kube, releases);
+    Bulk.await(
+        kube,
+        "HelmRelease",
+        releases.stream().map(release -> release.at("/metadata/name").asText()).toList(),
+        state -> {
+          if (LiveObject.has(state, "Stalled", "True") || state.at("/status/failures").asInt() > 2) {
+            throw new AssertionError(
+                state.at("/metadata/name") + " has failed: " + state.at("/status/conditions"));
+          }
+          return LiveObject.has(state, "Ready", "True")
+              && state.at("/status/history/0/version").asInt() == revision
+              && state.at("/status/history/0/status").asText().equals("deployed");
+        });
+  }
+
   private static void release(Arena arena, String action, int revision, String tag) {
     List<String> names = arena.fleet().names();
     List<ObjectNode> releases = names.stream().map(app -> helmRelease(app, tag)).toList();
-    Measurement cost =
-        arena.measure(() -> {
-          Bulk.apply(arena.kube(), releases);
-          Bulk.await(
-              arena.kube(),
-              "HelmRelease",
-              names,
-              state ->
-                  LiveObject.has(state, "Ready", "True")
-                      && state.at("/status/history/0/version").asInt() == revision
-                      && state.at("/status/history/0/status").asText().equals("deployed"));
-        });
+    Measurement cost = arena.measure(() -> deploy(arena.kube(), releases, revision));
     arena.record(names.size() + " HelmReleases, " + action, cost);
     arena.fleet().verify(arena.kube(), _ -> tag);
   }
