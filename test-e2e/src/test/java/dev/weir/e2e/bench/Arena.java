@@ -12,7 +12,12 @@ import java.util.Map;
 
 /** One trial's new cluster, its Git server, the contender, and what has been measured so far. */
 final class Arena implements AutoCloseable {
-  private final ControlPlane plane = new ControlPlane();
+  /** No pod runs, so nothing would answer the webhooks that real charts register. */
+  private final ControlPlane plane =
+      new ControlPlane(
+          "--allow-privileged",
+          "--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook");
+
   private final GitServer git = new GitServer();
   private final GitRepo repo = git.newRepo("apps");
   private final Map<String, Measurement> steps = new LinkedHashMap<>();
