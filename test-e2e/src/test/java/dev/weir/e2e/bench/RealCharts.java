@@ -23,9 +23,9 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 
 /**
- * A HelmRelease for each chart in the folder that {@code CHARTS} names, on a cluster with many CRDs:
- * installed on its default values, and then upgraded by a change of values. No pod can run, so
- * hooks and waits are off.
+ * A HelmRelease for each chart in the folder that {@code CHARTS} names, on a cluster with many
+ * CRDs: installed on its default values, and then upgraded by a change of values. No pod can run,
+ * so hooks and waits are off.
  */
 final class RealCharts {
   private static final int CRDS = 150;

@@ -46,7 +46,8 @@ final class Releases {
         "HelmRelease",
         releases.stream().map(release -> release.at("/metadata/name").asText()).toList(),
         state -> {
-          if (LiveObject.has(state, "Stalled", "True") || state.at("/status/failures").asInt() > 2) {
+          if (LiveObject.has(state, "Stalled", "True")
+              || state.at("/status/failures").asInt() > 2) {
             throw new AssertionError(
                 state.at("/metadata/name") + " has failed: " + state.at("/status/conditions"));
           }
