@@ -101,6 +101,13 @@ public final class KubeClient {
     return !dryRun.isEmpty();
   }
 
+  /** Equal for clients that reach one server with the same rights. */
+  public record Identity(Discovery connection, String user) {}
+
+  public Identity identity() {
+    return new Identity(discovery, user);
+  }
+
   public Discovery discovery() {
     return discovery;
   }

@@ -19,7 +19,7 @@ public record LiveState(ObjectId id, String uid, ResourceVersion version, String
       Set.of("deployment.kubernetes.io/revision", "reconcile.fluxcd.io/requestedAt");
 
   /** Gives the same for a whole object as for its metadata alone. */
-  static LiveState of(JsonNode object, String fieldManager) {
+  public static LiveState of(JsonNode object, String fieldManager) {
     JsonNode metadata = object.path("metadata");
     StringBuilder facts =
         new StringBuilder(KubeJson.uidOf(object))

@@ -14,6 +14,8 @@ import dev.weir.api.meta.Resource;
  * the next run.
  */
 public interface Reconciler<R extends Resource> {
+  String FINALIZER = "finalizers.fluxcd.io";
+
   ApiKind<R> kind();
 
   /** Flux's name for the controller of this kind, such as {@code source-controller}. */
@@ -43,7 +45,7 @@ public interface Reconciler<R extends Resource> {
   }
 
   default String finalizer() {
-    return "finalizers.fluxcd.io";
+    return FINALIZER;
   }
 
   /** Whether the kind's status has the field {@code observedGeneration}. */
