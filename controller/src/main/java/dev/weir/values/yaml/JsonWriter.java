@@ -69,27 +69,33 @@ public record JsonWriter(KeyOrder order, boolean escapeHtml, String indent) {
     return GoFloats.json(value);
   }
 
+  /**
+   * Copies what lies between escapes in one piece, since a release holds whole files as strings.
+   */
   private void string(String text, StringBuilder out) {
     out.append('"');
-    for (int i = 0; i < text.length(); i++) {
+    int copied = 0;
+    for (int i = 0, length = text.length(); i < length; i++) {
       char c = text.charAt(i);
-      switch (c) {
-        case '"', '\\' -> out.append('\\').append(c);
-        case '\n' -> out.append("\\n");
-        case '\r' -> out.append("\\r");
-        case '\t' -> out.append("\\t");
-        case '\b' -> out.append("\\b");
-        case '\f' -> out.append("\\f");
-        default -> {
-          boolean html = escapeHtml && (c == '<' || c == '>' || c == '&');
-          if (c < ' ' || c == 0x2028 || c == 0x2029 || html) {
-            out.append("\\u").append(HexFormat.of().toHexDigits(c));
-          } else {
-            out.append(c);
-          }
-        }
+      boolean html = escapeHtml && (c == '<' || c == '>' || c == '&');
+      if (c < ' ' || c == '"' || c == '\\' || c == 0x2028 || c == 0x2029 || html) {
+        out.append(text.substring(copied, i)).append(escaped(c));
+        copied = i + 1;
       }
     }
-    out.append('"');
+    out.append(text.substring(copied)).append('"');
+  }
+
+  private static String escaped(char c) {
+    return switch (c) {
+      case '"' -> "\\\"";
+      case '\\' -> "\\\\";
+      case '\n' -> "\\n";
+      case '\r' -> "\\r";
+      case '\t' -> "\\t";
+      case '\b' -> "\\b";
+      case '\f' -> "\\f";
+      default -> "\\u" + HexFormat.of().toHexDigits(c);
+    };
   }
 }
