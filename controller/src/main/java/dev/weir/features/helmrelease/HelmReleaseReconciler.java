@@ -21,6 +21,7 @@ import dev.weir.services.release.Action;
 import dev.weir.services.release.Draft;
 import dev.weir.services.release.Drafts;
 import dev.weir.services.release.ReleasePruner;
+import dev.weir.services.release.RevisionLists;
 import dev.weir.services.release.Storage;
 import dev.weir.services.runtime.Dependencies;
 import dev.weir.services.runtime.Failure;
@@ -42,6 +43,7 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
   private final Pruner pruner;
   private final Limits limits;
   private final Dependencies dependencies;
+  private final RevisionLists revisionLists = new RevisionLists();
 
   public HelmReleaseReconciler(
       KubeClient local,
@@ -212,7 +214,11 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
 
   private Storage storageOf(ReleaseId id, Target target, History history) {
     return new Storage(
-        target, id, history.newest().map(ReleaseSnapshot::version).orElse(0), limits);
+        target,
+        revisionLists,
+        id,
+        history.newest().map(ReleaseSnapshot::version).orElse(0),
+        limits);
   }
 
   private Uninstaller uninstallerOf(

@@ -8,6 +8,7 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.chart.Capabilities;
 import dev.weir.engines.chart.KubeVersion;
+import dev.weir.services.cluster.BatchedReads;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,12 +20,11 @@ public final class ClusterCapabilities {
   private final Cache<Discovery, KubeVersion> versions =
       Caffeine.newBuilder().weakKeys().expireAfterWrite(Duration.ofMinutes(1)).build();
 
+  /** Not a cache: a chart must see the CRD that a release just before it has installed. */
+  private final BatchedReads<Discovery, String, List<String>> apiVersions = new BatchedReads<>();
+
   public Capabilities of(KubeClient kube) {
-    Set<String> served = new LinkedHashSet<>();
-    for (ResourceType type : kube.discovery().all()) {
-      served.add(type.apiVersion());
-      served.add(type.apiVersion() + "/" + type.kind());
-    }
+    List<String> served = apiVersions.read(kube.discovery(), "", _ -> servedBy(kube.discovery()));
     KubeVersion version = versions.getIfPresent(kube.discovery());
     if (version == null) {
       JsonNode answer = kube.read("version");
@@ -35,6 +35,15 @@ public final class ClusterCapabilities {
               answer.path("minor").asText());
       versions.put(kube.discovery(), version);
     }
-    return new Capabilities(version, List.copyOf(served));
+    return new Capabilities(version, served);
+  }
+
+  private static List<String> servedBy(Discovery discovery) {
+    Set<String> served = new LinkedHashSet<>();
+    for (ResourceType type : discovery.all()) {
+      served.add(type.apiVersion());
+      served.add(type.apiVersion() + "/" + type.kind());
+    }
+    return List.copyOf(served);
   }
 }

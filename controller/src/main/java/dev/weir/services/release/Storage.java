@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
-import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.release.Marks;
 import dev.weir.engines.release.ReleaseId;
@@ -33,11 +32,11 @@ import java.util.function.IntPredicate;
  * kept up with its own writes. Between runs a watch tells whether anyone else has written.
  */
 public final class Storage {
-  private static final String OWNER = "owner=helm";
   private static final Set<String> HELM_LABELS =
       Set.of("name", "owner", "status", "version", "createdAt", "modifiedAt");
 
   private final Target target;
+  private final RevisionLists lists;
   private final ReleaseId id;
   private final Limits limits;
   private final NavigableMap<Integer, ObjectNode> secrets = new TreeMap<>();
@@ -46,7 +45,8 @@ public final class Storage {
   private boolean listed;
 
   /** Takes the revision that is thought to be the latest; 0 for none. */
-  public Storage(Target target, ReleaseId id, int expected, Limits limits) {
+  public Storage(Target target, RevisionLists lists, ReleaseId id, int expected, Limits limits) {
+    this.lists = lists;
     this.target = target;
     this.id = id;
     this.expected = expected;
@@ -222,10 +222,7 @@ public final class Storage {
       follow(expected).unsettle();
       follow(expected + 1);
       secrets.clear();
-      Query query =
-          Query.all(ResourceType.SECRET, id.storageNamespace())
-              .labelled(OWNER + ",name=" + id.name());
-      for (ObjectNode secret : target.kube().list(query.onlyMetadata())) {
+      for (ObjectNode secret : lists.of(target.kube(), id.storageNamespace(), id.name())) {
         int version = secret.at("/metadata/labels/version").asInt();
         if (ObjectId.of(secret).equals(refOf(version).id())) {
           secrets.put(version, secret);
@@ -269,7 +266,7 @@ public final class Storage {
   }
 
   private WatchedObject follow(int version) {
-    return target.followSelected(refOf(version), OWNER);
+    return target.followSelected(refOf(version), RevisionLists.OWNER);
   }
 
   private ObjectRef refOf(int version) {
