@@ -20,6 +20,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Base64;
+import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -28,22 +29,39 @@ final class Encoding {
   private static final JsonWriter JSON = new JsonWriter(KeyOrder.INSERTION, false, "");
   private static final int SECRET_BYTES = 1 << 20;
 
+  /** It takes a quarter of the time of gzip's best, for a tenth more bytes. */
+  private static final int QUICK_LEVEL = 4;
+
   private Encoding() {}
 
   static String encode(Release release) {
-    ByteArrayOutputStream zipped = new ByteArrayOutputStream();
-    try (OutputStream out = new GZIPOutputStream(zipped, 8192)) {
-      out.write(JSON.write(release.json()).getBytes(UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    byte[] json = JSON.write(release.json()).getBytes(UTF_8);
+    byte[] inner = pack(json, QUICK_LEVEL);
+    if (inner.length > SECRET_BYTES) {
+      // Helm's own level, so that a release which fits under Helm fits here.
+      inner = pack(json, Deflater.BEST_COMPRESSION);
     }
-    byte[] inner = Base64.getEncoder().encode(zipped.toByteArray());
     if (inner.length > SECRET_BYTES) {
       throw new WeirException(
           "the release takes %d bytes and a Secret holds %d; list files that the templates do not read in .helmignore, or split the chart"
               .formatted(inner.length, SECRET_BYTES));
     }
     return Base64.getEncoder().encodeToString(inner);
+  }
+
+  private static byte[] pack(byte[] json, int level) {
+    ByteArrayOutputStream zipped = new ByteArrayOutputStream();
+    try (OutputStream out =
+        new GZIPOutputStream(zipped, 8192) {
+          {
+            def.setLevel(level);
+          }
+        }) {
+      out.write(json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Base64.getEncoder().encode(zipped.toByteArray());
   }
 
   static Release decode(JsonNode secret, Limits limits) {
