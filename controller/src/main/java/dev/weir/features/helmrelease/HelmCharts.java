@@ -21,6 +21,8 @@ import dev.weir.services.deploy.Deleter;
 import dev.weir.services.deploy.Differences;
 import dev.weir.services.runtime.PlannedChange;
 import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.services.runtime.Reconciler;
+import dev.weir.services.runtime.Settings;
 import dev.weir.services.runtime.SpecDuration;
 import dev.weir.services.source.SourceId;
 import dev.weir.values.fault.WeirException;
@@ -65,7 +67,8 @@ final class HelmCharts {
             : applied.digest.equals(digest);
     long generation = 0;
     if (!unchanged || live.filter(found -> agrees(found, body)).isEmpty()) {
-      generation = write(body, key, live, run).at("/metadata/generation").asLong();
+      generation =
+          write(withFinalizer(body, live, run), key, live, run).at("/metadata/generation").asLong();
     }
     applied.digest = digest;
     return generation;
@@ -105,6 +108,31 @@ final class HelmCharts {
     return written;
   }
 
+  /**
+   * A new HelmChart that this process will serve gets its finalizer at once, which spares a write.
+   * Later applies must repeat it, or they would take it off again.
+   */
+  private static ObjectNode withFinalizer(
+      ObjectNode body, Optional<ObjectNode> live, ReconcileContext run) {
+    ObjectNode metadata = body.withObjectProperty("metadata");
+    Settings settings = run.settings();
+    boolean isServedHere =
+        settings.shard().test(KubeJson.textsOf(metadata.path("labels")))
+            && (settings.watchNamespace().isEmpty()
+                || settings.watchNamespace().equals(metadata.path("namespace").asText()));
+    if (live.map(HelmCharts::hasFinalizer).orElse(isServedHere)) {
+      metadata.putArray("finalizers").add(Reconciler.FINALIZER);
+    }
+    return body;
+  }
+
+  private static boolean hasFinalizer(JsonNode chart) {
+    return chart
+        .at("/metadata/finalizers")
+        .valueStream()
+        .anyMatch(name -> name.asText().equals(Reconciler.FINALIZER));
+  }
+
   private KubeClient writerFor(ReconcileContext run) {
     return clusters.wordingRefusals(kube, run, new Owner(MARKS, run.key()));
   }
@@ -124,9 +152,10 @@ final class HelmCharts {
   /** Any change of its spec may give the chart a new version, and so cause an upgrade. */
   void dryRun(HelmRelease object, ChartTemplate template, Key key, ReconcileContext run) {
     ObjectRef ref = TYPE.ref(key.namespace(), key.name());
-    ObjectNode result =
-        writerFor(run).dryRun().apply(ref, bodyOf(object, template, key), MARKS.fieldManager());
-    kube.get(ref)
+    Optional<ObjectNode> found = kube.get(ref);
+    ObjectNode body = withFinalizer(bodyOf(object, template, key), found, run);
+    ObjectNode result = writerFor(run).dryRun().apply(ref, body, MARKS.fieldManager());
+    found
         .map(live -> Differences.between(live, result))
         .filter(fields -> !fields.isEmpty())
         .ifPresent(fields ->
