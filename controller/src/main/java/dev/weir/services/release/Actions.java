@@ -197,7 +197,8 @@ public final class Actions {
         last.filter(_ -> action != Action.INSTALL || release.isResumedInstall())
             .flatMap(other -> other.time("first_deployed")),
         serverSide);
-    if (!release.isResumedInstall() && release.hooksAt(Action.INSTALL.before).isEmpty()) {
+    if (!release.isResumedInstall()
+        && (options.has(Flag.NO_HOOKS) || release.hooksAt(Action.INSTALL.before).isEmpty())) {
       // The objects come first, so saying it now spares the install a write.
       markWritten(release, () -> {});
     }

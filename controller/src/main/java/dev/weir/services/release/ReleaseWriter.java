@@ -76,6 +76,21 @@ final class ReleaseWriter {
     }
   }
 
+  /** Creates the object by server-side apply. Empty if it exists, or is refused for any reason. */
+  Optional<ObjectNode> applyIfAbsent(ReleaseObject member) {
+    ObjectNode body = member.body().deepCopy();
+    body.withObjectProperty("metadata").put("resourceVersion", KubeClient.NO_VERSION);
+    try {
+      return Optional.of(kube.apply(member.ref(), body, manager));
+    } catch (KubeException refusal) {
+      if (refusal.code() == 0) {
+        // The server has not answered, though the request was tried again.
+        throw failure(member, refusal);
+      }
+      return Optional.empty();
+    }
+  }
+
   /** Fails if a variant of an object's manifest would be refused. */
   void dryRun(ReleaseObject member, ObjectNode variant) {
     try {

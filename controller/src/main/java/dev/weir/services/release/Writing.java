@@ -52,6 +52,9 @@ final class Writing {
   private final ReleaseWriter writer;
   private final List<Change> changes = new CopyOnWriteArrayList<>();
 
+  /** An action that finds one of its new objects in place will probably find the others too. */
+  private volatile boolean expectsAbsence = true;
+
   Writing(
       Target target,
       Marks marks,
@@ -142,11 +145,45 @@ final class Writing {
       return FluxSkips.of(member.ref());
     }
     target.follow(member.ref()).unsettle();
+    return createUnread(member, before).orElseGet(() -> readAndWrite(member, before, edits));
+  }
+
+  /**
+   * Spares the read of an object that no revision had, by an apply that only an absent object lets
+   * through. It stores what a plain apply would, field managers included. After any refusal the
+   * object takes the usual way, which marks what it adopts and explains what it cannot write.
+   */
+  private Optional<Change> createUnread(ReleaseObject member, PreviousManifests before) {
+    // An aggregated API may ignore the precondition. A CRD often exists, and is dear to apply.
+    if (!serverSide
+        || !expectsAbsence
+        || !before.of(member.id()).isEmpty()
+        || !member.id().isBuiltIn()
+        || member.id().isCrd()) {
+      return Optional.empty();
+    }
+    Optional<ObjectNode> created = writer.applyIfAbsent(member);
+    if (created.isEmpty()) {
+      expectsAbsence = false;
+    }
+    return created.map(written ->
+        new Change(
+            member.ref(),
+            Change.Action.CREATED,
+            KubeJson.uidOf(written),
+            conflict(member, written, before),
+            created));
+  }
+
+  private Change readAndWrite(ReleaseObject member, PreviousManifests before, LiveEdits edits) {
+    Optional<AppliedCrds.Apply> crd =
+        serverSide ? AppliedCrds.applyOf(target, member) : Optional.empty();
     for (int attempt = 1; ; attempt++) {
       try {
         boolean known =
             serverSide
                 && before.wasAppliedByUs(member.id())
+                && crd.filter(AppliedCrds.Apply::isRepeat).isEmpty()
                 && !LiveEdits.mayMatter(target.owner(), member.body(), before.of(member.id()));
         Optional<ObjectNode> live = known ? Optional.empty() : kube.get(member.ref());
         live.ifPresent(target.run().scrubber()::hideValuesOf);
@@ -167,9 +204,15 @@ final class Writing {
           return new Change(member.ref(), Change.Action.SKIPPED, "", "", live);
         }
         ReleaseObject edited = live.map(found -> keepEdits(member, found, edits)).orElse(member);
-        ObjectNode written = writer.write(edited, live, before.of(member.id()));
+        ObjectNode written =
+            crd.isPresent() && live.filter(crd.get()::wouldLeaveAsIs).isPresent()
+                ? live.get()
+                : writer.write(edited, live, before.of(member.id()));
         // Replacing an object whole takes the mark off again.
         written = adopts ? markAdopted(member.ref(), written) : written;
+        if (crd.isPresent()) {
+          crd.get().gave(written);
+        }
         return new Change(
             member.ref(),
             known || live.isPresent() ? Change.Action.CONFIGURED : Change.Action.CREATED,
