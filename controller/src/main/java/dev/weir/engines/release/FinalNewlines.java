@@ -50,7 +50,7 @@ final class FinalNewlines {
   void settle(String document, Manifest object) {
     String source = object.origin().file();
     boolean hasLineEnd = document.endsWith("\n");
-    if (!BLOCK_HEADER.matcher(document).find() || (hasLineEnd && !endsByTrimming(source))) {
+    if (!mayEndInBlock(document, object.body()) || (hasLineEnd && !endsByTrimming(source))) {
       return;
     }
     JsonNode bare =
@@ -73,6 +73,32 @@ final class FinalNewlines {
                       : lacksNewline(old, path, shorter.asText()))
               .ifPresent(_ -> JsonFields.set(object.body(), path, shorter));
         });
+  }
+
+  /**
+   * Spares most documents a second parse. A block scalar has no escapes, so one that ends the
+   * document is blank or ends in the document's last word.
+   */
+  private static boolean mayEndInBlock(String document, JsonNode object) {
+    String text = document.stripTrailing();
+    int start = text.length();
+    while (start > 0 && text.charAt(start - 1) > ' ' && text.charAt(start - 1) < 0x7F) {
+      start--;
+    }
+    return hasLinesEndingIn(object, text.substring(start)) && BLOCK_HEADER.matcher(document).find();
+  }
+
+  private static boolean hasLinesEndingIn(JsonNode node, String word) {
+    if (node.isTextual()) {
+      String value = node.textValue();
+      return value.endsWith("\n") && (value.isBlank() || value.stripTrailing().endsWith(word));
+    }
+    for (JsonNode child : node) {
+      if (hasLinesEndingIn(child, word)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean endsByTrimming(String source) {
