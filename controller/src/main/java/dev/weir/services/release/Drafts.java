@@ -112,7 +112,7 @@ public final class Drafts {
   }
 
   private static Draft draftOf(Order order, RenderedRelease rendered, List<ObjectRef> crds) {
-    // A release holds the chart's files in base64.
+    // Storing a release packs the chart's files, and copies the result into base64.
     MemoryMeter.current().take(2 * rendered.chart().heapSize());
     return new Draft(
         Release.of(ReleaseId.of(order.object()), rendered, order.values()),

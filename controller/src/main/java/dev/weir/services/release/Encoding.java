@@ -2,6 +2,8 @@ package dev.weir.services.release;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.values.fault.Limit;
@@ -10,23 +12,24 @@ import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.memory.MemoryMeter;
 import dev.weir.values.yaml.JsonWriter;
-import dev.weir.values.yaml.KeyOrder;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Base64;
+import java.util.Map;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /** A release in its Secret: JSON, gzipped, in base64 once for Helm and once for Kubernetes. */
 final class Encoding {
-  private static final JsonWriter JSON = new JsonWriter(KeyOrder.INSERTION, false, "");
+  private static final JsonFactory STREAMS = new JsonFactory();
   private static final int SECRET_BYTES = 1 << 20;
 
   /** It takes a quarter of the time of gzip's best, for a tenth more bytes. */
@@ -35,7 +38,7 @@ final class Encoding {
   private Encoding() {}
 
   static String encode(Release release) {
-    byte[] json = JSON.write(release.json()).getBytes(UTF_8);
+    JsonNode json = release.json();
     byte[] inner = pack(json, QUICK_LEVEL);
     if (inner.length > SECRET_BYTES) {
       // Helm's own level, so that a release which fits under Helm fits here.
@@ -49,19 +52,47 @@ final class Encoding {
     return Base64.getEncoder().encodeToString(inner);
   }
 
-  private static byte[] pack(byte[] json, int level) {
+  private static byte[] pack(JsonNode json, int level) {
     ByteArrayOutputStream zipped = new ByteArrayOutputStream();
-    try (OutputStream out =
-        new GZIPOutputStream(zipped, 8192) {
-          {
-            def.setLevel(level);
-          }
-        }) {
-      out.write(json);
+    try (JsonGenerator out =
+        STREAMS.createGenerator(new OutputStreamWriter(gzip(zipped, level), UTF_8))) {
+      write(json, out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return Base64.getEncoder().encode(zipped.toByteArray());
+  }
+
+  private static OutputStream gzip(OutputStream out, int level) throws IOException {
+    return new GZIPOutputStream(out, 8192) {
+      {
+        def.setLevel(level);
+      }
+    };
+  }
+
+  /** Piece by piece, since the whole text can take many megabytes. Numbers are spelled as in Go. */
+  private static void write(JsonNode node, JsonGenerator out) throws IOException {
+    if (node.isObject()) {
+      out.writeStartObject();
+      for (Map.Entry<String, JsonNode> field : node.properties()) {
+        out.writeFieldName(field.getKey());
+        write(field.getValue(), out);
+      }
+      out.writeEndObject();
+    } else if (node.isArray()) {
+      out.writeStartArray();
+      for (JsonNode item : node) {
+        write(item, out);
+      }
+      out.writeEndArray();
+    } else if (node.isBinary()) {
+      out.writeBinary(node.binaryValue());
+    } else if (node.isTextual()) {
+      out.writeString(node.textValue());
+    } else {
+      out.writeRawValue(JsonWriter.RAW.write(node));
+    }
   }
 
   static Release decode(JsonNode secret, Limits limits) {

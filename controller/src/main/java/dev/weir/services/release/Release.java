@@ -18,7 +18,6 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -67,18 +66,14 @@ public final class Release {
   }
 
   private static ObjectNode chartOf(Chart chart) {
-    Base64.Encoder base64 = Base64.getEncoder();
+    // The bytes are the chart's own, and become base64 only as they are stored.
     Function<ChartFile, ObjectNode> file =
-        one ->
-            KubeJson.object()
-                .put("name", one.name())
-                .put("data", base64.encodeToString(one.data()));
+        one -> KubeJson.object().put("name", one.name()).put("data", one.data());
     ObjectNode json = KubeJson.object();
     json.set("metadata", chart.metadata().toJson());
     json.putArray("templates").addAll(chart.templates().stream().map(file).toList());
     json.set("values", chart.values());
-    json.put(
-        "schema", chart.schema().map(schema -> base64.encodeToString(schema.data())).orElse(null));
+    json.put("schema", chart.schema().map(schema -> schema.data()).orElse(null));
     json.putArray("files").addAll(chart.files().stream().map(file).toList());
     return json;
   }
