@@ -13,6 +13,8 @@ import dev.weir.e2e.harness.Kube;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Site;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -136,14 +138,16 @@ final class RealCharts {
 
   private static Path pack(Path folder) {
     Path packed = Host.folder("charts");
-    try (Stream<Path> entries = io(() -> Files.list(folder))) {
+    try (Stream<Path> entries = Files.list(folder)) {
       for (Path entry : entries.toList()) {
         if (Files.exists(entry.resolve("Chart.yaml"))) {
           Charts.pack(entry, packed);
         } else if (entry.toString().endsWith(".tgz")) {
-          io(() -> Files.copy(entry, packed.resolve(entry.getFileName())));
+          Files.copy(entry, packed.resolve(entry.getFileName()));
         }
       }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
     Charts.helm("repo", "index", packed.toString()).ok();
     return packed;
