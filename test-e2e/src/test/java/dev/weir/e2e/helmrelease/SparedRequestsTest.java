@@ -1,10 +1,12 @@
 package dev.weir.e2e.helmrelease;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.e2e.harness.ApiRequest;
 import dev.weir.e2e.harness.LiveObject;
+import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -96,6 +98,18 @@ class SparedRequestsTest {
         .allSatisfy(name ->
             assertThat(Shop.historyOf(shop.object("HelmRelease", name).get()))
                 .containsExactly("2 deployed upgrade", "1 superseded install"));
+  }
+
+  @Test
+  void aNameThatWouldNarrowASharedSelectorIsNeverPutIntoOne() {
+    shop.release("releaseName: 'a),b in (c'").awaitCondition("Ready", "False");
+
+    assertThat(shop.sandbox.requests())
+        .filteredOn(
+            request -> request.resource().equals("secrets") && request.verb().equals("list"))
+        .extracting(request -> URLDecoder.decode(request.uri(), UTF_8))
+        .isNotEmpty()
+        .noneMatch(uri -> uri.contains("name in"));
   }
 
   private LiveObject pushCrd(String folder, String version, String shortName) {
