@@ -6,16 +6,19 @@ import dev.weir.values.fault.WeirException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,7 +67,6 @@ public final class Informer<T> implements AutoCloseable {
   }
 
   private final KubeClient kube;
-  private final Query query;
   private final Function<ObjectNode, T> extract;
   private final Listener<T> listener;
   private final CountDownLatch closed = new CountDownLatch(1);
@@ -72,6 +74,10 @@ public final class Informer<T> implements AutoCloseable {
   private SeenVersions seen = new SeenVersions();
   private int failures;
   private volatile boolean live;
+  private volatile Query query;
+
+  /** The query of the last list. */
+  private volatile Query listedQuery;
 
   /** When a list or a watch last bore out what has been told; none while a watch is open. */
   private volatile OptionalLong betweenWatches = OptionalLong.empty();
@@ -82,9 +88,28 @@ public final class Informer<T> implements AutoCloseable {
       KubeClient kube, Query query, Function<ObjectNode, T> extract, Listener<T> listener) {
     this.kube = kube.forWatches();
     this.query = query;
+    this.listedQuery = query;
     this.extract = extract;
     this.listener = listener;
     Thread.ofVirtual().name("watch " + query.type().plural()).start(this::run);
+  }
+
+  /**
+   * Changes the query to one that has all its objects and more. Each later change of the further
+   * objects is told, but their present state only with the next list. That saves a list: the watch
+   * is cut off here, and the wider one starts from the last version seen, which is from before this
+   * call.
+   */
+  public void widen(Query wider) {
+    if (!wider.equals(query)) {
+      query = wider;
+      cancelWatch();
+    }
+  }
+
+  /** Whether the last list lacks a part of the query, so that it shows no object's absence. */
+  public boolean hasWidenedSinceList() {
+    return !listedQuery.equals(query);
   }
 
   /** Whether changes are arriving now. While they are not, what was last seen may be stale. */
@@ -111,7 +136,10 @@ public final class Informer<T> implements AutoCloseable {
   private void run() {
     do {
       try {
-        list();
+        // A list that was under way at a widening may be of a later version than that moment.
+        do {
+          list();
+        } while (hasWidenedSinceList() && !isClosed());
         watchUntilGap();
       } catch (RuntimeException e) {
         live = false;
@@ -123,7 +151,10 @@ public final class Informer<T> implements AutoCloseable {
   /** False if the informer is closed. The spread keeps many informers from listing together. */
   private boolean pause() {
     long doubled = FIRST_PAUSE.toMillis() << Math.min(failures++, 10);
-    long longest = Math.min(doubled, LONGEST_PAUSE.toMillis());
+    return pause(Math.min(doubled, LONGEST_PAUSE.toMillis()));
+  }
+
+  private boolean pause(long longest) {
     try {
       return !closed.await(
           ThreadLocalRandom.current().nextLong(longest / 2, longest), TimeUnit.MILLISECONDS);
@@ -135,20 +166,27 @@ public final class Informer<T> implements AutoCloseable {
   private void list() {
     Map<String, T> listed = new LinkedHashMap<>();
     SeenVersions now = new SeenVersions();
+    Query asked = query;
+    Predicate<JsonNode> wasListed = asked.equals(listedQuery) ? _ -> true : listedQuery.matcher();
+    Set<String> unwatched = new HashSet<>();
     now.reach(
         kube.list(
-            query,
+            asked,
             object -> {
+              if (!seen.has(keyOf(object)) && !wasListed.test(object)) {
+                unwatched.add(keyOf(object));
+              }
               now.put(keyOf(object), ResourceVersion.of(object));
               listed.put(keyOf(object), extract.apply(object));
             }));
-    if (seen.isUndoneBy(now)) {
+    if (seen.isUndoneBy(now, unwatched)) {
       tell(listener::rewound);
     }
     Map<String, T> before = values;
     SeenVersions earlier = seen;
     values = new ConcurrentHashMap<>(listed);
     seen = now;
+    listedQuery = asked;
     before.keySet().removeAll(listed.keySet());
     before.values().forEach(value -> tell(() -> listener.vanished(value)));
     listed.forEach((key, value) -> {
@@ -161,24 +199,33 @@ public final class Informer<T> implements AutoCloseable {
   }
 
   private void watchUntilGap() {
+    Optional<WatchStream> cutOff = Optional.empty();
     for (boolean resumes = false; !isClosed(); resumes = true) {
-
-      try (WatchStream stream = kube.watch(query, seen.latest())) {
+      Query watched = query;
+      try (WatchStream stream = kube.watch(watched, seen.latest())) {
         open = stream;
-        if (isClosed() || (resumes && !isLive())) {
+        // The connection of a watch that we cut off may have been dead for a while, unnoticed.
+        if (isClosed()
+            || (resumes && !isLive())
+            || !cutOff.stream().allMatch(stream::sharesConnectionWith)) {
           break;
         }
         long opened = System.nanoTime();
         betweenWatches = OptionalLong.empty();
         live = true;
-        boolean endedWell = readEvents(stream);
+        boolean endedWell = watched.equals(query) && readEvents(stream, watched);
         if (hasPassed(SOUND_WATCH, opened)) {
           failures = 0;
         }
-        if (!endedWell || !hasPassed(SHORTEST_WATCH, opened)) {
+        cutOff = watched.equals(query) ? Optional.empty() : Optional.of(stream);
+        if (cutOff.isEmpty() && (!endedWell || !hasPassed(SHORTEST_WATCH, opened))) {
           break;
         }
         betweenWatches = OptionalLong.of(System.nanoTime());
+        if (!hasPassed(SHORTEST_WATCH, opened)) {
+          // Widenings come in bursts, and one watch will do for many.
+          pause(FIRST_PAUSE.toMillis());
+        }
       }
     }
     live = false;
@@ -188,12 +235,15 @@ public final class Informer<T> implements AutoCloseable {
     return System.nanoTime() - sinceNanos >= time.toNanos();
   }
 
-  /** False if the connection broke, or the server sent an error such as "too old". */
-  private boolean readEvents(WatchStream stream) {
+  /**
+   * False if the connection broke, the server sent an error such as "too old", or the query has
+   * changed.
+   */
+  private boolean readEvents(WatchStream stream, Query watched) {
     try {
       for (Optional<ObjectNode> event = stream.next(); event.isPresent(); event = stream.next()) {
         String type = event.get().path("type").asText();
-        if (type.equals("ERROR")) {
+        if (type.equals("ERROR") || !watched.equals(query)) {
           return false;
         }
         ObjectNode object = event.get().withObjectProperty("object");
@@ -254,6 +304,10 @@ public final class Informer<T> implements AutoCloseable {
   @Override
   public void close() {
     closed.countDown();
+    cancelWatch();
+  }
+
+  private void cancelWatch() {
     WatchStream stream = open;
     if (stream != null) {
       stream.cancel();

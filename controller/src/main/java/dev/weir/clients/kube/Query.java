@@ -1,23 +1,45 @@
 package dev.weir.clients.kube;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.values.manifest.LabelSelector;
+import java.util.function.Predicate;
+
 /**
  * Which objects of a kind to list or watch.
  *
  * @param namespace empty for all
+ * @param name empty for all
  * @param labelSelector empty for all
  */
 public record Query(
-    ResourceType type, String namespace, String labelSelector, boolean metadataOnly) {
+    ResourceType type, String namespace, String name, String labelSelector, boolean metadataOnly) {
   public static Query all(ResourceType type, String namespace) {
-    return new Query(type, namespace, "", false);
+    return new Query(type, namespace, "", "", false);
   }
 
   public Query labelled(String selector) {
-    return new Query(type, namespace, selector, metadataOnly);
+    return new Query(type, namespace, name, selector, metadataOnly);
+  }
+
+  public Query named(String only) {
+    return new Query(type, namespace, only, labelSelector, metadataOnly);
   }
 
   public Query onlyMetadata() {
-    return new Query(type, namespace, labelSelector, true);
+    return new Query(type, namespace, name, labelSelector, true);
+  }
+
+  String fieldSelector() {
+    return name.isEmpty() ? "" : "metadata.name=" + name;
+  }
+
+  /** Tells whether the server would answer with an object. */
+  Predicate<JsonNode> matcher() {
+    LabelSelector selector = LabelSelector.parse(labelSelector);
+    return object ->
+        (namespace.isEmpty() || namespace.equals(object.at("/metadata/namespace").asText()))
+            && (name.isEmpty() || name.equals(object.at("/metadata/name").asText()))
+            && selector.matches(object.at("/metadata/labels"));
   }
 
   String accept(String metadataKind) {

@@ -2,6 +2,7 @@ package dev.weir.clients.kube;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** The versions that an informer has seen: of each object, and of the collection as a whole. */
 final class SeenVersions {
@@ -14,6 +15,10 @@ final class SeenVersions {
 
   void remove(String key) {
     byKey.remove(key);
+  }
+
+  boolean has(String key) {
+    return byKey.containsKey(key);
   }
 
   /** Every change up to this version has been seen. */
@@ -35,8 +40,11 @@ final class SeenVersions {
    * Whether a later list shows that the server has gone back in time. The list's own version need
    * not show it, since new writes or {@code --bump-revision} take that past ours. An object does:
    * it has a version from before our latest, and yet not the one that we saw last.
+   *
+   * @param unwatched the objects that we cannot have seen, since the query has only later grown to
+   *     take them in
    */
-  boolean isUndoneBy(SeenVersions list) {
+  boolean isUndoneBy(SeenVersions list, Set<String> unwatched) {
     if (!latest.isNumber() || !list.latest.isNumber()) {
       return false;
     }
@@ -44,6 +52,7 @@ final class SeenVersions {
         || list.byKey.entrySet().stream()
             .anyMatch(object ->
                 object.getValue().isNumber()
+                    && !unwatched.contains(object.getKey())
                     && !latest.isBefore(object.getValue())
                     && !agreesOn(object.getKey(), list));
   }

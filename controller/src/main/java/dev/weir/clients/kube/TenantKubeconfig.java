@@ -95,7 +95,8 @@ public final class TenantKubeconfig {
 
   private static ApiClient build(ClientBuilder builder) {
     try {
-      return builder.build();
+      ApiClient client = builder.build();
+      return client.setHttpClient(RemoteHttp.from(client.getHttpClient()).build());
     } catch (RuntimeException _) {
       throw new WeirException("a certificate or key in it is not valid PEM");
     }

@@ -24,6 +24,12 @@ final class WatchStream implements AutoCloseable {
     return end < 0 ? Optional.empty() : Optional.of(KubeJson.read(source.readByteArray(end + 1)));
   }
 
+  /** Each TLS connection has a handshake object of its own. Without TLS the answer is no. */
+  @SuppressWarnings("ReferenceEquality")
+  boolean sharesConnectionWith(WatchStream other) {
+    return response.handshake() != null && response.handshake() == other.response.handshake();
+  }
+
   /** Ends a blocked {@link #next} from another thread. */
   void cancel() {
     call.cancel();

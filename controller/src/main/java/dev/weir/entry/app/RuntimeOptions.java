@@ -103,7 +103,7 @@ public final class RuntimeOptions {
     }
     return new Settings(
         watchAllNamespaces ? "" : ownNamespace,
-        selector(watchLabelSelector),
+        LabelSelector.parse(watchLabelSelector),
         selector(watchConfigsLabelSelector),
         concurrent,
         jitterPercent,

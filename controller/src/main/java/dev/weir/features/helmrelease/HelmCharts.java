@@ -117,7 +117,7 @@ final class HelmCharts {
     ObjectNode metadata = body.withObjectProperty("metadata");
     Settings settings = run.settings();
     boolean isServedHere =
-        settings.shard().test(KubeJson.textsOf(metadata.path("labels")))
+        settings.shard().matches(KubeJson.textsOf(metadata.path("labels")))
             && (settings.watchNamespace().isEmpty()
                 || settings.watchNamespace().equals(metadata.path("namespace").asText()));
     if (live.map(HelmCharts::hasFinalizer).orElse(isServedHere)) {

@@ -49,7 +49,8 @@ public record Notifications(Http http, GitHubTokens tokens, Duration rateLimit, 
             .store(Provider.KIND)
             .onChange((_, provider) ->
                 provider
-                    .filter(each -> controllers.settings().shard().test(each.metadata().labels()))
+                    .filter(
+                        each -> controllers.settings().shard().matches(each.metadata().labels()))
                     .ifPresent(each -> warnIfUnsupported(each, warnings))));
     controllers.add(new ReceiverReconciler(limits));
     return new Servers(
@@ -62,7 +63,7 @@ public record Notifications(Http http, GitHubTokens tokens, Duration rateLimit, 
       return List.of();
     }
     return controllers.store(Provider.KIND).all().stream()
-        .filter(provider -> controllers.settings().shard().test(provider.metadata().labels()))
+        .filter(provider -> controllers.settings().shard().matches(provider.metadata().labels()))
         .flatMap(provider ->
             refusalOf(provider)
                 .map(refusal ->

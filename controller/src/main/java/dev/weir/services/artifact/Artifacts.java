@@ -42,12 +42,15 @@ public final class Artifacts {
     InputStream open(String url, Download direct);
   }
 
+  /** Weighing walks the whole tree, and every run that opens it needs the weight. */
+  private record Unpacked(Tree tree, long weight) {}
+
   private final ArtifactStore store;
   private final Route route;
   private final Http http;
   private final MemoryBudget memory;
 
-  private final SharedCache<String, Tree> unpacked;
+  private final SharedCache<String, Unpacked> unpacked;
 
   public Artifacts(
       ArtifactStore store, Http http, long cacheBytes, Route route, MemoryBudget memory) {
@@ -56,7 +59,7 @@ public final class Artifacts {
     this.route = route;
     this.store = store;
     this.http = http;
-    this.unpacked = new SharedCache<>(cacheBytes, Artifacts::weight, Duration.ofDays(1));
+    this.unpacked = new SharedCache<>(cacheBytes, Unpacked::weight, Duration.ofDays(1));
   }
 
   /** The files of a tarball; with no unpacking if this process still has the tree behind it. */
@@ -91,14 +94,17 @@ public final class Artifacts {
   private Tree unpack(Artifact artifact) {
     // Knowing a digest must not be enough to get another tenant's download.
     String key = store.holds(artifact) ? artifact.digest() : artifact.digest() + artifact.url();
-    Digests.Reader<Tree> untar = in -> Tarballs.read(in, http.limits(), artifact.path());
-    return memory.admitShared(
-        subjectOf(artifact),
-        () -> {
-          MemoryMeter meter = MemoryMeter.current();
-          return unpacked.get(key, () -> meter.measure(() -> read(artifact, untar)));
-        },
-        Artifacts::weight);
+    Digests.Reader<Unpacked> untar =
+        in -> weighed(Tarballs.read(in, http.limits(), artifact.path()));
+    return memory
+        .admitShared(
+            subjectOf(artifact),
+            () -> {
+              MemoryMeter meter = MemoryMeter.current();
+              return unpacked.get(key, () -> meter.measure(() -> read(artifact, untar)));
+            },
+            Unpacked::weight)
+        .tree();
   }
 
   /** The name under which a run holds the memory of a tree that was unpacked for it. */
@@ -126,9 +132,11 @@ public final class Artifacts {
     }
   }
 
-  private static long weight(Tree tree) {
-    return tree.filesUnder("").values().stream()
-        .mapToLong(blob -> blob.size() + BYTES_PER_ENTRY)
-        .sum();
+  private static Unpacked weighed(Tree tree) {
+    return new Unpacked(
+        tree,
+        tree.filesUnder("").values().stream()
+            .mapToLong(blob -> blob.size() + BYTES_PER_ENTRY)
+            .sum());
   }
 }

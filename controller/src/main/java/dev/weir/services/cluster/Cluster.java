@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,13 +18,19 @@ import org.jspecify.annotations.Nullable;
 final class Cluster {
   private final KubeClient kube;
   private final boolean perNamespace;
+  private final Function<OwnerKind, Optional<WatchScope.Policy>> narrowing;
   private final Log log;
   private final Map<OwnerKind, LiveObjects> live = new ConcurrentHashMap<>();
 
   private int watches;
   private volatile @Nullable MutatorWatch mutators;
 
-  Cluster(KubeClient kube, boolean perNamespace, Log log) {
+  Cluster(
+      KubeClient kube,
+      boolean perNamespace,
+      Function<OwnerKind, Optional<WatchScope.Policy>> narrowing,
+      Log log) {
+    this.narrowing = narrowing;
     this.kube = kube;
     this.perNamespace = perNamespace;
     this.log = log;
@@ -34,7 +41,8 @@ final class Cluster {
   }
 
   LiveObjects liveObjectsOf(OwnerKind type) {
-    return live.computeIfAbsent(type, _ -> new LiveObjects(this, type, perNamespace, log));
+    return live.computeIfAbsent(
+        type, _ -> new LiveObjects(this, type, perNamespace, narrowing.apply(type), log));
   }
 
   Optional<String> mutatorDigest(Set<ResourceType> kinds) {
@@ -56,11 +64,14 @@ final class Cluster {
    * Mutators are watched for as long as anything else is, so a remote cluster can be collected. A
    * Weir that serves one namespace may have no right to them.
    */
-  synchronized void watchOpened() {
+  synchronized void watchOpened(ResourceType type) {
     if (watches++ == 0 && !perNamespace) {
       mutators =
           new MutatorWatch(
               kube, log, reached -> live.values().forEach(objects -> objects.doubt(reached)));
+    }
+    if (mutators != null) {
+      mutators.include(type);
     }
   }
 

@@ -14,11 +14,13 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.clients.kube.TenantKubeconfig;
 import dev.weir.engines.plan.Owner;
+import dev.weir.engines.plan.OwnerKind;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Log;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
+import dev.weir.values.manifest.LabelSelector;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Digests;
 import java.util.List;
@@ -72,8 +74,21 @@ public final class Clusters {
   public Clusters(Controllers controllers, Options options) {
     this.log = controllers.log();
     this.local =
-        new Cluster(controllers.kube(), !controllers.settings().watchNamespace().isEmpty(), log);
+        new Cluster(
+            controllers.kube(),
+            !controllers.settings().watchNamespace().isEmpty(),
+            kind -> narrowingOf(controllers, kind),
+            log);
     this.options = options;
+  }
+
+  /** A process that is no shard has all the owners, so a narrower watch would save it nothing. */
+  private static Optional<WatchScope.Policy> narrowingOf(Controllers controllers, OwnerKind kind) {
+    return controllers.settings().shard().equals(LabelSelector.EVERYTHING)
+        ? Optional.empty()
+        : controllers
+            .storeOf(kind.apiGroup(), kind.kind())
+            .map(store -> WatchScope.Policy.ofShard(store::keys));
   }
 
   /** Call once a run. */
@@ -272,7 +287,14 @@ public final class Clusters {
 
   private Cluster connect(String credentials, String what, Supplier<Connection> connection) {
     try {
-      return remote.get(credentials, _ -> new Cluster(connection.get().client(), false, log));
+      return remote.get(
+          credentials,
+          _ ->
+              new Cluster(
+                  connection.get().client(),
+                  false,
+                  _ -> Optional.of(WatchScope.Policy.REMOTE),
+                  log));
     } catch (WeirException | IllegalArgumentException e) {
       throw new WeirException(
           "the kubeconfig in " + what + " cannot be used: " + e.getMessage(), e);

@@ -3,10 +3,12 @@ package dev.weir.services.cluster;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.clients.kube.Informer;
 import dev.weir.clients.kube.KubeClient;
+import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.clients.kube.ResourceVersion;
+import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.services.runtime.Log;
 import dev.weir.values.fault.WeirException;
@@ -14,27 +16,41 @@ import dev.weir.values.manifest.ObjectId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The latest state of the objects that one type of owner follows in one cluster. There is one
  * metadata-only informer for each kind, selected by the owner label, for as long as anyone follows
- * an object of that kind.
+ * an object of that kind. In a shard or a remote cluster it asks only for its {@link WatchScope}.
  */
 final class LiveObjects {
+  /** What proxies answer to a selector that is too long for them. */
+  private static final Set<Integer> URL_TOO_LONG = Set.of(400, 414, 431);
+
   private final Cluster cluster;
   private final KubeClient kube;
   private final OwnerKind ownerKind;
   private final boolean perNamespace;
   private final Log log;
-  private final Map<Query, Feed> feeds = new HashMap<>();
+  private final Optional<WatchScope.Policy> narrowing;
+  private final Map<FeedKey, Feed> feeds = new HashMap<>();
 
-  LiveObjects(Cluster cluster, OwnerKind ownerKind, boolean perNamespace, Log log) {
+  private record FeedKey(Query query, Optional<WatchScope.Policy> narrowing) {}
+
+  LiveObjects(
+      Cluster cluster,
+      OwnerKind ownerKind,
+      boolean perNamespace,
+      Optional<WatchScope.Policy> narrowing,
+      Log log) {
+    this.narrowing = narrowing;
     this.cluster = cluster;
     this.kube = cluster.kube();
     this.ownerKind = ownerKind;
@@ -54,7 +70,12 @@ final class LiveObjects {
     private final Runnable onDoubt;
     private final LatestState latest;
 
-    private Follower(Feed feed, ObjectId id, Runnable onChange, Runnable onDoubt) {
+    /** The owner whose labels the object must have for the watch to show it; none for any. */
+    private final Optional<Owner> watchedAs;
+
+    private Follower(
+        Feed feed, ObjectId id, Optional<Owner> watchedAs, Runnable onChange, Runnable onDoubt) {
+      this.watchedAs = watchedAs;
       this.feed = feed;
       this.id = id;
       this.onChange = onChange;
@@ -95,6 +116,32 @@ final class LiveObjects {
           .ifPresent(latest::offerWatched);
     }
 
+    /**
+     * This follower, unless the object's labels name another owner, whose objects the watch may
+     * leave out. Then a new follower takes its place, on a watch that has all owners' objects.
+     */
+    Follower fitTo(JsonNode object) {
+      if (watchedAs.stream().allMatch(owner -> owner.holds(object))
+          || !ownerKind.isLabelled(object)) {
+        return this;
+      }
+      Query query =
+          Query.all(feed.query.type(), id.namespace())
+              .labelled(ownerKind.nameLabel())
+              .onlyMetadata();
+      Follower next;
+      synchronized (LiveObjects.this) {
+        next =
+            feeds
+                .computeIfAbsent(new FeedKey(query, Optional.empty()), key -> new Feed(key, null))
+                .add(id, Optional.empty(), onChange, onDoubt);
+        unfollow(this);
+      }
+      // The object may have changed since it was read.
+      onDoubt.run();
+      return next;
+    }
+
     void stop() {
       unfollow(this);
     }
@@ -107,15 +154,31 @@ final class LiveObjects {
    * @param onDoubt called when the object needs a new look although the watch shows no change
    */
   synchronized Follower follow(
-      ObjectRef ref, String selector, Runnable onChange, Runnable onDoubt) {
+      ObjectRef ref, String selector, Owner owner, Runnable onChange, Runnable onDoubt) {
     Query query =
         Query.all(ref.type(), selector.isEmpty() || perNamespace ? ref.namespace() : "")
             .labelled(selector)
             .onlyMetadata();
-    Feed feed = feeds.computeIfAbsent(query, Feed::new);
-    Follower follower = new Follower(feed, ref.id(), onChange, onDoubt);
-    feed.followers.computeIfAbsent(ref.id(), _ -> new CopyOnWriteArrayList<>()).add(follower);
-    return follower;
+    Feed feed =
+        feeds.computeIfAbsent(
+            new FeedKey(query, narrowing),
+            key ->
+                new Feed(
+                    key,
+                    narrowing
+                        .map(policy ->
+                            new WatchScope(query, ownerKind, policy, ref.namespace(), owner.key()))
+                        .orElse(null)));
+    WatchScope scope = feed.scope;
+    if (scope != null) {
+      scope.cover(ref.namespace(), owner.key());
+      feed.informer.widen(scope.query());
+    }
+    return feed.add(
+        ref.id(),
+        Optional.of(owner).filter(_ -> scope != null && scope.isByOwner()),
+        onChange,
+        onDoubt);
   }
 
   private synchronized void unfollow(Follower follower) {
@@ -128,7 +191,7 @@ final class LiveObjects {
   }
 
   private synchronized void close(Feed feed) {
-    if (feeds.remove(feed.query, feed)) {
+    if (feeds.remove(feed.key, feed)) {
       feed.closed = true;
       feed.informer.close();
       cluster.watchClosed();
@@ -151,19 +214,32 @@ final class LiveObjects {
   }
 
   private final class Feed implements Informer.Listener<LiveState> {
+    private final FeedKey key;
     private final Query query;
+    private final @Nullable WatchScope scope;
     private final Map<ObjectId, List<Follower>> followers = new ConcurrentHashMap<>();
     private final AtomicBoolean failing = new AtomicBoolean();
     private final Informer<LiveState> informer;
 
     private volatile boolean closed;
 
-    Feed(Query query) {
-      cluster.watchOpened();
-      this.query = query;
+    Feed(FeedKey key, @Nullable WatchScope scope) {
+      this.key = key;
+      this.query = key.query();
+      this.scope = scope;
+      cluster.watchOpened(query.type());
       this.informer =
           new Informer<>(
-              kube, query, object -> LiveState.of(object, ownerKind.fieldManager()), this);
+              kube,
+              scope == null ? query : scope.query(),
+              object -> LiveState.of(object, ownerKind.fieldManager()),
+              this);
+    }
+
+    Follower add(ObjectId id, Optional<Owner> watchedAs, Runnable onChange, Runnable onDoubt) {
+      Follower follower = new Follower(this, id, watchedAs, onChange, onDoubt);
+      followers.computeIfAbsent(id, _ -> new CopyOnWriteArrayList<>()).add(follower);
+      return follower;
     }
 
     @Override
@@ -188,6 +264,10 @@ final class LiveObjects {
       Set<ObjectId> present = states.stream().map(LiveState::id).collect(Collectors.toSet());
       // Under the lock, so that the follower for which this feed was made is in place.
       synchronized (LiveObjects.this) {
+        if (informer.hasWidenedSinceList()) {
+          // Another list follows at once.
+          return;
+        }
         followers.forEach((id, list) -> {
           if (!present.contains(id)
               && list.stream().anyMatch(follower -> !follower.state().isGone())) {
@@ -230,6 +310,14 @@ final class LiveObjects {
 
     @Override
     public void failed(WeirException failure) {
+      if (scope != null
+          && failure instanceof KubeException refusal
+          && URL_TOO_LONG.contains(refusal.code())) {
+        synchronized (LiveObjects.this) {
+          scope.coverAllOwners();
+          informer.widen(scope.query());
+        }
+      }
       if (!failing.getAndSet(true)) {
         log.info(
             "cannot watch %s at %s, so they are checked at each interval instead: %s"

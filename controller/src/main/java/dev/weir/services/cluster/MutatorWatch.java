@@ -10,6 +10,7 @@ import dev.weir.clients.kube.ResourceType;
 import dev.weir.clients.kube.ResourceVersion;
 import dev.weir.services.runtime.Log;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Digests;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,6 +57,7 @@ final class MutatorWatch implements AutoCloseable {
 
   private Set<String> beingTold = Set.of();
   private boolean knowsPolicyKinds;
+  private boolean hasCustomKind;
   private boolean isTelling;
   private boolean closed;
 
@@ -64,7 +66,6 @@ final class MutatorWatch implements AutoCloseable {
     this.log = log;
     this.onChange = onChange;
     watch(Query.all(WEBHOOKS, ""), Mutator::ofWebhooks);
-    watch(Query.all(ResourceType.CRD, "").onlyMetadata(), Mutator::ofCrd);
     Thread.startVirtualThread(() -> {
       watchPolicies();
       synchronized (this) {
@@ -109,14 +110,25 @@ final class MutatorWatch implements AutoCloseable {
             .collect(Collectors.joining("\n")));
   }
 
+  /** A CRD acts on its own kind alone, so CRDs matter only once a custom kind is watched. */
+  synchronized void include(ResourceType type) {
+    if (!hasCustomKind && !ObjectId.isBuiltIn(type.group())) {
+      hasCustomKind = true;
+      watch(Query.all(ResourceType.CRD, "").onlyMetadata(), Mutator::ofCrd);
+    }
+  }
+
   /** Their version depends on the cluster's, and older clusters have none. */
   private void watchPolicies() {
     while (!isClosed()) {
       try {
+        // Where there are no policies, a binding has no effect.
         for (String kind : List.of("MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding")) {
-          kube.discovery()
-              .findAnyVersion(GROUP, kind)
-              .ifPresent(type -> watch(Query.all(type, ""), Mutator::ofPolicy));
+          Optional<ResourceType> served = kube.discovery().findAnyVersion(GROUP, kind);
+          if (served.isEmpty()) {
+            break;
+          }
+          watch(Query.all(served.get(), ""), Mutator::ofPolicy);
         }
         return;
       } catch (KubeException e) {

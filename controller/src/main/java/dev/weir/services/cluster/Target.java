@@ -69,19 +69,19 @@ public final class Target {
 
   /** Follows an object that carries the owner labels. Each run gets the same one back. */
   public WatchedObject follow(ObjectRef ref) {
-    return following.follow(ref, owner.kind().nameLabel());
+    return following.follow(ref, owner.kind().nameLabel(), owner);
   }
 
   /** Follows an object that another label picks out, such as Helm's {@code owner=helm}. */
   public WatchedObject followSelected(ObjectRef ref, String selector) {
-    return following.follow(ref, selector);
+    return following.follow(ref, selector, owner);
   }
 
   /**
    * Follows an object that may not carry the owner labels, such as a hook or another's workload.
    */
   public WatchedObject followUnlabelled(ObjectRef ref) {
-    return following.follow(ref, "");
+    return following.follow(ref, "", owner);
   }
 
   /** Gives the new watches of some objects, and of the mutators, time for their first lists. */

@@ -1,6 +1,7 @@
 package dev.weir.services.cluster;
 
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.engines.plan.Owner;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Waker;
 import java.time.Duration;
@@ -82,11 +83,12 @@ final class WatchSet implements ReconcileContext.Releasable {
     return Objects.requireNonNull(objects).cluster();
   }
 
-  WatchedObject follow(ObjectRef ref, String selector) {
+  WatchedObject follow(ObjectRef ref, String selector, Owner owner) {
     Subject subject = new Subject(ref, selector);
     used.add(subject);
     return followed.computeIfAbsent(
-        subject, _ -> new WatchedObject(Objects.requireNonNull(objects), ref, selector, waker));
+        subject,
+        _ -> new WatchedObject(Objects.requireNonNull(objects), ref, selector, owner, waker));
   }
 
   void dropUnused() {

@@ -2,6 +2,7 @@ package dev.weir.services.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.engines.plan.Owner;
 import dev.weir.services.runtime.Waker;
 import java.time.Duration;
 import java.util.Optional;
@@ -14,22 +15,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WatchedObject {
   private final ObjectRef ref;
-  private final LiveObjects.Follower follower;
+  private volatile LiveObjects.Follower follower;
   private final AtomicBoolean doubted = new AtomicBoolean();
   private @Nullable String settled;
   private Runnable onDrift = () -> {};
   private volatile Runnable onAnyChange = () -> {};
 
-  WatchedObject(LiveObjects objects, ObjectRef ref, String selector, Waker owner) {
+  WatchedObject(LiveObjects objects, ObjectRef ref, String selector, Owner owner, Waker waker) {
     this.ref = ref;
     this.follower =
         objects.follow(
             ref,
             selector,
+            owner,
             this::changed,
             () -> {
               doubted.set(true);
-              owner.wakeWithin(Duration.ZERO);
+              waker.wakeWithin(Duration.ZERO);
             });
   }
 
@@ -59,7 +61,13 @@ public final class WatchedObject {
 
   /** Takes note of the answer to a request that was no dry run. */
   public void saw(JsonNode object) {
-    follower.saw(object);
+    take(object);
+  }
+
+  private LiveState take(JsonNode object) {
+    LiveObjects.Follower fitting = follower.fitTo(object);
+    follower = fitting;
+    return fitting.saw(object);
   }
 
   /** Call before writing the object, so that our own write is not taken for drift. */
@@ -69,7 +77,7 @@ public final class WatchedObject {
 
   /** Declares this state, or absence, to be the right one. */
   public void settle(Optional<? extends JsonNode> object, Runnable callback) {
-    settle(object.map(live -> follower.saw(live).fingerprint()).orElse(""), callback);
+    settle(object.map(live -> take(live).fingerprint()).orElse(""), callback);
   }
 
   /** The same for a {@link LiveState#fingerprint}. */

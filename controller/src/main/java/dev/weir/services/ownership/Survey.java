@@ -186,7 +186,7 @@ final class Survey {
   }
 
   private boolean isOtherShards(Subject subject) {
-    return !target.run().settings().shard().test(subject.object().metadata().labels())
+    return !target.run().settings().shard().matches(subject.object().metadata().labels())
         && ancestors.stream().noneMatch(ancestor -> ancestor.owner().equals(subject.owner()));
   }
 

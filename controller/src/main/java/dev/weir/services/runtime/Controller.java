@@ -120,7 +120,8 @@ final class Controller<R extends Resource> {
   }
 
   private boolean isOurs(Stored stored) {
-    return !retired && (kind().userDefined() || settings.shard().test(stored.metadata().labels()));
+    return !retired
+        && (kind().userDefined() || settings.shard().matches(stored.metadata().labels()));
   }
 
   private void process(WorkQueue.Turn turn) {

@@ -1,13 +1,21 @@
 package dev.weir.services.runtime;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.api.helm.HelmRelease;
+import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.Resource;
+import dev.weir.api.source.Bucket;
+import dev.weir.api.source.GitRepository;
+import dev.weir.api.source.OCIRepository;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.clients.kube.Query;
+import dev.weir.clients.kube.ResourceType;
 import dev.weir.services.memory.MemoryBudget;
 import dev.weir.services.memory.MemoryMetrics;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.LabelSelector;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -18,6 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
@@ -25,6 +34,18 @@ import java.util.function.BooleanSupplier;
 /** All the controllers of a process, and what they share. */
 public final class Controllers implements AutoCloseable {
   private static final Duration LAST_EVENTS = Duration.ofSeconds(3);
+
+  /**
+   * The kinds of which a shard holds only its own. The rest serve all shards, as Alerts do, or need
+   * not have their owner's label, as HelmCharts.
+   */
+  private static final Set<ApiKind<?>> HELD_BY_SHARD =
+      Set.of(
+          Kustomization.KIND,
+          HelmRelease.KIND,
+          GitRepository.KIND,
+          OCIRepository.KIND,
+          Bucket.KIND);
 
   private final KubeClient kube;
   private final Settings settings;
@@ -55,6 +76,12 @@ public final class Controllers implements AutoCloseable {
     new ObjectMetrics(this::visitOwnObjects).register(metrics.registry());
     new MemoryMetrics(memory).register(metrics.registry());
     clock.setRemoveOnCancelPolicy(true);
+    var _ =
+        clock.scheduleWithFixedDelay(
+            () -> stores.values().forEach(Store::dropUnusedOfOtherShards),
+            10,
+            10,
+            TimeUnit.SECONDS);
   }
 
   public MemoryBudget memory() {
@@ -148,7 +175,14 @@ public final class Controllers implements AutoCloseable {
   }
 
   private Store<?> newStore(ApiKind<?> kind) {
-    Store<?> store = new Store<>(kind, kube, settings.watchNamespace(), log, this::noticeRestore);
+    Store<?> store =
+        new Store<>(
+            kind,
+            kube,
+            Query.all(ResourceType.of(kind), settings.watchNamespace()),
+            HELD_BY_SHARD.contains(kind) ? settings.shard() : LabelSelector.EVERYTHING,
+            log,
+            this::noticeRestore);
     if (!kind.userDefined()) {
       store.listen((key, _, after) -> revisionLag.changed(kind, key, after));
     }
@@ -157,7 +191,7 @@ public final class Controllers implements AutoCloseable {
 
   /** Of all replicas and shards, one reports an object. */
   private boolean answersFor(Stored object) {
-    return started && settings.shard().test(object.metadata().labels());
+    return started && settings.shard().matches(object.metadata().labels());
   }
 
   private void visitOwnObjects(BiConsumer<ApiKind<?>, Stored> visitor) {

@@ -85,7 +85,7 @@ public final class DryRun {
     List<Stored> ours =
         shared.kube().list(Query.all(type, shared.settings().watchNamespace())).stream()
             .map(json -> Stored.of(kind, json))
-            .filter(stored -> shared.settings().shard().test(stored.metadata().labels()))
+            .filter(stored -> shared.settings().shard().matches(stored.metadata().labels()))
             .toList();
     objects += ours.size();
     // Other controllers write ExternalArtifacts, and Weir only reads them.

@@ -1,5 +1,6 @@
 package dev.weir.services.runtime;
 
+import dev.weir.values.manifest.LabelSelector;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -17,7 +18,7 @@ import java.util.function.Predicate;
  */
 public record Settings(
     String watchNamespace,
-    Predicate<Map<String, String>> shard,
+    LabelSelector shard,
     Predicate<Map<String, String>> watchedConfigs,
     int concurrent,
     int jitterPercent,

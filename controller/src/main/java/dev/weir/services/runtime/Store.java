@@ -17,6 +17,8 @@ import dev.weir.clients.kube.ResourceVersion;
 import dev.weir.values.fault.Hints;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
+import dev.weir.values.manifest.LabelSelector;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -34,12 +36,15 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The objects of one kind, kept current by a watch and by our own writes, so that a run never sees
- * a status older than the one it last wrote. It holds those of every shard, since references cross
- * shards.
+ * a status older than the one it last wrote.
+ *
+ * <p>In a shard it may hold only that shard's objects. References cross shards, so its public
+ * methods answer for all objects even then, with the help of {@link OtherShards}.
  */
 public final class Store<R extends Resource> {
   /** Told of each change, under the store's lock. */
@@ -62,15 +67,41 @@ public final class Store<R extends Resource> {
   private final Cache<Stored, Optional<R>> decoded =
       Caffeine.newBuilder().weakKeys().softValues().build();
 
-  Store(ApiKind<R> kind, KubeClient kube, String namespace, Log log, Runnable onRestore) {
+  private final @Nullable OtherShards<R> others;
+  private boolean closed;
+
+  /** Holds the objects of the query that the shard selects. */
+  Store(
+      ApiKind<R> kind,
+      KubeClient kube,
+      Query all,
+      LabelSelector shard,
+      Log log,
+      Runnable onRestore) {
     this.kind = kind;
-    this.type = ResourceType.of(kind);
+    this.type = all.type();
     this.kube = kube;
-    this.namespace = namespace;
+    this.namespace = all.namespace();
     this.onRestore = onRestore;
+    this.others =
+        shard.equals(LabelSelector.EVERYTHING)
+            ? null
+            : new OtherShards<>(
+                all,
+                query -> {
+                  Store<R> other =
+                      new Store<>(kind, kube, query, LabelSelector.EVERYTHING, log, onRestore);
+                  other.listen((key, before, after) -> passOn(shard, key, before, after));
+                  return other;
+                },
+                objects::containsKey,
+                InstantSource.system());
     this.informer =
         new Informer<>(
-            kube, Query.all(type, namespace), object -> Stored.of(kind, object), new Follower(log));
+            kube,
+            all.labelled(shard.toString()),
+            object -> Stored.of(kind, object),
+            new Follower(log));
   }
 
   public Optional<R> get(Key key) {
@@ -82,7 +113,8 @@ public final class Store<R extends Resource> {
    * server is asked, since the cache may be behind.
    */
   public Optional<R> confirm(Key key, Predicate<R> test) {
-    return get(key).filter(test).or(() -> read(key).filter(test));
+    awaitFirstList();
+    return stored(key).map(own -> decode(own.json())).filter(test).or(() -> read(key).filter(test));
   }
 
   /** The object as the server has it now. Outside the watched namespace there is none. */
@@ -94,14 +126,12 @@ public final class Store<R extends Resource> {
 
   /** The whole object, with the fields that its record lacks. */
   public Optional<ObjectNode> json(Key key) {
-    awaitFirstList();
-    return stored(key).map(Stored::json);
+    return find(key).map(Stored::json);
   }
 
   /** Every object that can be decoded; one that cannot says so in its own status. */
   public List<R> all() {
-    awaitFirstList();
-    return objects.values().stream().flatMap(stored -> tryDecode(stored).stream()).toList();
+    return findAll().flatMap(stored -> tryDecode(stored).stream()).toList();
   }
 
   /**
@@ -109,16 +139,51 @@ public final class Store<R extends Resource> {
    * those that look at many objects again and again. One that cannot be decoded counts as absent.
    */
   public Optional<R> shared(Key key) {
-    awaitFirstList();
-    return stored(key).flatMap(stored -> decoded.get(stored, this::tryDecode));
+    return find(key).flatMap(stored -> decoded.get(stored, this::tryDecode));
   }
 
   /** Every object, as {@link #shared} gives it. */
   public List<R> allShared() {
+    return findAll().flatMap(stored -> decoded.get(stored, this::tryDecode).stream()).toList();
+  }
+
+  /** The objects that this store holds itself. */
+  public Set<Key> keys() {
+    return Set.copyOf(objects.keySet());
+  }
+
+  private Optional<Stored> find(Key key) {
     awaitFirstList();
-    return objects.values().stream()
-        .flatMap(stored -> decoded.get(stored, this::tryDecode).stream())
-        .toList();
+    Optional<Stored> own = stored(key);
+    if (others == null) {
+      return own;
+    }
+    return own.isEmpty()
+        ? others.storeFor(key).flatMap(other -> other.find(key))
+        : others
+            .wholeIfOpen()
+            .flatMap(whole -> whole.stored(key))
+            .map(seen -> newerOf(seen, own.get()))
+            .or(() -> own);
+  }
+
+  /**
+   * One watch shows the changes of all shards in their order, so the answer is never behind that of
+   * the whole kind. This store may be ahead, by our own writes.
+   */
+  private Stream<Stored> findAll() {
+    awaitFirstList();
+    if (others == null) {
+      return objects.values().stream();
+    }
+    Map<Key, Stored> all = new HashMap<>();
+    others.whole().findAll().forEach(seen -> all.put(seen.key(), seen));
+    objects.forEach((key, own) -> all.merge(key, own, Store::newerOf));
+    return all.values().stream();
+  }
+
+  private static Stored newerOf(Stored seen, Stored own) {
+    return own.version().isBefore(seen.version()) ? seen : own;
   }
 
   /**
@@ -195,7 +260,29 @@ public final class Store<R extends Resource> {
   /** Wakes once an aspect of the object differs from now, or it comes or goes. Returns the undo. */
   Runnable observe(Key key, Function<R, ?> aspect, Runnable wake) {
     awaitFirstList();
+    // One that leaves for another shard wakes as if it had gone, and the next run finds it there.
+    Runnable undo = observeHere(key, aspect, wake);
+    if (others == null || objects.containsKey(key)) {
+      return undo;
+    }
+    try {
+      Optional<Runnable> undoThere =
+          others.storeFor(key).map(other -> other.observe(key, aspect, wake));
+      return () -> {
+        undo.run();
+        undoThere.ifPresent(Runnable::run);
+      };
+    } catch (WeirException e) {
+      undo.run();
+      throw e;
+    }
+  }
+
+  private Runnable observeHere(Key key, Function<R, ?> aspect, Runnable wake) {
     synchronized (this) {
+      if (closed) {
+        wake.run();
+      }
       Observer<R> observer =
           new Observer<>(aspect, stored(key).flatMap(this::tryDecode).map(aspect), wake);
       observers
@@ -220,6 +307,35 @@ public final class Store<R extends Resource> {
 
   void close() {
     informer.close();
+    if (others != null) {
+      others.close();
+    }
+  }
+
+  void dropUnusedOfOtherShards() {
+    if (others != null) {
+      others.closeUnused();
+    }
+  }
+
+  /** Closes it unless an object is observed. To the listeners its objects have then gone. */
+  synchronized boolean closeIfIdle() {
+    if (observers.isEmpty()) {
+      closed = true;
+      close();
+      objects.forEach((key, stored) -> announce(key, stored, null));
+    }
+    return closed;
+  }
+
+  /** Tells the listeners of another shard's object, for as long as it is being watched. */
+  private synchronized void passOn(
+      LabelSelector shard, Key key, @Nullable Stored before, @Nullable Stored after) {
+    if (!objects.containsKey(key)
+        && Stream.of(before, after)
+            .noneMatch(stored -> stored != null && shard.matches(stored.metadata().labels()))) {
+      listeners.forEach(listener -> listener.changed(key, before, after));
+    }
   }
 
   /** Waits until {@link #onChange} has told of the objects that were there at the start. */

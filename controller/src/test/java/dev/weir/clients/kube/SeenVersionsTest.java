@@ -2,6 +2,8 @@ package dev.weir.clients.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Set;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -18,7 +20,15 @@ class SeenVersionsTest {
     "versions without an order,           x a=y,    w a=v,          false"
   })
   void aRestoreShowsInTheNextList(String name, String seen, String listed, boolean isUndone) {
-    assertThat(parse(seen).isUndoneBy(parse(listed))).as(name).isEqualTo(isUndone);
+    assertThat(parse(seen).isUndoneBy(parse(listed), Set.of())).as(name).isEqualTo(isUndone);
+  }
+
+  @Test
+  void anOldObjectThatTheQueryLackedIsNoSignOfARestore() {
+    SeenVersions seen = parse("100 a=90");
+
+    assertThat(seen.isUndoneBy(parse("500 a=90 b=40"), Set.of("b"))).isFalse();
+    assertThat(seen.isUndoneBy(parse("500 a=30 b=40"), Set.of("b"))).isTrue();
   }
 
   private static SeenVersions parse(String text) {

@@ -39,6 +39,10 @@ final class Arena implements AutoCloseable {
     return plane.kube();
   }
 
+  ControlPlane plane() {
+    return plane;
+  }
+
   GitRepo repo() {
     return repo;
   }

@@ -45,6 +45,9 @@ public final class Bench {
           Scenario.of("upkeep", Upkeep::run, WEIR),
           Scenario.of("chain", Syncs::chain, WEIR, FLUX_DEFAULT),
           Scenario.of("small", arena -> Syncs.healthy(arena, new Fleet(10)), WEIR, FLUX_DEFAULT),
+          Scenario.of("clusters", ManyClusters::run, WEIR, FLUX_TUNED),
+          Scenario.of("clusters-helm", ManyClusters::runReleases, WEIR, FLUX_TUNED),
+          Shards.SCENARIO,
           besideFloor("large", 10));
 
   private Bench() {}

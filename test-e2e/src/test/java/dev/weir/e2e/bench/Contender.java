@@ -5,6 +5,7 @@ import dev.weir.e2e.harness.Daemon;
 import dev.weir.e2e.harness.FluxControllers;
 import dev.weir.e2e.harness.WeirProcess;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Who does the work, and with which settings. */
@@ -50,6 +51,21 @@ sealed interface Contender {
     public Running start(ControlPlane plane) {
       WeirProcess weir = WeirProcess.start(plane);
       return new Running(weir.user(), List.of(weir.process()), Optional.of(weir));
+    }
+  }
+
+  /** A Weir for each label selector, all as one user. */
+  record Sharded(String name, List<String> selectors) implements Contender {
+    @Override
+    public Running start(ControlPlane plane) {
+      ControlPlane.User user = plane.newUser();
+      Map<String, String> environment = Map.of("KUBECONFIG", user.kubeconfig().toString());
+      List<Daemon> shards =
+          selectors.stream()
+              .map(selector -> List.of("--watch-label-selector=" + selector))
+              .map(flags -> new WeirProcess(plane, environment, flags).awaitReady().process())
+              .toList();
+      return new Running(user, shards, Optional.empty());
     }
   }
 

@@ -155,9 +155,13 @@ record Fleet(int size) {
 
   /** The same, where {@code tagOf} gives the version of each app's image. */
   void verify(Kube kube, UnaryOperator<String> tagOf) {
+    verify(kube, NAMESPACE, tagOf);
+  }
+
+  void verify(Kube kube, String namespace, UnaryOperator<String> tagOf) {
     for (String kind : MANIFESTS.keySet()) {
       Map<String, JsonNode> live =
-          kube.list(kind, NAMESPACE).stream()
+          kube.list(kind, namespace).stream()
               .collect(toMap(each -> each.at("/metadata/name").asText(), each -> each));
       for (String app : names()) {
         // The items of a list do not repeat their type.

@@ -80,7 +80,7 @@ final class Releases {
         .getFirst();
   }
 
-  private static Path repository() {
+  static Path repository() {
     Path folder = Host.folder("charts");
     Charts.pack(Charts.folder("app", "1.0.0", Fleet.templates()), folder);
     Charts.helm("repo", "index", folder.toString()).ok();

@@ -108,6 +108,7 @@ class StaleCacheTest {
     box.push(Map.of("stays.yaml", configMap("stays", ""), "taken.yaml", configMap("taken", "")));
     LiveObject app = box.kustomization("app", "");
     app.awaitReady();
+    cacheAllShards(app);
     blindTo("helmreleases");
     releaseWith("taken");
     LiveObject taken = box.object("ConfigMap", "taken");
@@ -124,6 +125,7 @@ class StaleCacheTest {
     box.push(Map.of("stays.yaml", configMap("stays", "")));
     LiveObject app = box.kustomization("app", "");
     app.awaitReady();
+    cacheAllShards(app);
     blindTo("helmreleases", "kustomizations");
     releaseWith("a");
     rival(
@@ -154,6 +156,13 @@ class StaleCacheTest {
       }
       return 0;
     });
+  }
+
+  /** A shard has a cache of other shards' owners, which can go stale, only after a prune. */
+  private void cacheAllShards(LiveObject app) {
+    app.awaitText(
+        "/status/lastAppliedRevision", box.push(Map.of("spare.yaml", configMap("spare", ""))));
+    app.awaitText("/status/lastAppliedRevision", box.push(Map.of(), "spare.yaml"));
   }
 
   /** Makes the lists and watches of some kinds fail. */

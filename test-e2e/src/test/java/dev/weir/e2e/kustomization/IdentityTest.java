@@ -54,6 +54,10 @@ class IdentityTest {
   @Test
   void withAKubeconfigThatMayNotWatchHealsAtTheInterval() {
     grant("configmaps");
+    sandbox
+        .object("Role", "tenant")
+        .patch(
+            "rules: [{apiGroups: [''], resources: [configmaps], verbs: [get, create, patch, delete]}]");
     String token = sandbox.kubectl("create", "token", "tenant").ok().strip();
     storeKubeconfig(kubeconfig("token: " + token));
     sandbox.push(Map.of("a.yaml", configMap("a", "git")));
