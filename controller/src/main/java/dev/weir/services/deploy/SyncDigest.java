@@ -8,6 +8,7 @@ import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Digests;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,8 +64,15 @@ public final class SyncDigest {
     if (!verdicts.isEmpty()) {
       return false;
     }
-    List<WatchedObject> followed =
-        objects.stream().flatMap(desired -> follow(desired).stream()).toList();
+    List<WatchedObject> followed = new ArrayList<>();
+    for (DesiredObject desired : objects) {
+      Optional<WatchedObject> object = follow(desired);
+      if (object.isEmpty()) {
+        // A cluster that is down would cost a timeout for each further object.
+        return false;
+      }
+      followed.add(object.get());
+    }
     target.awaitWatches(followed);
     List<LiveState> states =
         followed.stream().flatMap(object -> object.watchedState().stream()).toList();

@@ -4,15 +4,23 @@ import static dev.weir.e2e.kustomization.Apps.configMap;
 import static dev.weir.e2e.kustomization.Apps.deployment;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.e2e.harness.ApiRequest;
 import dev.weir.e2e.harness.ControlPlane;
+import dev.weir.e2e.harness.Json;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
 import dev.weir.e2e.harness.Wait;
 import dev.weir.e2e.kustomization.Apps;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -96,6 +104,41 @@ class CheckpointTest {
     }
   }
 
+  @Test
+  void aClusterThatIsDownIsNotAskedOnceForEachObject() throws IOException {
+    try (Gateway gateway = new Gateway(PLANE)) {
+      sandbox.startOwnWeir();
+      ObjectNode secret =
+          (ObjectNode) Json.yaml("{apiVersion: v1, kind: Secret, metadata: {name: remote}}");
+      secret
+          .putObject("stringData")
+          .put("value", Files.readString(Path.of(gateway.environment().get("KUBECONFIG"))));
+      sandbox.apply(secret);
+      sandbox.push(
+          IntStream.range(0, 20)
+              .boxed()
+              .collect(Collectors.toMap(i -> i + ".yaml", i -> configMap("c" + i, "git"))));
+      LiveObject app = sandbox.kustomization("app", "kubeConfig: {secretRef: {name: remote}}");
+      app.awaitReady();
+      awaitCheckpoint(app);
+
+      sandbox.weir().kill();
+      AtomicInteger lookups = new AtomicInteger();
+      gateway.refuse(request -> {
+        if (request.uri().equals("/api/v1")) {
+          lookups.incrementAndGet();
+        }
+        return 500;
+      });
+      sandbox.weir().restart();
+      app.awaitFailure("ReconciliationFailed");
+      int withCheckpoint = lookups.getAndSet(0);
+      app.reconcile();
+
+      assertThat(withCheckpoint).isPositive().isLessThanOrEqualTo(lookups.get() + 1);
+    }
+  }
+
   private LiveObject deploy(String... flags) {
     sandbox.startOwnWeir(
         Stream.concat(Stream.of("--health-settle-time=0s"), Stream.of(flags))
@@ -108,9 +151,13 @@ class CheckpointTest {
     LiveObject app = sandbox.kustomization("app", "wait: true");
     Apps.rollOut(sandbox.object("Deployment", "web"));
     app.awaitReady();
-    // The first run of a process may end before the webhooks have been listed.
-    Wait.until("a checkpoint", () -> !app.reconcile().at(CHECKPOINT).isMissingNode());
+    awaitCheckpoint(app);
     return app;
+  }
+
+  /** The first run of a process may end before the webhooks have been listed. */
+  private static void awaitCheckpoint(LiveObject app) {
+    Wait.until("a checkpoint", () -> !app.reconcile().at(CHECKPOINT).isMissingNode());
   }
 
   /** Those for the app and its objects, until its first run has ended. */
