@@ -255,7 +255,8 @@ public final class Controllers implements AutoCloseable {
   public synchronized void close() {
     started = false;
     controllers.forEach(controller -> controller.queue().close());
-    stores.values().forEach(Store::close);
+    // Runs may still be at work, and what they delete rests on the stores, so those go last.
     await(LAST_EVENTS, events::isIdle);
+    stores.values().forEach(Store::close);
   }
 }
