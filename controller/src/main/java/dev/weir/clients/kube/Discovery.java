@@ -2,8 +2,6 @@ package dev.weir.clients.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.weir.values.fault.Hints;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
@@ -12,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import okhttp3.Request;
@@ -28,23 +27,29 @@ public final class Discovery {
   private final Transport transport;
   private final Map<String, Listing> listings = new ConcurrentHashMap<>();
   private final Map<String, Map<String, ResourceType>> byApiVersion = new ConcurrentHashMap<>();
-
-  private final LoadingCache<String, Object> turns =
-      Caffeine.newBuilder().weakValues().build(_ -> new Object());
+  private final Map<String, CompletableFuture<Boolean>> asking = new ConcurrentHashMap<>();
 
   Discovery(Transport transport) {
     this.transport = transport;
   }
 
   public Optional<ResourceType> find(String apiVersion, String kind) {
-    return cached(apiVersion, kind)
-        .or(() -> {
-          // Runs that start together miss together, and the first answer serves them all.
-          synchronized (turns.get(apiVersion)) {
-            return cached(apiVersion, kind)
-                .or(() -> Optional.ofNullable(refresh(apiVersion).get(kind)));
-          }
-        });
+    return cached(apiVersion, kind).or(() -> ask(apiVersion, kind));
+  }
+
+  /**
+   * Runs that start together miss together, and the first answer serves them all. If it does not,
+   * they ask side by side: in turns, a server that is down would cost the sum of their timeouts.
+   */
+  private Optional<ResourceType> ask(String apiVersion, String kind) {
+    CompletableFuture<Boolean> own = new CompletableFuture<>();
+    try {
+      Optional.ofNullable(asking.putIfAbsent(apiVersion, own)).ifPresent(CompletableFuture::join);
+      return cached(apiVersion, kind).or(() -> Optional.ofNullable(refresh(apiVersion).get(kind)));
+    } finally {
+      asking.remove(apiVersion, own);
+      own.complete(true);
+    }
   }
 
   private Optional<ResourceType> cached(String apiVersion, String kind) {
