@@ -51,6 +51,10 @@ public final class ReconcileContext {
       Collections.synchronizedList(new ArrayList<>());
   private final Progress progress = new Progress();
   private final Instant started = Instant.now();
+
+  /** Whether the stored status says Ready, which others act on, so that progress must not wait. */
+  private volatile boolean showsReady;
+
   private final Map<String, String> eventMetadata = new ConcurrentHashMap<>();
 
   ReconcileContext(
@@ -68,6 +72,7 @@ public final class ReconcileContext {
     this.scrubber = new Scrubber(turn.key().toString());
     this.waker = controller.waker(turn.key());
     this.status = new Status(storedStatus, metadata.generation(), scrubber);
+    this.showsReady = status.isTrue(Status.READY);
     this.log = shared.log().about(controller.kind(), turn.key(), scrubber);
     String requestedAt = metadata.annotations().get(REQUESTED_AT);
     this.requested =
@@ -156,6 +161,7 @@ public final class ReconcileContext {
     if (!isDryRun()) {
       dropProgress();
       controller.publish(metadata, status);
+      showsReady = status.isTrue(Status.READY);
     }
   }
 
@@ -165,7 +171,8 @@ public final class ReconcileContext {
   public void showProgress() {
     if (!isDryRun()) {
       Status draft = status.copy();
-      progress.showSoon(() -> controller.publish(metadata, draft), shared.rush());
+      progress.showSoon(
+          () -> controller.publish(metadata, draft), showsReady ? Rush.NONE : shared.rush());
     }
   }
 

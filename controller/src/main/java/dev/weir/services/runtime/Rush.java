@@ -11,6 +11,8 @@ import java.util.function.BooleanSupplier;
  * @param runsWait whether runs are in line for a worker
  */
 record Rush(BooleanSupplier runsWait) {
+  static final Rush NONE = new Rush(() -> false);
+
   private static final Duration LONGEST_DELAY = Duration.ofSeconds(15);
 
   boolean holdsBack(Instant since) {
