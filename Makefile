@@ -27,8 +27,8 @@ conformance:
 
 ## See docs/benchmark.md.
 APPS ?= 1000
-RUNS ?= 3
-MINUTES ?= 20
+RUNS ?= 1
+MINUTES ?= 5
 bench: build $(if $(or $(CORPUS),$(if $(SCENARIOS),,all)),bench-kustomize) $(if $(CHARTS),bench-charts) $(if $(REPO),bench-preview)
 	$(RUN) hack/test-main test-e2e dev.weir.e2e.bench.Bench $(APPS) $(RUNS) $(MINUTES) $(SCENARIOS)
 

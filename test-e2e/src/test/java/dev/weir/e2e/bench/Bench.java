@@ -1,7 +1,5 @@
 package dev.weir.e2e.bench;
 
-import dev.weir.e2e.harness.Command;
-import dev.weir.e2e.harness.Host;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -12,7 +10,7 @@ import java.util.stream.Stream;
 
 /** Runs scenarios and prints their medians as a Markdown table; single runs go to stderr. */
 public final class Bench {
-  private static final String START = "start";
+
   private static final String SOAK = "soak";
 
   private static final Contender FLOOR = new Contender.Floor();
@@ -23,31 +21,25 @@ public final class Bench {
   private static final Contender FLUX_TUNED =
       new Contender.Flux("Flux, benchmark settings", 20, 10);
 
-  private static final Contender FLUX_BEST =
-      Contender.Flux.at(Integer.parseInt(System.getenv().getOrDefault("FLUX_CONCURRENT", "50")));
-
-  private static final List<Scenario> SCENARIOS =
+  /** At the default size these fit in 20 minutes, with Flux and the commands' benchmark. */
+  private static final List<Scenario> USUAL =
       List.of(
-          besideFloor("cold", 1),
-          Scenario.of(
-              "healthy",
-              arena -> {
-                Syncs.healthy(arena, arena.fleet());
-                OneCommit.run(arena);
-              },
-              WEIR,
-              FLUX_TUNED,
-              FLUX_BEST),
-          Scenario.of("helm", Releases::run, WEIR, FLUX_TUNED, FLUX_BEST),
+          Scenario.of("charts", RealCharts::run, WEIR, FLUX_TUNED),
           Scenario.of("tenants", Tenants::run, WEIR, FLUX_TUNED),
+          Scenario.of("healthy", Syncs::healthyAndCommit, WEIR, FLUX_TUNED),
+          Scenario.of("helm", Releases::run, WEIR, FLUX_TUNED),
+          Scenario.of("clusters", ManyClusters::run, WEIR, FLUX_TUNED),
           Scenario.of("bulky", Bulky::run, WEIR, FLUX_TUNED),
+          besideFloor("cold", 1),
+          Shards.SCENARIO,
+          Scenario.of("upkeep", Upkeep::run, WEIR));
+
+  private static final List<Scenario> ON_REQUEST =
+      List.of(
+          Scenario.of("clusters-helm", ManyClusters::runReleases, WEIR, FLUX_TUNED),
           Scenario.of("sources", Sources::run, WEIR, FLUX_TUNED),
-          Scenario.of("upkeep", Upkeep::run, WEIR),
           Scenario.of("chain", Syncs::chain, WEIR, FLUX_DEFAULT),
           Scenario.of("small", arena -> Syncs.healthy(arena, new Fleet(10)), WEIR, FLUX_DEFAULT),
-          Scenario.of("clusters", ManyClusters::run, WEIR, FLUX_TUNED),
-          Scenario.of("clusters-helm", ManyClusters::runReleases, WEIR, FLUX_TUNED),
-          Shards.SCENARIO,
           besideFloor("large", 10));
 
   private Bench() {}
@@ -63,14 +55,17 @@ public final class Bench {
 
   public static void main(String[] arguments) {
     List<String> words = List.of(arguments);
-    List<String> known =
-        Stream.concat(SCENARIOS.stream().map(Scenario::name), Stream.of(START, SOAK)).toList();
-    List<String> chosen = words.size() > 3 ? words.subList(3, words.size()) : known;
+    List<Scenario> all = Stream.concat(USUAL.stream(), ON_REQUEST.stream()).toList();
+    List<String> known = Stream.concat(all.stream().map(Scenario::name), Stream.of(SOAK)).toList();
+    List<String> chosen =
+        words.size() > 3
+            ? words.subList(3, words.size())
+            : USUAL.stream().map(Scenario::name).toList();
     if (words.size() < 3
         || !words.stream().limit(3).allMatch(Bench::isCount)
         || !known.containsAll(chosen)) {
       System.err.println(
-          "usage: make bench APPS=1000 RUNS=3 MINUTES=20 SCENARIOS='"
+          "usage: make bench APPS=1000 RUNS=1 MINUTES=5 SCENARIOS='"
               + String.join(" ", known)
               + "'");
       System.exit(2);
@@ -82,14 +77,10 @@ public final class Bench {
     System.out.println(
         "| Step | Contender | Time | Times the first | Requests | CPU | Cluster's CPU | Peak memory |");
     System.out.println("|---|---|---|---|---|---|---|---|");
-    SCENARIOS.stream()
+    all.stream()
         .filter(scenario -> chosen.contains(scenario.name()))
         .forEach(scenario -> measure(scenario, fleet, runs).forEach(Bench::print));
-    if (chosen.contains(START)) {
-      print(
-          "`weir build`, cold process",
-          Map.of("Weir", Stream.generate(Bench::build).limit(5L * runs).toList()));
-    }
+
     if (chosen.contains(SOAK)) {
       System.out.println();
       Soak.run(fleet, Duration.ofMinutes(Integer.parseInt(words.get(2))));
@@ -100,6 +91,7 @@ public final class Bench {
   private static Map<String, Map<String, List<Measurement>>> measure(
       Scenario scenario, Fleet fleet, int runs) {
     Map<String, Map<String, List<Measurement>>> byStep = new LinkedHashMap<>();
+    long start = System.nanoTime();
     for (int run = 1; run <= runs; run++) {
       for (Scenario.Trial trial : scenario.trials()) {
         String contender = trial.contender().name();
@@ -117,18 +109,9 @@ public final class Bench {
         }
       }
     }
+    System.err.printf(
+        "The scenario %s took %d s%n", scenario.name(), Measurement.millisSince(start) / 1000);
     return byStep;
-  }
-
-  /** The overlay is not the one from which the class cache is made. */
-  private static Measurement build() {
-    long start = System.nanoTime();
-    Command.run(
-            Host.ROOT.resolve("bin/weir").toString(),
-            "build",
-            Host.ROOT.resolve("config/samples/environments/staging").toString())
-        .ok();
-    return new Measurement(Measurement.millisSince(start), 0, 0, 0, 0);
   }
 
   private static void print(String step, Map<String, List<Measurement>> results) {

@@ -94,6 +94,11 @@ record Fleet(int size) {
     return new Fleet(size * factor);
   }
 
+  /** The first half, third and so on. */
+  Fleet part(int divisor) {
+    return new Fleet(Math.ceilDiv(size, divisor));
+  }
+
   List<String> names() {
     return IntStream.range(0, size).mapToObj("app-%05d"::formatted).toList();
   }

@@ -7,16 +7,13 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** A commit to one app of a fleet that is in sync. */
 final class OneCommit {
-  private static final String NEW_TAG = "2.0.0";
 
   private OneCommit() {}
 
-  /** The time is until that app has changed; the rest is until every app reports the commit. */
-  static void run(Arena arena) {
-    run(arena, arena.fleet(), "A commit to one of them", NEW_TAG);
-  }
-
-  /** The same for a commit that gives the app's image this tag, which it must not have yet. */
+  /**
+   * Gives an app's image a tag that it does not have yet. The time is until that app has changed;
+   * the rest is until every app reports the commit.
+   */
   static void run(Arena arena, Fleet fleet, String step, String tag) {
     String app = fleet.names().get(fleet.size() / 2);
     Runnable webhook = webhookOf(arena);

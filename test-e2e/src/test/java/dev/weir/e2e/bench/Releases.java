@@ -11,7 +11,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * A HelmRelease for each app, all of one chart: installed, and then upgraded by a change of values.
+ * A HelmRelease for each app, all of one chart: installed, and then a fifth of them upgraded by a
+ * change of values. Flux would take minutes to upgrade all.
  */
 final class Releases {
   private Releases() {}
@@ -20,8 +21,8 @@ final class Releases {
     arena.startDeploymentController();
     try (Site charts = new Site(Site.serving(repository()))) {
       declareRepository(arena.kube(), charts);
-      release(arena, "install", 1, "0.9.0");
-      release(arena, "upgrade", 2, "1.0.0");
+      release(arena, arena.fleet(), "install", 1, "0.9.0");
+      release(arena, arena.fleet().part(5), "upgrade", 2, "1.0.0");
     }
   }
 
@@ -57,12 +58,12 @@ final class Releases {
         });
   }
 
-  private static void release(Arena arena, String action, int revision, String tag) {
-    List<String> names = arena.fleet().names();
+  private static void release(Arena arena, Fleet fleet, String action, int revision, String tag) {
+    List<String> names = fleet.names();
     List<ObjectNode> releases = names.stream().map(app -> helmRelease(app, tag)).toList();
     Measurement cost = arena.measure(() -> deploy(arena.kube(), releases, revision));
     arena.record(names.size() + " HelmReleases, " + action, cost);
-    arena.fleet().verify(arena.kube(), _ -> tag);
+    fleet.verify(arena.kube(), _ -> tag);
   }
 
   private static ObjectNode helmRelease(String app, String tag) {

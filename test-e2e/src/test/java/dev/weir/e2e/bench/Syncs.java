@@ -25,6 +25,13 @@ final class Syncs {
         fleet.size() + " apps, cold", sync(arena, fleet, fleet.kustomizations("1h", false)));
   }
 
+  /** For half as many apps as the user chose: Flux's time grows with the square of their number. */
+  static void healthyAndCommit(Arena arena) {
+    Fleet fleet = arena.fleet().part(2);
+    healthy(arena, fleet);
+    OneCommit.run(arena, fleet, "A commit to one of them", "2.0.0");
+  }
+
   static void healthy(Arena arena, Fleet fleet) {
     arena.startDeploymentController();
     arena.record(

@@ -96,7 +96,7 @@ final class Tenants {
 
   /** For half as many apps as the user chose. */
   static void run(Arena arena) {
-    Fleet fleet = new Fleet(Math.ceilDiv(arena.fleet().size(), 2));
+    Fleet fleet = arena.fleet().part(2);
     Registry registry = Registry.shared();
     String digest = registry.pushArtifact("bench/app:latest", Map.of("app.yaml", MANIFESTS));
     arena.startDeploymentController();
