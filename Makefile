@@ -1,7 +1,7 @@
 RUN := hack/with-tools
 MVN := $(RUN) mvn --batch-mode --no-transfer-progress
 
-.PHONY: build test demo conformance bench bench-kustomize bench-charts bench-preview image dist config crds format clean
+.PHONY: build test demo conformance bench bench-commands image dist config crds format clean
 
 ## Leaves the command at bin/weir.
 build:
@@ -29,21 +29,15 @@ conformance:
 APPS ?= 1000
 RUNS ?= 1
 MINUTES ?= 5
-bench: build $(if $(or $(CORPUS),$(if $(SCENARIOS),,all)),bench-kustomize) $(if $(CHARTS),bench-charts) $(if $(REPO),bench-preview)
+bench: build $(if $(SCENARIOS),,bench-commands)
 	$(RUN) hack/test-main test-e2e dev.weir.e2e.bench.Bench $(APPS) $(RUNS) $(MINUTES) $(SCENARIOS)
 
-## Warm builds of the repositories in CORPUS beside the kustomize binary, then APPS and ten times APPS.
-bench-kustomize:
-	$(RUN) hack/test-main controller dev.weir.bench.KustomizeBench $(APPS) $(RUNS) $(CORPUS)
-
-## Warm renders of CHARTS, folders or archives, beside the helm binary.
-bench-charts:
-	$(RUN) hack/test-main controller dev.weir.bench.ChartBench $(CHARTS)
-
-## Whole runs of weir render and weir diff on the folder ENTRY of REPO, beside the kustomize binary.
+## Each offline command as a cold process, beside its peer. ROWS is a pattern that picks rows. Real inputs
+## are added by CORPUS (kustomizations), CHARTS (folders or archives) and REPO with its folder ENTRY.
 ENTRY ?= kubernetes/flux/cluster
-bench-preview: build
-	$(RUN) hack/test-main controller dev.weir.bench.PreviewBench $(RUNS) $(REPO) $(ENTRY)
+bench-commands: build
+	$(RUN) hack/test-main controller dev.weir.bench.Commands $(RUNS) 'ROWS=$(ROWS)' \
+	  'CORPUS=$(CORPUS)' 'CHARTS=$(CHARTS)' 'REPO=$(REPO)' 'ENTRY=$(ENTRY)'
 
 ## The container image. hack/image lists IMAGE, PUSH, BASE and the other variables.
 image: build
