@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: Secret
+metadata: {name: web}
+stringData: {password: example}
