@@ -15,6 +15,14 @@ final class Radix {
   private Radix() {}
 
   static byte[] decode64(String text) {
+    if (text.length() % 4 == 0) {
+      try {
+        // In whole groups of four the JDK takes only what Go takes, and gives the same bytes.
+        return Base64.getDecoder().decode(text);
+      } catch (IllegalArgumentException _) {
+        // The text has line breaks, or a fault whose place is found below.
+      }
+    }
     int count = 0;
     int at = 0;
     for (; at < text.length() && text.charAt(at) != '='; at++) {

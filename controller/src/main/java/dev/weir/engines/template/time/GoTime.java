@@ -9,6 +9,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.zone.ZoneRulesProvider;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -43,6 +44,8 @@ public record GoTime(ZonedDateTime time, String zoneName) implements GoStruct {
           "HST",
           ZoneOffset.ofHours(-10));
 
+  private static final DateTimeFormatter ZONE_NAME = DateTimeFormatter.ofPattern("zzz", Locale.US);
+
   public static GoTime of(Instant instant) {
     return new GoTime(instant.atZone(ZoneOffset.UTC), "UTC");
   }
@@ -52,11 +55,11 @@ public record GoTime(ZonedDateTime time, String zoneName) implements GoStruct {
     if (FIXED_ZONES.containsKey(zone)) {
       return new GoTime(time.withZoneSameInstant(FIXED_ZONES.get(zone)), zone);
     }
-    if (!ZoneId.getAvailableZoneIds().contains(zone)) {
+    if (zone.equals("UTC") || !ZoneRulesProvider.getAvailableZoneIds().contains(zone)) {
       return of(time.toInstant());
     }
     ZonedDateTime moved = time.withZoneSameInstant(ZoneId.of(zone));
-    String name = DateTimeFormatter.ofPattern("zzz", Locale.US).format(moved);
+    String name = ZONE_NAME.format(moved);
     int offset = moved.getOffset().getTotalSeconds();
     String number = Layout.offset(offset, offset % 3600 == 0 ? "-07" : "-0700");
     return new GoTime(moved, ABBREVIATIONS.contains(name) ? name : number);

@@ -7,6 +7,8 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class TimeParser {
   private static final String ZONE_NAME =
       "UTC|ChST|MeST|GMT(?:[+-]\\d+)?|[+-]\\d+|(?:WITA|[A-Z]{3,4}T|[A-Z]{3})(?![A-Z])";
+
+  /** The shapes are this class's own few, and hold no text of a layout. */
+  private static final Map<String, Pattern> SHAPES = new ConcurrentHashMap<>();
 
   private final String layout;
   private final String text;
@@ -68,9 +73,15 @@ public final class TimeParser {
 
   /** A run of spaces matches any other. */
   private void literal(String expected) {
-    String[] words = expected.split(" +", -1);
+    String[] words = expected.split(" ", -1);
     for (int i = 0; i < words.length; i++) {
-      take((i == 0 ? "" : "(?: ++|\\z)") + Pattern.quote(words[i]));
+      if (i == 1 || (i > 1 && !words[i - 1].isEmpty())) {
+        take(" ++|\\z");
+      }
+      if (!text.startsWith(words[i], at)) {
+        throw mismatch();
+      }
+      at += words[i].length();
     }
   }
 
@@ -99,8 +110,16 @@ public final class TimeParser {
   }
 
   private void fraction(String element) {
-    String found =
-        take(element.endsWith("9") ? "(?:[.,]\\d+)?" : "[.,]\\d{" + (element.length() - 1) + "}");
+    int start = at;
+    if (element.endsWith("9")) {
+      take("(?:[.,]\\d+)?");
+    } else {
+      take("[.,]");
+      for (int digit = 1; digit < element.length(); digit++) {
+        take("\\d");
+      }
+    }
+    String found = text.substring(start, at);
     if (!found.isEmpty()) {
       nanos = Integer.parseInt((found + "00000000").substring(1, 10));
     }
@@ -132,7 +151,8 @@ public final class TimeParser {
   }
 
   private String take(String shape) {
-    Matcher found = Pattern.compile(shape).matcher(text).region(at, text.length());
+    Matcher found =
+        SHAPES.computeIfAbsent(shape, Pattern::compile).matcher(text).region(at, text.length());
     if (!found.lookingAt()) {
       throw mismatch();
     }

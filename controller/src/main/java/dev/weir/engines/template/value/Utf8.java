@@ -65,7 +65,7 @@ public final class Utf8 {
 
   public static boolean isValid(String text) {
     for (int i = 0; i < text.length(); i++) {
-      if (isRawByteAt(text, i)) {
+      if (text.charAt(i) > ESCAPE && isRawByteAt(text, i)) {
         return false;
       }
     }
