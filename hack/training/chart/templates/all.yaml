@@ -16,6 +16,11 @@ data:
   words: {{ regexReplaceAll "[^a-z]+" . "-" | splitList "-" | sortAlpha | join "," | replace "," " " | title | quote }}
   {{- end }}
   found: {{ lookup "v1" "Secret" "a" "b" | empty | ternary "no" "yes" | b64enc | b64dec | quote }}
+  more: {{ list (eq .Values.name "a") (lt 1 2) (len .Values.ports) (index .Values.ports 0) (kindIs "map" .Values) (float64 "1") (int64 .Values.global.ratio) (toString 1.5) (upper "a") (deepEqual .Values.part dict) (has 1 (until 2)) (regexMatch "(?i)^a.b$" "c") | toString | quote }}
+  {{- range $key, $value := .Values.part }}
+  {{ $key }}: "{{ $value }} {{ $.Values.global.ratio }} {{ $.Values.missing }}"
+  {{- else }}{{ fail "none" }}
+  {{- end }}
   date: {{ toDate "2006-01-02" "2030-05-06" | date "2006" | quote }}
   {{- (.Files.Glob "*.conf").AsConfig | nindent 2 }}
 ---

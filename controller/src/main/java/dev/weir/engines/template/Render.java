@@ -48,6 +48,8 @@ public final class Render {
     try {
       StringBuilder out = new StringBuilder();
       new Frame(this, set, set.get(fileName), null).run(dot, out);
+      // toYaml hides its failures, also that of a key which ran out of time as it was read.
+      budget.checkTime();
       written += out.length();
       budget.checkText((double) written);
       return withoutNoValue(out.toString());

@@ -117,6 +117,8 @@ final class TemplateCommand implements Callable<Integer> {
       description = "Fails instead of fetching a schema's remote $ref.")
   private boolean noRemoteSchemas;
 
+  private @Nullable SchemaFetcher fetcher;
+
   @Override
   public Integer call() {
     Limits limits = LimitOptions.of(spec);
@@ -129,7 +131,7 @@ final class TemplateCommand implements Callable<Integer> {
     chart.requireInstallable();
 
     RemoteSchemas remote =
-        noRemoteSchemas ? RemoteSchemas.FORBIDDEN : new SchemaFetcher(network.http(limits));
+        noRemoteSchemas ? RemoteSchemas.FORBIDDEN : url -> fetcher(limits).fetch(url);
     Surroundings offline = Surroundings.offline(InstantSource.system(), new SecureRandom());
     Rendering rendering =
         new ChartRenderer(limits, remote)
@@ -144,6 +146,14 @@ final class TemplateCommand implements Callable<Integer> {
     manifest.warnings().forEach(warning -> err.println("warning: " + warning));
     spec.commandLine().getOut().print(showOnly.isEmpty() ? stream : selected(stream));
     return Weir.OK;
+  }
+
+  /** Loads the network client only when a schema names a URL, since few do. */
+  private SchemaFetcher fetcher(Limits limits) {
+    if (fetcher == null) {
+      fetcher = new SchemaFetcher(network.http(limits));
+    }
+    return fetcher;
   }
 
   private static Chart load(String location, Limits limits) {

@@ -19,6 +19,6 @@ public final class Training {
     for (String line : lines) {
       worst = Math.max(worst, Weir.execute(out, err, line.split(" ", -1)));
     }
-    System.exit(worst == Weir.ERROR ? Weir.ERROR : Weir.OK);
+    Weir.exit(worst == Weir.ERROR ? Weir.ERROR : Weir.OK);
   }
 }

@@ -53,11 +53,26 @@ public final class Weir {
   private Weir() {}
 
   public static void main(String[] arguments) {
-    System.exit(
+    exit(
         execute(
             new PrintWriter(System.out, false, UTF_8),
             new PrintWriter(System.err, true, UTF_8),
             arguments));
+  }
+
+  /**
+   * Ends the process, or lets it end when main returns. That is quicker where it is enough, since
+   * {@code System.exit} first opens every jar to look for a logger.
+   */
+  static void exit(int code) {
+    if (code != OK || isKeptAliveByOtherThreads()) {
+      System.exit(code);
+    }
+  }
+
+  private static boolean isKeptAliveByOtherThreads() {
+    return Thread.getAllStackTraces().keySet().stream().filter(thread -> !thread.isDaemon()).count()
+        > 1;
   }
 
   /** Runs one command line and returns its exit code. */

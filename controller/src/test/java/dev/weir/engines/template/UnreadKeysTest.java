@@ -139,6 +139,7 @@ class UnreadKeysTest {
       delimiter = '~',
       value = {
         "TEMPLATE_SECONDS ~ 0 ~ {{ (genCA `ca` 1).Key }}",
+        "TEMPLATE_SECONDS ~ 0 ~ {{ toYaml (genCA `ca` 1) }}",
         "TEMPLATE_MEMORY_BYTES ~ 100000 ~ {{ range 999 }}{{ $_ := genCA `ca` 1 }}{{ end }}",
         "TEMPLATE_MEMORY_BYTES ~ 100000 ~ {{ range 999 }}{{ $_ := bcrypt `p` }}{{ end }}",
         "TEMPLATE_OUTPUT ~ 100000 ~ {{ $k := bcrypt `p` }}{{ range 99 }}{{ $k = b64enc $k }}{{ end }}{{ len $k }}"

@@ -18,18 +18,22 @@ public final class Quoting {
 
   public static String quote(String text, char quote, boolean asciiOnly) {
     StringBuilder out = new StringBuilder(text.length() + 2).append(quote);
+    int copied = 0;
     for (int i = 0; i < text.length(); ) {
       int c = text.codePointAt(i);
-      i += Character.charCount(c);
-      if (c == quote) {
-        out.append('\\').append(quote);
-      } else if (c != '\\' && isPrintable(c) && (c < 0x80 || !asciiOnly)) {
-        out.appendCodePoint(c);
-      } else {
-        escape(c, out);
+      int next = i + Character.charCount(c);
+      if (c == quote || c == '\\' || !isPrintable(c) || (c >= 0x80 && asciiOnly)) {
+        out.append(text, copied, i);
+        copied = next;
+        if (c == quote) {
+          out.append('\\').append(quote);
+        } else {
+          escape(c, out);
+        }
       }
+      i = next;
     }
-    return out.append(quote).toString();
+    return out.append(text, copied, text.length()).append(quote).toString();
   }
 
   private static void escape(int c, StringBuilder out) {

@@ -82,8 +82,14 @@ final class JsonReader {
   }
 
   private String string() {
-    StringBuilder out = new StringBuilder();
-    at++;
+    int start = ++at;
+    while (peek() >= ' ' && peek() != '"' && peek() != '\\' && !Character.isSurrogate(peek())) {
+      at++;
+    }
+    if (peek() == '"') {
+      return text.substring(start, at++);
+    }
+    StringBuilder out = new StringBuilder().append(text, start, at);
     while (!skip("\"")) {
       if (peek() < ' ') {
         throw invalid("in string literal");
@@ -167,14 +173,16 @@ final class JsonReader {
   }
 
   private void skipSpace() {
-    while (" \t\r\n".indexOf(peek()) >= 0) {
+    for (char c = peek(); c == ' ' || c == '\n' || c == '\t' || c == '\r'; c = peek()) {
       at++;
     }
   }
 
   private boolean skipToken(char token) {
     skipSpace();
-    return skip(String.valueOf(token));
+    boolean found = peek() == token;
+    at += found ? 1 : 0;
+    return found;
   }
 
   private void expectToken(char token, String context) {

@@ -73,6 +73,9 @@ final class StringFunctions {
   }
 
   private static String trunc(long count, String text) {
+    if (count >= 0 && Utf8.startsWithAscii(text, count)) {
+      return text.substring(0, (int) count);
+    }
     int length = Utf8.length(text);
     return count < 0
         ? Utf8.slice(text, Math.max(0, length + count), length)
@@ -80,6 +83,9 @@ final class StringFunctions {
   }
 
   private static String substr(long start, long end, String text) {
+    if (start >= 0 && start <= end && Utf8.startsWithAscii(text, end)) {
+      return text.substring((int) start, (int) end);
+    }
     int length = Utf8.length(text);
     return start < 0
         ? Utf8.slice(text, 0, end)

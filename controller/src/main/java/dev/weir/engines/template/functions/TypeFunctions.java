@@ -60,6 +60,10 @@ final class TypeFunctions {
 
   /** Equal in type as well as in value: the int 1 is not the float64 1. */
   static boolean deepEqual(@Nullable Object left, @Nullable Object right) {
+    if (left instanceof String || left instanceof GoInt) {
+      // What lists mostly hold, and their own equals compares the type too.
+      return left.equals(right);
+    }
     if (left == null || right == null || !GoType.typeOf(left).equals(GoType.typeOf(right))) {
       return left == null && right == null;
     }

@@ -92,7 +92,15 @@ public final class Utf8 {
   }
 
   public static boolean isAscii(String text) {
-    for (int i = 0; i < text.length(); i++) {
+    return startsWithAscii(text, text.length());
+  }
+
+  /** Whether the text has so many characters, each a byte, so that bytes and characters line up. */
+  public static boolean startsWithAscii(String text, long count) {
+    if (count > text.length()) {
+      return false;
+    }
+    for (int i = 0, end = (int) count; i < end; i++) {
       if (text.charAt(i) >= 0x80) {
         return false;
       }
