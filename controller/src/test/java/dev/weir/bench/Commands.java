@@ -66,7 +66,7 @@ public final class Commands {
     }
     List.of(3, 100).forEach(this::previews);
     List.of(2, 100).forEach(this::hydrate);
-    List.of(1, 500).forEach(this::stack);
+    List.of(2, 500).forEach(this::stack);
     List.of(3, 5_000).forEach(this::sops);
   }
 
