@@ -10,10 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import okhttp3.Call;
-import okhttp3.CipherSuite;
-import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
 import okhttp3.Interceptor;
 import okhttp3.MediaType;
@@ -42,7 +39,6 @@ final class Transport {
       Connection.Settings settings) {
     this.requests =
         http.newBuilder()
-            .connectionSpecs(List.of(chaChaFirst(), ConnectionSpec.CLEARTEXT))
             .addNetworkInterceptor(chain -> onTheWire(chain, settings.beforeWrite()))
             .followRedirects(false)
             .readTimeout(Duration.ZERO)
@@ -76,20 +72,6 @@ final class Transport {
     boolean isRepeated() {
       return count > 1;
     }
-  }
-
-  /**
-   * The JVM's quick compiler does not use the processor's AES instructions. The server still
-   * chooses.
-   */
-  private static ConnectionSpec chaChaFirst() {
-    CipherSuite[] suites =
-        Stream.concat(
-                Stream.of(CipherSuite.TLS_CHACHA20_POLY1305_SHA256),
-                Objects.requireNonNull(ConnectionSpec.MODERN_TLS.cipherSuites()).stream())
-            .distinct()
-            .toArray(CipherSuite[]::new);
-    return new ConnectionSpec.Builder(ConnectionSpec.MODERN_TLS).cipherSuites(suites).build();
   }
 
   /** All informers count as one caller, so that their lists cannot crowd the runs out. */
