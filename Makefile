@@ -33,7 +33,7 @@ bench: build $(if $(SCENARIOS),,bench-commands)
 	$(RUN) hack/test-main test-e2e dev.weir.e2e.bench.Bench $(APPS) $(RUNS) $(MINUTES) $(SCENARIOS)
 
 ## Each offline command as a cold process, beside its peer. ROWS is a pattern that picks rows. Real inputs
-## are added by CORPUS (kustomizations), CHARTS (folders or archives) and REPO with its folder ENTRY.
+## are added by CORPUS (kustomizations), CHARTS (a folder of charts) and REPO with its folder ENTRY.
 ENTRY ?= kubernetes/flux/cluster
 bench-commands: build
 	$(RUN) hack/test-main controller dev.weir.bench.Commands $(RUNS) 'ROWS=$(ROWS)' \

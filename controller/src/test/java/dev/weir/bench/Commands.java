@@ -22,6 +22,9 @@ public final class Commands {
       "git init -q && git add -A && git -c user.name=bench -c user.email=bench@example.com"
           + " commit -qm start && git gc -q";
 
+  /** Most rows take a fraction of a second, of which one run says little. */
+  private static final int FEWEST_RUNS = 3;
+
   private final Path work;
   private final List<Row> rows = new ArrayList<>();
 
@@ -35,14 +38,24 @@ public final class Commands {
       Commands commands = new Commands(work);
       commands.addGenerated();
       words(arguments, "CORPUS").forEach(folder -> commands.build(real(folder), folder));
-      words(arguments, "CHARTS").forEach(chart -> commands.realChart(real(chart)));
+      for (String folder : words(arguments, "CHARTS").toList()) {
+        try (Stream<Path> charts = Files.list(real(folder))) {
+          charts
+              .filter(chart ->
+                  Files.exists(chart.resolve("Chart.yaml")) || chart.toString().endsWith(".tgz"))
+              .sorted()
+              .forEach(commands::realChart);
+        }
+      }
       words(arguments, "REPO")
           .forEach(repo -> commands.realRepository(real(repo), value(arguments, "ENTRY")));
       Pattern only = Pattern.compile(value(arguments, "ROWS"));
       System.out.println(Row.HEADER);
       commands.rows.stream()
           .filter(row -> only.matcher(row.command() + " " + row.input()).find())
-          .forEach(row -> System.out.println(row.measure(Integer.parseInt(arguments[0]))));
+          .forEach(row ->
+              System.out.println(
+                  row.measure(Math.max(FEWEST_RUNS, Integer.parseInt(arguments[0])))));
     } finally {
       Programs.run(work.getParent(), "rm", "-rf", work.toString()).ok();
     }
