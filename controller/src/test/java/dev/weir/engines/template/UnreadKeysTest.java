@@ -140,6 +140,8 @@ class UnreadKeysTest {
       value = {
         "TEMPLATE_SECONDS ~ 0 ~ {{ (genCA `ca` 1).Key }}",
         "TEMPLATE_SECONDS ~ 0 ~ {{ toYaml (genCA `ca` 1) }}",
+        "TEMPLATE_SECONDS ~ 0 ~ {{ toJson (list (genCA `ca` 1)) }}",
+        "TEMPLATE_SECONDS ~ 0 ~ {{ toToml (genCA `ca` 1) }}",
         "TEMPLATE_MEMORY_BYTES ~ 100000 ~ {{ range 999 }}{{ $_ := genCA `ca` 1 }}{{ end }}",
         "TEMPLATE_MEMORY_BYTES ~ 100000 ~ {{ range 999 }}{{ $_ := bcrypt `p` }}{{ end }}",
         "TEMPLATE_OUTPUT ~ 100000 ~ {{ $k := bcrypt `p` }}{{ range 99 }}{{ $k = b64enc $k }}{{ end }}{{ len $k }}"

@@ -45,7 +45,7 @@ final class DocumentFunctions {
     table.add("toRawJson mustToRawJson", a -> json(RAW, a.get(0)), ANY);
     table.add("toYamlPretty", a -> PrettyYaml.write(a.get(0)), ANY);
     table.add("mustToToml", a -> TomlWriter.write(notNil(a.get(0))), ANY);
-    table.add("toToml", a -> tomlOrProblem(notNil(a.get(0))), ANY);
+    table.add("toToml", (c, a) -> tomlOrProblem(c, notNil(a.get(0))), ANY);
 
     table.add("fromToml", a -> asMap(() -> TomlReader.read(a.string(0))), STRING);
     table.add(
@@ -62,7 +62,7 @@ final class DocumentFunctions {
   private static void writer(
       Table table, String quiet, String strict, Function<@Nullable Object, String> write) {
     table.add(strict, a -> write.apply(a.get(0)), ANY);
-    table.add(quiet, a -> orElse(() -> write.apply(a.get(0)), _ -> ""), ANY);
+    table.add(quiet, (c, a) -> written(c, () -> write.apply(a.get(0)), _ -> ""), ANY);
   }
 
   private static Object notNil(@Nullable Object value) {
@@ -72,8 +72,19 @@ final class DocumentFunctions {
     return value;
   }
 
-  private static Object tomlOrProblem(Object value) {
-    return orElse(() -> TomlWriter.write(value), problem -> problem);
+  private static Object tomlOrProblem(Context context, Object value) {
+    return written(context, () -> TomlWriter.write(value), problem -> problem);
+  }
+
+  /** Writing makes an unread certificate. If time runs out over that, the render must fail. */
+  private static Object written(
+      Context context, Supplier<Object> write, Function<String, Object> fallback) {
+    return orElse(
+        write,
+        problem -> {
+          context.budget().checkTime();
+          return fallback.apply(problem);
+        });
   }
 
   private static String json(JsonWriter writer, @Nullable Object value) {
