@@ -9,6 +9,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import okhttp3.Request;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +82,11 @@ public final class KubeClient {
   /** Its requests share the connection as those of one caller. Otherwise each counts as its own. */
   public KubeClient onBehalfOf(Caller caller) {
     return new KubeClient(transport, discovery, user, dryRun, caller, onRefusal);
+  }
+
+  /** Runs a read that another caller may send. If it is slow, it holds this caller up too. */
+  public <T> T awaitShared(Supplier<T> read) {
+    return caller == null ? read.get() : caller.awaitShared(read);
   }
 
   KubeClient forWatches() {
