@@ -15,7 +15,8 @@ import java.util.function.Function;
  * meanwhile are answered together by the next one.
  *
  * <p>Unlike a cache it is never stale: a caller only gets the answer to a request that was sent
- * after it asked. A caller that is alone waits for nobody.
+ * after it asked. A caller that is alone waits for nobody. Read through {@code
+ * KubeClient.awaitShared}, so that a run which waits for a slow read gives its worker up.
  *
  * @param <K> those with equal keys may send each other's requests and see the answers
  * @param <Q> what one caller wants to know

@@ -24,7 +24,9 @@ public final class ClusterCapabilities {
   private final BatchedReads<Discovery, String, List<String>> apiVersions = new BatchedReads<>();
 
   public Capabilities of(KubeClient kube) {
-    List<String> served = apiVersions.read(kube.discovery(), "", _ -> servedBy(kube.discovery()));
+    List<String> served =
+        kube.awaitShared(
+            () -> apiVersions.read(kube.discovery(), "", _ -> servedBy(kube.discovery())));
     KubeVersion version = versions.getIfPresent(kube.discovery());
     if (version == null) {
       JsonNode answer = kube.read("version");

@@ -29,11 +29,12 @@ public final class RevisionLists {
     if (!PLAIN_NAME.matcher(release).matches()) {
       return list(kube, namespace, "name=" + release);
     }
-    return lists
-        .read(
-            new Scope(kube.identity(), namespace),
-            release,
-            names -> list(kube, namespace, "name in (" + String.join(",", names) + ")"))
+    return kube
+        .awaitShared(() ->
+            lists.read(
+                new Scope(kube.identity(), namespace),
+                release,
+                names -> list(kube, namespace, "name in (" + String.join(",", names) + ")")))
         .stream()
         .filter(secret -> secret.at("/metadata/labels/name").asText().equals(release))
         .toList();
