@@ -45,6 +45,30 @@ class SparedRequestsTest {
     assertThat(older.text("/metadata/annotations/weir.dev~1adopted")).isEqualTo("true");
   }
 
+  /** The API server has code of its own around the storage of each of these kinds. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{apiVersion: v1, kind: Service, metadata: {name: old}, spec: {ports: [{port: 80}]}}",
+        "{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: old}}",
+        "{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: old}}"
+      })
+  void aCleanUpLeavesAnObjectThatWasThere(String manifest) {
+    LiveObject older = shop.sandbox.apply(manifest);
+    String uid = older.text("/metadata/uid");
+    shop.ready("");
+
+    Shop.awaitStalled(
+        shop.release(
+            "upgrade: {cleanupOnFail: true, timeout: 1s}\nvalues: {objects: [%s, %s]}"
+                .formatted(manifest, Shop.deployment("never-ready"))),
+        "RetriesExceeded");
+
+    shop.object("Deployment", "web").awaitGone();
+    assertThat(older.text("/metadata/uid")).isEqualTo(uid);
+    assertThat(older.text("/metadata/annotations/weir.dev~1adopted")).isEqualTo("true");
+  }
+
   @Test
   void aHelmChartIsBornWithItsFinalizerAndKeepsItWhenItsLabelsChange() {
     shop.ready("");
