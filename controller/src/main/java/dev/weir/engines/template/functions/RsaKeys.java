@@ -10,7 +10,7 @@ import org.bouncycastle.crypto.params.RSAPrivateCrtKeyParameters;
 import org.bouncycastle.math.Primes;
 
 /**
- * RSA keys by the rules of FIPS 186-5, A.1.3, which Go follows too.
+ * RSA keys that meet the criteria of FIPS 186-5, A.1.1, as Go's do.
  *
  * <p>Nearly all the time goes into testing numbers that turn out not to be prime. The generators of
  * the JDK and of Bouncy Castle sieve out fewer of them, and the JDK's drops two primes in five as
