@@ -1,6 +1,5 @@
 package dev.weir.services.runtime;
 
-import dev.weir.api.meta.Resource;
 import dev.weir.clients.kube.Query;
 import dev.weir.values.manifest.Key;
 import java.time.Duration;
@@ -15,15 +14,23 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a shard's {@link Store} finds the objects that it does not hold: in further stores, each
+ * Where a shard's {@link Store} finds the objects that it does not hold: in further watches, each
  * opened at the first question and closed once nobody asks or observes. One holds a single object,
  * such as a shared source or a dependency. Another holds the whole kind, for a prune, or when too
  * many single objects are needed.
  *
  * <p>They select by no label, so an object that moves between shards is never missing from them.
- * And a store answers only once it has listed, so one that cannot fails the run that asks.
+ * And a watch answers only once it has listed, so one that cannot fails the run that asks.
  */
-final class OtherShards<R extends Resource> {
+final class OtherShards<W extends OtherShards.Watch> {
+  /** The objects of one query. */
+  interface Watch {
+    /** Closes it unless one of its objects is observed, and tells whether it is closed. */
+    boolean closeIfIdle();
+
+    void close();
+  }
+
   private static final int MOST_SINGLES = 32;
 
   /** Longer than most intervals, so that a dependency is not listed anew for each run. */
@@ -33,51 +40,62 @@ final class OtherShards<R extends Resource> {
   private static final Pattern VALID_KEY = Pattern.compile("[-a-z0-9]+/[-.a-z0-9]+");
 
   private final Query all;
-  private final Function<Query, Store<R>> open;
+  private final Function<Query, W> open;
   private final Predicate<Key> isOwn;
   private final InstantSource clock;
-  private final Map<Key, Store<R>> singles = new HashMap<>();
+  private final Map<Key, W> singles = new HashMap<>();
   private final Map<Key, Instant> asked = new HashMap<>();
   private Instant wholeAsked = Instant.MIN;
-  private volatile @Nullable Store<R> whole;
+  private volatile @Nullable W whole;
 
-  OtherShards(
-      Query all, Function<Query, Store<R>> open, Predicate<Key> isOwn, InstantSource clock) {
+  OtherShards(Query all, Function<Query, W> open, Predicate<Key> isOwn, InstantSource clock) {
     this.all = all;
     this.open = open;
     this.isOwn = isOwn;
     this.clock = clock;
   }
 
-  /** The store that has an object if it exists. None if no such object can be watched. */
-  synchronized Optional<Store<R>> storeFor(Key key) {
+  /**
+   * The watch that has an object if it exists. None if no such object can be watched. The whole
+   * kind is given out only while it is needed anyway, or those who observe it would keep it open
+   * for ever.
+   */
+  synchronized Optional<W> watchFor(Key key) {
     if (!VALID_KEY.matcher(key.namespace() + "/" + key.name()).matches()
         || !(all.namespace().isEmpty() || all.namespace().equals(key.namespace()))) {
       return Optional.empty();
     }
     asked.put(key, clock.instant());
-    if (whole == null && !singles.containsKey(key) && singles.size() >= MOST_SINGLES) {
-      closeUnused();
-      if (singles.size() >= MOST_SINGLES) {
-        whole = open.apply(all);
-      }
+    if (singles.containsKey(key)) {
+      return Optional.of(singles.get(key));
     }
-    return wholeIfOpen()
-        .or(() ->
-            Optional.of(
-                singles.computeIfAbsent(
-                    key,
-                    _ -> open.apply(Query.all(all.type(), key.namespace()).named(key.name())))));
+    if (whole == null && singles.size() >= MOST_SINGLES) {
+      closeUnused();
+    }
+    if (singles.size() >= MOST_SINGLES || isWholeWanted()) {
+      return Optional.of(openWhole());
+    }
+    W single = open.apply(Query.all(all.type(), key.namespace()).named(key.name()));
+    singles.put(key, single);
+    return Optional.of(single);
   }
 
-  synchronized Store<R> whole() {
+  private boolean isWholeWanted() {
+    return !wholeAsked.isBefore(clock.instant().minus(WHOLE_MEMORY));
+  }
+
+  synchronized W whole() {
     wholeAsked = clock.instant();
-    Store<R> store = wholeIfOpen().orElseGet(() -> open.apply(all));
-    whole = store;
-    return store;
+    return openWhole();
   }
 
-  Optional<Store<R>> wholeIfOpen() {
+  private W openWhole() {
+    W watch = wholeIfOpen().orElseGet(() -> open.apply(all));
+    whole = watch;
+    return watch;
+  }
+
+  Optional<W> wholeIfOpen() {
     return Optional.ofNullable(whole);
   }
 
@@ -91,17 +109,17 @@ final class OtherShards<R extends Resource> {
     singles
         .entrySet()
         .removeIf(single -> !asked.containsKey(single.getKey()) && single.getValue().closeIfIdle());
-    Store<R> store = whole;
-    if (store != null
-        && wholeAsked.isBefore(now.minus(WHOLE_MEMORY))
-        && asked.size() <= MOST_SINGLES
-        && store.closeIfIdle()) {
+    W watch = whole;
+    if (watch != null
+        && !isWholeWanted()
+        && (singles.size() < MOST_SINGLES || singles.keySet().containsAll(asked.keySet()))
+        && watch.closeIfIdle()) {
       whole = null;
     }
   }
 
   synchronized void close() {
-    singles.values().forEach(Store::close);
-    wholeIfOpen().ifPresent(Store::close);
+    singles.values().forEach(Watch::close);
+    wholeIfOpen().ifPresent(Watch::close);
   }
 }
