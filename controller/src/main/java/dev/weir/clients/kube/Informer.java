@@ -74,6 +74,7 @@ public final class Informer<T> implements AutoCloseable {
   private SeenVersions seen = new SeenVersions();
   private int failures;
   private volatile boolean live;
+  private volatile boolean wantsList;
   private volatile Query query;
 
   /** The query of the last list. */
@@ -107,6 +108,18 @@ public final class Informer<T> implements AutoCloseable {
     }
   }
 
+  /** Has the present state told of the objects that a widening has added. */
+  public void listIfWidened() {
+    if (hasWidenedSinceList() && !wantsList) {
+      wantsList = true;
+      cancelWatch();
+    }
+  }
+
+  private boolean owesList() {
+    return wantsList && hasWidenedSinceList();
+  }
+
   /** Whether the last list lacks a part of the query, so that it shows no object's absence. */
   public boolean hasWidenedSinceList() {
     return !listedQuery.equals(query);
@@ -136,11 +149,13 @@ public final class Informer<T> implements AutoCloseable {
   private void run() {
     do {
       try {
-        // A list that was under way at a widening may be of a later version than that moment.
         do {
-          list();
-        } while (hasWidenedSinceList() && !isClosed());
-        watchUntilGap();
+          // A list that was under way at a widening may be of a later version than that moment.
+          do {
+            list();
+          } while (hasWidenedSinceList() && !isClosed());
+          wantsList = false;
+        } while (watchUntilGap());
       } catch (RuntimeException e) {
         live = false;
         report(e);
@@ -198,7 +213,8 @@ public final class Informer<T> implements AutoCloseable {
     tell(() -> listener.listed(List.copyOf(listed.values()), now.latest()));
   }
 
-  private void watchUntilGap() {
+  /** True if there was no gap, but a list has been asked for. */
+  private boolean watchUntilGap() {
     Optional<WatchStream> cutOff = Optional.empty();
     for (boolean resumes = false; !isClosed(); resumes = true) {
       Query watched = query;
@@ -213,9 +229,13 @@ public final class Informer<T> implements AutoCloseable {
         long opened = System.nanoTime();
         betweenWatches = OptionalLong.empty();
         live = true;
-        boolean endedWell = watched.equals(query) && readEvents(stream, watched);
+        boolean endedWell = watched.equals(query) && !owesList() && readEvents(stream, watched);
         if (hasPassed(SOUND_WATCH, opened)) {
           failures = 0;
+        }
+        if (owesList() && !isClosed()) {
+          betweenWatches = OptionalLong.of(System.nanoTime());
+          return true;
         }
         cutOff = watched.equals(query) ? Optional.empty() : Optional.of(stream);
         if (cutOff.isEmpty() && (!endedWell || !hasPassed(SHORTEST_WATCH, opened))) {
@@ -229,6 +249,7 @@ public final class Informer<T> implements AutoCloseable {
       }
     }
     live = false;
+    return false;
   }
 
   private static boolean hasPassed(Duration time, long sinceNanos) {

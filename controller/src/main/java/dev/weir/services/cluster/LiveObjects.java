@@ -106,6 +106,17 @@ final class LiveObjects {
       return feed.failing.get();
     }
 
+    /** Asks for a list if the watch took this object in without one, and tells whether it did. */
+    boolean askForList() {
+      boolean isUnlisted =
+          feed.informer.hasWidenedSinceList()
+              && feed.informer.find(id.namespace(), id.name()).isEmpty();
+      if (isUnlisted) {
+        feed.informer.listIfWidened();
+      }
+      return isUnlisted;
+    }
+
     /**
      * Takes what the watch had brought before this follower came. Only numbers tell which is newer.
      */
@@ -260,6 +271,10 @@ final class LiveObjects {
     @Override
     public void listed(List<LiveState> states, ResourceVersion resourceVersion) {
       failing.set(false);
+      if (scope != null && showsRestore(states, resourceVersion)) {
+        rewound();
+        return;
+      }
       states.forEach(this::updated);
       Set<ObjectId> present = states.stream().map(LiveState::id).collect(Collectors.toSet());
       // Under the lock, so that the follower for which this feed was made is in place.
@@ -278,6 +293,14 @@ final class LiveObjects {
           }
         });
       }
+    }
+
+    /** Of an object that a widening has added, only its followers may know a version. */
+    private boolean showsRestore(List<LiveState> states, ResourceVersion listVersion) {
+      return states.stream()
+          .anyMatch(listed ->
+              followers.getOrDefault(listed.id(), List.of()).stream()
+                  .anyMatch(follower -> follower.state().isUndoneBy(listed, listVersion)));
     }
 
     /** A restore that only loses new objects leaves no other trace. */
@@ -322,6 +345,13 @@ final class LiveObjects {
         log.info(
             "cannot watch %s at %s, so they are checked at each interval instead: %s"
                 .formatted(query.type().plural(), kube.server(), failure.getMessage()));
+        // The credentials may not reach as far as the wider watch. Those who wait for a change
+        // have counted on it, and must poll now.
+        if (informer.hasWidenedSinceList()) {
+          followers.values().stream()
+              .flatMap(List::stream)
+              .forEach(follower -> follower.onChange.run());
+        }
       }
     }
   }

@@ -65,6 +65,14 @@ public record LiveState(ObjectId id, String uid, ResourceVersion version, String
     return isGone() ? read.isNone() : !read.isNone() && version.equals(read);
   }
 
+  /** Whether a list that is no older than this state has an earlier one, as after a restore. */
+  boolean isUndoneBy(LiveState listed, ResourceVersion listVersion) {
+    return !isGone()
+        && listVersion.isNumber()
+        && !listVersion.isBefore(version)
+        && listed.version().isBefore(version);
+  }
+
   /** Whether the object exists, and may have changed since it was read at a version. */
   public boolean mayFollow(ResourceVersion read) {
     return !isGone() && version.mayFollow(read);

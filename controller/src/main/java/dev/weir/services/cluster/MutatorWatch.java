@@ -44,7 +44,7 @@ final class MutatorWatch implements AutoCloseable {
 
   private static final Duration LONGEST_START = Duration.ofSeconds(10);
 
-  private final Instant started = Instant.now();
+  private Instant started = Instant.now();
   private final KubeClient kube;
   private final Log log;
   private final Consumer<Predicate<ResourceType>> onChange;
@@ -114,6 +114,7 @@ final class MutatorWatch implements AutoCloseable {
   synchronized void include(ResourceType type) {
     if (!hasCustomKind && !ObjectId.isBuiltIn(type.group())) {
       hasCustomKind = true;
+      started = Instant.now();
       watch(Query.all(ResourceType.CRD, "").onlyMetadata(), Mutator::ofCrd);
     }
   }

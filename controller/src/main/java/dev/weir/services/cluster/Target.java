@@ -87,7 +87,7 @@ public final class Target {
   /** Gives the new watches of some objects, and of the mutators, time for their first lists. */
   public void awaitWatches(List<WatchedObject> objects) {
     Instant deadline = Instant.now().plus(LONGEST_START);
-    while ((objects.stream().anyMatch(WatchedObject::isWatchStarting)
+    while ((objects.stream().anyMatch(WatchedObject::askForState)
             || following.cluster().isListingMutators())
         && Instant.now().isBefore(deadline)) {
       Pause.take(POLL);

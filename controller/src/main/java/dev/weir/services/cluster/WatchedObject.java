@@ -48,9 +48,9 @@ public final class WatchedObject {
     return follower.state();
   }
 
-  /** Whether its watch is about to show changes: it has neither begun to nor failed. */
-  public boolean isWatchStarting() {
-    return !isWatched() && !follower.isFailing();
+  /** Has its watch show its present state, and tells whether that is still worth waiting for. */
+  boolean askForState() {
+    return !follower.isFailing() && (follower.askForList() || !isWatched());
   }
 
   /** Its state on the word of the watch alone; empty if that does not show the object. */
