@@ -121,10 +121,13 @@ final class LiveObjects {
      * Takes what the watch had brought before this follower came. Only numbers tell which is newer.
      */
     void catchUp() {
-      feed.informer
-          .find(id.namespace(), id.name())
-          .filter(state -> state.version().isNumber())
-          .ifPresent(latest::offerWatched);
+      boolean knewState = !state().version().isNone();
+      Optional<LiveState> watched =
+          feed.informer.find(id.namespace(), id.name()).filter(state -> state.version().isNumber());
+      // If the feed is about to tell of this change, it will find it to be no news.
+      if (watched.isPresent() && latest.offerWatched(watched.get()) && knewState) {
+        onChange.run();
+      }
     }
 
     /**
