@@ -111,13 +111,16 @@ class MonitoringTest {
   /** Rates need runs before a scrape and after it. */
   private void deployOneOfEach() {
     sandbox.repo().commit(Workloads.chart("1.0.0", configMap("charted", "1")));
-    sandbox.push(Map.of("app/a.yaml", configMap("app", "1")));
+    sandbox.push(
+        Map.of("app/a.yaml", configMap("app", "1"), "refused/a.yaml", configMap("No_Name", "1")));
     LiveObject app = sandbox.kustomization("app", "path: ./app");
     LiveObject release =
         sandbox.apply(
             Workloads.helmRelease("repo", Sandbox.SHARD_LABEL + ": " + sandbox.namespace()));
     sandbox.kustomization("suspended", "suspend: true");
     sandbox.kustomization("failing", "path: ./missing");
+    // The dashboards also count the requests that the API server refuses.
+    sandbox.kustomization("refused", "path: ./refused");
     sandbox.apply(
         """
         apiVersion: source.toolkit.fluxcd.io/v1
