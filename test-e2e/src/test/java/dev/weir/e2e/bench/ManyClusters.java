@@ -115,18 +115,7 @@ final class ManyClusters {
               kubeConfig: {secretRef: {name: NAME}}
             """);
     try (Site charts = new Site(Site.serving(Releases.repository()))) {
-      arena
-          .kube()
-          .apply(
-              Fleet.NAMESPACE,
-              """
-              apiVersion: source.toolkit.fluxcd.io/v1
-              kind: HelmRepository
-              metadata: {name: charts}
-              spec: {interval: 1h, url: "%s"}
-              """
-                  .formatted(charts.url()))
-          .awaitReady();
+      Releases.declareRepository(arena.kube(), charts);
       step(
           "One chart on " + CLUSTERS + " clusters",
           Fleet.TAG,
