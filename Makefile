@@ -30,6 +30,7 @@ APPS ?= 1000
 RUNS ?= 1
 MINUTES ?= 5
 bench: build $(if $(SCENARIOS),,bench-commands)
+	hack/install-system-packages
 	$(RUN) hack/test-main test-e2e dev.weir.e2e.bench.Bench $(APPS) $(RUNS) $(MINUTES) $(SCENARIOS)
 
 ## Each offline command as a cold process, beside its peer. ROWS is a pattern that picks rows. Real inputs

@@ -74,10 +74,6 @@ sealed interface Contender {
    * out.
    */
   record Flux(String name, int kustomize, int others) implements Contender {
-    static Flux at(int concurrent) {
-      return new Flux("Flux, " + concurrent + " at once", concurrent, concurrent);
-    }
-
     @Override
     public boolean isAvailable() {
       return FluxControllers.isAvailable();

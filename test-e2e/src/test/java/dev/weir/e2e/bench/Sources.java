@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.e2e.harness.Command;
+import dev.weir.e2e.harness.Cosign;
 import dev.weir.e2e.harness.GitRepo;
 import dev.weir.e2e.harness.Host;
 import dev.weir.e2e.harness.Json;
@@ -21,13 +22,16 @@ import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Large sources of each kind, with nothing that applies them. */
 final class Sources {
   private static final int MEGABYTES = 20;
   private static final int TAGS = 5000;
+  private static final int SIGNED = 100;
 
   private final Arena arena;
 
@@ -39,6 +43,7 @@ final class Sources {
     Sources sources = new Sources(arena);
     sources.git();
     sources.oci();
+    sources.signed();
     sources.bucket();
   }
 
@@ -90,6 +95,35 @@ final class Sources {
     verifyArtifact(source, files.size());
   }
 
+  private void signed() {
+    Registry registry = Registry.shared();
+    Cosign cosign = new Cosign();
+    String digest = registry.pushArtifact("bench/signed:latest", Map.of("f", cosign.publicKey()));
+    cosign.sign(registry, "bench/signed@" + digest, true);
+    secret("cosign", Map.of("cosign.pub", cosign.publicKey()));
+    String spec =
+        "insecure: true, url: '%s', verify: {provider: cosign, secretRef: {name: cosign}}"
+            .formatted(registry.url("bench/signed"));
+    fetch("OCI, with a cosign signature", "OCIRepository", "signed", spec)
+        .awaitCondition("SourceVerified", "True");
+
+    List<String> names = IntStream.range(0, SIGNED).mapToObj(i -> "signed-" + i).toList();
+    List<ObjectNode> sources =
+        names.stream()
+            .map(name -> Json.documents(declaration("OCIRepository", name, spec)).getFirst())
+            .toList();
+    arena.record(
+        "%d more sources that verify it".formatted(SIGNED),
+        arena.measure(() -> {
+          Bulk.apply(arena.kube(), sources);
+          Bulk.await(
+              arena.kube(),
+              "OCIRepository",
+              names,
+              state -> isReady(state) && LiveObject.has(state, "SourceVerified", "True"));
+        }));
+  }
+
   private void bucket() {
     try (ObjectStore store = new ObjectStore()) {
       Map<String, String> files = texts(MEGABYTES / 5);
@@ -137,16 +171,19 @@ final class Sources {
 
   private LiveObject fetch(String step, String kind, String name, String spec) {
     LiveObject source = arena.kube().object(kind, Fleet.NAMESPACE, name);
-    String yaml =
-        """
-        apiVersion: source.toolkit.fluxcd.io/v1
-        kind: %s
-        metadata: {name: %s}
-        spec: {interval: 1h, %s}
-        """
-            .formatted(kind, name, spec);
+    String yaml = declaration(kind, name, spec);
     time(step, source, () -> arena.kube().apply(Fleet.NAMESPACE, yaml), _ -> true);
     return source;
+  }
+
+  private static String declaration(String kind, String name, String spec) {
+    return """
+    apiVersion: source.toolkit.fluxcd.io/v1
+    kind: %s
+    metadata: {name: %s}
+    spec: {interval: 1h, %s}
+    """
+        .formatted(kind, name, spec);
   }
 
   private void refetch(String step, LiveObject source) {

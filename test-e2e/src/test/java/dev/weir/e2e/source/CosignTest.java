@@ -1,6 +1,5 @@
 package dev.weir.e2e.source;
 
-import static dev.weir.e2e.harness.Host.io;
 import static dev.weir.e2e.source.Fixtures.files;
 import static dev.weir.e2e.source.Fixtures.secret;
 import static dev.weir.e2e.source.Fixtures.source;
@@ -8,18 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.e2e.harness.Charts;
 import dev.weir.e2e.harness.Command;
-import dev.weir.e2e.harness.Host;
+import dev.weir.e2e.harness.Cosign;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Registry;
 import dev.weir.e2e.harness.Sandbox;
-import dev.weir.e2e.harness.Site;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,23 +21,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Artifacts and charts that the real cosign signed with a key, and with no outside service. */
 class CosignTest {
-  private static final Path KEYS = Host.folder("cosign");
+  private static final Cosign OURS = new Cosign();
+  private static final Cosign THEIRS = new Cosign();
   private static final String VERIFY = "verify: {provider: cosign, secretRef: {name: %s}}";
 
   @AutoClose private final Sandbox box = new Sandbox();
   private final Registry registry = Registry.shared();
   private final String path = box.namespace() + "/signed";
 
-  @BeforeAll
-  static void makeKeys() {
-    cosign("generate-key-pair", "--output-key-prefix=" + KEYS.resolve("ours"));
-    cosign("generate-key-pair", "--output-key-prefix=" + KEYS.resolve("theirs"));
-  }
-
   @BeforeEach
   void trustThem() {
-    secret(box, "ours", Map.of("a.pub", publicKey("theirs"), "b.pub", publicKey("ours")));
-    secret(box, "theirs", Map.of("a.pub", publicKey("theirs")));
+    secret(box, "ours", Map.of("a.pub", THEIRS.publicKey(), "b.pub", OURS.publicKey()));
+    secret(box, "theirs", Map.of("a.pub", THEIRS.publicKey()));
   }
 
   @ParameterizedTest
@@ -138,37 +127,6 @@ class CosignTest {
   }
 
   private void sign(String reference, boolean asBundle) {
-    cosign(
-        "sign",
-        "--yes",
-        "--key=" + KEYS.resolve("ours.key"),
-        "--tlog-upload=false",
-        "--use-signing-config=false",
-        "--new-bundle-format=" + asBundle,
-        registry.host() + "/" + reference);
-  }
-
-  private static String publicKey(String name) {
-    return io(() -> Files.readString(KEYS.resolve(name + ".pub")));
-  }
-
-  /** A request for any other host than loopback would end at the proxy. */
-  private static void cosign(String... arguments) {
-    try (Site proxy = new Site(exchange -> Site.answer(exchange, 403, ""))) {
-      List<String> line = Stream.concat(Stream.of("cosign"), Stream.of(arguments)).toList();
-      Map<String, String> environment =
-          Map.of(
-              "COSIGN_PASSWORD",
-              "",
-              "HOME",
-              KEYS.toString(),
-              "HTTPS_PROXY",
-              proxy.url(),
-              "HTTP_PROXY",
-              proxy.url(),
-              "NO_PROXY",
-              "localhost");
-      Command.run(line, environment, new byte[0]).ok();
-    }
+    OURS.sign(registry, reference, asBundle);
   }
 }
