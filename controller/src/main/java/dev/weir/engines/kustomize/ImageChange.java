@@ -1,5 +1,6 @@
 package dev.weir.engines.kustomize;
 
+import dev.weir.values.fault.Location;
 import dev.weir.values.manifest.NamePattern;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +19,8 @@ record ImageChange(
     String newName,
     String newTag,
     String tagSuffix,
-    String digest) {
+    String digest,
+    Location origin) {
   private static final String VERSION = "(:[a-zA-Z0-9_.{}-]*)?(@sha256:[a-zA-Z0-9_.{}-]*)?";
   private static final Pattern ONLY_VERSION = Pattern.compile(VERSION);
 
@@ -30,7 +32,8 @@ record ImageChange(
         entry.text("newName"),
         entry.text("newTag"),
         entry.text("tagSuffix"),
-        entry.text("digest"));
+        entry.text("digest"),
+        entry.location());
   }
 
   private static Predicate<String> patternOf(String name) {

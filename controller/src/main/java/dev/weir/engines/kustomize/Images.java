@@ -36,6 +36,7 @@ record Images(List<ImageChange> changes, List<FieldSpec> fields, Build build)
         String image = Scalars.text(slot.get());
         if (change.matches(image)) {
           slot.setText(build.made(change.applyTo(image)));
+          slot.set(Scalars.setBy(change.origin(), slot.get()));
         }
       }
       slots.forEach(slot -> note(slot, places));

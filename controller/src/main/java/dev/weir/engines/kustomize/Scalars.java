@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.values.fault.Location;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.yaml.Yaml;
 import dev.weir.values.yaml.YamlWriter;
@@ -69,6 +70,13 @@ final class Scalars {
 
   private static JsonNode styled(JsonNode value, boolean quoted) {
     return Yaml.line(value) > 0 ? Yaml.restyled(value, quoted) : new Styled(text(value), quoted);
+  }
+
+  /** The same string, with the line of the setting that wrote it as its origin. */
+  static JsonNode setBy(Location setting, JsonNode value) {
+    return value.isTextual() && setting.line() > 0
+        ? Yaml.restyled(Yaml.placed(value, setting), isQuoted(value))
+        : value;
   }
 
   /** Text of no type, written over a value: without quotes it may read as a number. */

@@ -71,7 +71,7 @@ record Source(Blob blob, String name, int offset, Build build) {
       if (next.isNull() || (next.isContainerNode() && next.isEmpty())) {
         continue;
       }
-      Location at = new Location(name, offset + Yaml.line(next));
+      Location at = new Location(name, Math.max(offset, Yaml.line(next)));
       String kind = Scalars.value(next.path("kind"));
       if (kind.endsWith("List") && next.has("items")) {
         // Only a List that has its file to itself is unwrapped without a trip through JSON.
@@ -116,7 +116,10 @@ record Source(Blob blob, String name, int offset, Build build) {
 
   private List<JsonNode> parse(Dialect dialect) {
     try {
-      return build.parse(blob, name, dialect);
+      List<JsonNode> documents = build.parse(blob, name, dialect);
+      return offset == 0
+          ? documents
+          : documents.stream().map(document -> Yaml.shifted(document, offset)).toList();
     } catch (YamlException e) {
       throw offset == 0 ? e : new WeirException(new Location(name, offset + e.line()), e.problem());
     }

@@ -114,7 +114,7 @@ final class ObjectSubstitution {
                   .formatted(value.getNodeType().name().toLowerCase(Locale.ROOT))
               + " to keep a string, write ${quote}${name}${quote} with a variable quote set to \"");
     }
-    return value;
+    return Yaml.inPlaceOf(node, value);
   }
 
   private String expand(String written, JsonNode node) {

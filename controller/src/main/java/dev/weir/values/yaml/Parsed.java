@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.values.fault.Location;
 import java.math.BigInteger;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,17 +32,22 @@ sealed interface Parsed {
 
   /** A copy of a tree, as it would have been read from a file of another name. */
   static JsonNode copyTo(String file, JsonNode node) {
+    return moved(node, at -> new Location(file, at.line()));
+  }
+
+  /** A copy of a tree that was read from text, with another place for each node. */
+  static JsonNode moved(JsonNode node, UnaryOperator<Location> move) {
     Parsed parsed = (Parsed) node;
-    Location at = new Location(file, parsed.at().line());
+    Location at = move.apply(parsed.at());
     return switch (parsed) {
       case Mapping mapping -> {
         Mapping copy = new Mapping(at);
-        mapping.forEachEntry((key, value) -> copy.set(key, copyTo(file, value)));
+        mapping.forEachEntry((key, value) -> copy.set(key, moved(value, move)));
         yield copy;
       }
       case Sequence sequence -> {
         Sequence copy = new Sequence(at, sequence.size());
-        sequence.forEach(item -> copy.add(copyTo(file, item)));
+        sequence.forEach(item -> copy.add(moved(item, move)));
         yield copy;
       }
       case Text text -> new Text(text.textValue(), text.style(), at);

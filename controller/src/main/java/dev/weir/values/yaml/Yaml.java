@@ -133,6 +133,20 @@ public record Yaml(Dialect dialect, Limits limits, BlankCheck blanks) {
         : new Parsed.Text(node.asText(), Parsed.Style.QUOTED, place);
   }
 
+  /** A copy of a document whose text began so many lines further down in its file. */
+  public static JsonNode shifted(JsonNode document, int lines) {
+    return Parsed.moved(document, at -> new Location(at.file(), at.line() + lines));
+  }
+
+  /** A string, or a value that was read from other text, at the place of the node it replaces. */
+  public static JsonNode inPlaceOf(JsonNode old, JsonNode value) {
+    Location place = origin(old, NOWHERE);
+    if (value instanceof Parsed) {
+      return Parsed.moved(value, _ -> place);
+    }
+    return value.isTextual() ? placed(value, place) : value;
+  }
+
   /**
    * The text of a file as a string, whose lines {@link #origin(JsonNode, int, Location)} can tell.
    */
