@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class KubeClient {
   private static final String JSON = "application/json";
   private static final String PAGE_SIZE = "500";
+  private static final String SMALL_PAGE_SIZE = "100";
   private static final int ATTEMPTS = 5;
 
   /**
@@ -144,26 +146,46 @@ public final class KubeClient {
   public ResourceVersion list(Query query, Consumer<ObjectNode> each) {
     String next = "";
     while (true) {
-      ObjectNode page =
-          send(
-              transport
-                  .request(
-                      query.type().path(query.namespace()),
-                      "labelSelector",
-                      query.labelSelector(),
-                      "fieldSelector",
-                      query.fieldSelector(),
-                      "limit",
-                      PAGE_SIZE,
-                      "continue",
-                      next)
-                  .header("Accept", query.accept("PartialObjectMetadataList")));
+      ObjectNode page = page(query, query.fieldSelector(), PAGE_SIZE, next);
       page.path("items").forEach(item -> each.accept(typed((ObjectNode) item, query.type())));
       next = page.path("metadata").path("continue").asText("");
       if (next.isEmpty()) {
         return ResourceVersion.of(page);
       }
     }
+  }
+
+  /**
+   * Lists in small pages, and asks for each only when the stream gets that far.
+   *
+   * @param fieldSelector in place of the query's name; empty for all
+   */
+  public Stream<ObjectNode> stream(Query query, String fieldSelector) {
+    return Stream.iterate(
+            page(query, fieldSelector, SMALL_PAGE_SIZE, ""),
+            Objects::nonNull,
+            last -> {
+              String next = last.at("/metadata/continue").asText("");
+              return next.isEmpty() ? null : page(query, fieldSelector, SMALL_PAGE_SIZE, next);
+            })
+        .flatMap(page -> page.path("items").valueStream())
+        .map(item -> typed((ObjectNode) item, query.type()));
+  }
+
+  private ObjectNode page(Query query, String fieldSelector, String size, String next) {
+    return send(
+        transport
+            .request(
+                query.type().path(query.namespace()),
+                "labelSelector",
+                query.labelSelector(),
+                "fieldSelector",
+                fieldSelector,
+                "limit",
+                size,
+                "continue",
+                next)
+            .header("Accept", query.accept("PartialObjectMetadataList")));
   }
 
   /** Server-side apply, with conflicts forced. */

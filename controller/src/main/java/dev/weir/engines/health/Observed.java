@@ -2,22 +2,24 @@ package dev.weir.engines.health;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import java.time.DateTimeException;
+import java.time.Instant;
 
 /** A live object, read leniently: a custom resource's status may have any shape. */
-record Observed(JsonNode json) {
+public record Observed(JsonNode json) {
 
   /** One of an object's conditions; all empty if it has none of the type. */
-  record Condition(String type, String status, String reason, String message) {
-    boolean isTrue() {
+  public record Condition(String type, String status, String reason, String message) {
+    public boolean isTrue() {
       return status.equals("True");
     }
 
-    boolean isFalse() {
+    public boolean isFalse() {
       return status.equals("False");
     }
 
     /** The most telling text that it has. */
-    String explanation() {
+    public String explanation() {
       if (!message.isEmpty()) {
         return message;
       }
@@ -25,7 +27,7 @@ record Observed(JsonNode json) {
     }
   }
 
-  Condition condition(String type) {
+  public Condition condition(String type) {
     JsonNode found =
         json.at("/status/conditions")
             .valueStream()
@@ -40,19 +42,28 @@ record Observed(JsonNode json) {
   }
 
   /** A number in the status; zero when absent. */
-  long count(String field) {
+  public long count(String field) {
     return json.path("status").path(field).asLong();
   }
 
-  long wantedReplicas() {
+  public long wantedReplicas() {
     return json.at("/spec/replicas").asLong(1);
   }
 
-  String text(String pointer) {
+  public String text(String pointer) {
     return json.at(pointer).asText("");
   }
 
-  boolean has(String pointer) {
+  /** A timestamp; the epoch when absent or unreadable. */
+  public Instant time(String pointer) {
+    try {
+      return Instant.parse(text(pointer));
+    } catch (DateTimeException _) {
+      return Instant.EPOCH;
+    }
+  }
+
+  public boolean has(String pointer) {
     return !json.at(pointer).isMissingNode() && !json.at(pointer).isNull();
   }
 }

@@ -1,7 +1,6 @@
 package dev.weir.engines.health;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -123,18 +122,10 @@ final class Workloads {
       return Health.inProgress("pending");
     }
     String message = "cannot be scheduled: " + scheduled.explanation();
-    Instant deadline = created(live).plus(SCHEDULING_GRACE);
+    Instant deadline = live.time("/metadata/creationTimestamp").plus(SCHEDULING_GRACE);
     return now.isBefore(deadline)
         ? new Health(Health.Status.IN_PROGRESS, message, deadline)
         : Health.failed(message);
-  }
-
-  private static Instant created(Observed live) {
-    try {
-      return Instant.parse(live.text("/metadata/creationTimestamp"));
-    } catch (DateTimeException _) {
-      return Instant.EPOCH;
-    }
   }
 
   /** In progress if any of these counts in the status is below what is wanted. */

@@ -145,6 +145,12 @@ public record LabelSelector(List<Requirement> requirements) {
             .toList());
   }
 
+  /** Narrows it to the objects that have this label too. */
+  public LabelSelector and(String key, String value) {
+    Requirement label = new Requirement(key, Operator.IN, List.of(value));
+    return new LabelSelector(Stream.concat(requirements.stream(), Stream.of(label)).toList());
+  }
+
   public boolean matches(Map<String, String> labels) {
     return requirements.stream().allMatch(each -> each.accepts(labels.get(each.key())));
   }
