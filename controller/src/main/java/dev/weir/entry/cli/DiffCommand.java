@@ -2,37 +2,45 @@ package dev.weir.entry.cli;
 
 import dev.weir.engines.plan.PruneGuard;
 import dev.weir.entry.app.PruneGuardOptions;
+import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Hierarchy;
 import dev.weir.features.preview.Snapshot;
 import dev.weir.features.preview.diff.Baseline;
+import dev.weir.features.preview.diff.ClusterComparison;
+import dev.weir.features.preview.diff.ClusterDiff;
 import dev.weir.features.preview.diff.Comparison;
 import dev.weir.features.preview.diff.Diff;
 import dev.weir.features.preview.diff.LiveBaseline;
 import dev.weir.features.preview.diff.RenderedBaseline;
+import dev.weir.features.preview.report.ClusterReport;
 import dev.weir.features.preview.report.DiffReport;
+import dev.weir.features.preview.report.FindingLines;
 import dev.weir.values.fault.WeirException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
-import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(
     name = "diff",
-    description = "Shows what a commit does to a cluster. Exits with 1 if anything differs.",
+    description =
+        "Shows what a commit does to a cluster, or how two clusters differ. Exits with 1 if anything differs.",
     modelTransformer = LimitOptions.class,
     footer = {
       "%nExamples:",
       "  weir diff clusters/production --from main",
       "  weir diff clusters/production --from origin/main...HEAD -o markdown",
-      "  weir diff clusters/production --live"
+      "  weir diff clusters/production --live",
+      "  weir diff clusters/staging clusters/production"
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class DiffCommand implements Callable<Integer> {
@@ -48,17 +56,6 @@ final class DiffCommand implements Callable<Integer> {
     NEVER
   }
 
-  private static final class Earlier {
-    @Option(
-        names = "--from",
-        paramLabel = "REV",
-        description = "The earlier revision. A...B is the commit where A and B parted.")
-    @Nullable String revision;
-
-    @Option(names = "--live", description = "Compare with the cluster, by server-side dry run.")
-    boolean live;
-  }
-
   @Spec private CommandSpec spec;
   @Mixin private PreviewOptions options = new PreviewOptions();
 
@@ -66,14 +63,28 @@ final class DiffCommand implements Callable<Integer> {
   @Mixin
   private PruneGuardOptions guard = new PruneGuardOptions();
 
-  @ArgGroup(multiplicity = "1")
-  private Earlier earlier;
-
   @Parameters(
+      index = "0",
       paramLabel = "PATH",
       defaultValue = ".",
       description = "The cluster's folder (default: this one).")
   private Path path;
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "OTHER",
+      description = "The folder of a second cluster, to compare the two.")
+  private @Nullable Path otherPath;
+
+  @Option(
+      names = "--from",
+      paramLabel = "REV",
+      description = "The earlier revision. A...B is the commit where A and B parted.")
+  private @Nullable String earlier;
+
+  @Option(names = "--live", description = "Compare with the cluster, by server-side dry run.")
+  private boolean live;
 
   @Option(
       names = "--to",
@@ -95,35 +106,100 @@ final class DiffCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    if (otherPath != null) {
+      return compareClusters(otherPath);
+    }
+    if ((earlier != null) == live) {
+      throw new CommandLine.ParameterException(
+          spec.commandLine(),
+          live
+              ? "--from and --live are mutually exclusive: compare with a revision or with the cluster"
+              : "Missing what to compare with: --from=REV, --live, or a second cluster's folder");
+    }
+    return compareStates();
+  }
+
+  private int compareStates() {
     Diff diff;
     try (Checkout checkout = options.checkout(path, spec);
-        PreviewOptions.Session session = options.open(spec, earlier.live)) {
-      Snapshot files = later == null ? checkout.workingTree() : checkout.at(later);
+        PreviewOptions.Session session = options.open(spec, live)) {
+      Snapshot files = laterOf(checkout);
       Baseline before;
       Hierarchy after;
-      if (earlier.revision == null) {
+      if (earlier == null) {
         after = session.preview().walk(files);
         before = new LiveBaseline(session.cluster().orElseThrow());
       } else {
-        Hierarchy old = session.preview().walk(checkout.at(earlier.revision));
+        Hierarchy old = session.preview().walkBefore(checkout.at(earlier));
         after = session.preview().walkAfter(old, files);
         before = new RenderedBaseline(old, after.root().address());
       }
       diff = Comparison.of(before, after, guardOf(after), session.terminal()::progress);
     }
-    spec.commandLine()
-        .getOut()
-        .print(
-            switch (format) {
-              case TEXT -> DiffReport.text(diff, isColoured());
-              case MARKDOWN -> DiffReport.markdown(diff);
-              case JSON -> DiffReport.json(diff);
-            });
-    PreviewOptions.print(diff.findings(), spec);
-    if (diff.bringsFault() || options.refuses(diff.findings())) {
+    print(
+        switch (format) {
+          case TEXT -> DiffReport.text(diff, isColoured());
+          case MARKDOWN -> DiffReport.markdown(diff);
+          case JSON -> DiffReport.json(diff);
+        },
+        diff.findings());
+    if (diff.fails() || options.refuses(diff.findings())) {
       return Weir.ERROR;
     }
     return diff.isEmpty() ? Weir.OK : Weir.DIFFERENCES;
+  }
+
+  private int compareClusters(Path other) {
+    for (OptionSpec option : spec.commandLine().getParseResult().matchedOptions()) {
+      String why = whyNotForTwoClusters(option.longestName());
+      if (!why.isEmpty()) {
+        throw new WeirException(option.longestName() + " does not go with two folders: " + why);
+      }
+    }
+    ClusterDiff diff;
+    try (Checkout first = options.checkout(path, spec);
+        Checkout second = options.checkout(other, spec);
+        PreviewOptions.Session session = options.open(spec, false)) {
+      diff =
+          ClusterComparison.of(
+              path.toString(),
+              session.preview().walk(laterOf(first)),
+              other.toString(),
+              session.preview().walk(laterOf(second)));
+    }
+    List<Finding> findings = ClusterReport.findingsOf(diff);
+    print(
+        switch (format) {
+          case TEXT -> ClusterReport.text(diff, isColoured());
+          case MARKDOWN -> ClusterReport.markdown(diff);
+          case JSON -> ClusterReport.json(diff);
+        },
+        findings);
+    if (findings.stream().anyMatch(finding -> finding.severity() == Finding.Severity.FAULT)
+        || options.refuses(findings)) {
+      return Weir.ERROR;
+    }
+    return diff.isEmpty() ? Weir.OK : Weir.DIFFERENCES;
+  }
+
+  private static String whyNotForTwoClusters(String flag) {
+    return switch (flag) {
+      case "--from" -> "they are compared with each other; --to=REV reads both at a revision";
+      case "--live" -> "they are compared with each other; name one to compare it with its cluster";
+      case "--cluster", "--kubeconfig", "--context" ->
+          "one cluster cannot answer for both; give the objects that they need with --with";
+      default -> flag.startsWith("--prune-guard") ? "comparing them deletes nothing" : "";
+    };
+  }
+
+  private Snapshot laterOf(Checkout checkout) {
+    return later == null ? checkout.workingTree() : checkout.at(later);
+  }
+
+  private void print(String report, List<Finding> findings) {
+    spec.commandLine().getOut().print(report);
+    spec.commandLine().getOut().flush();
+    FindingLines.of(findings).forEach(spec.commandLine().getErr()::println);
   }
 
   /** The walk has merged this command's flags with those of a Weir that the repository installs. */

@@ -4,12 +4,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.build.PathNotFoundException;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.tree.Tree;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,12 +32,16 @@ final class Attempt {
   private final Scrubber scrubber = new Scrubber();
   private final Set<Finding> findings = new LinkedHashSet<>();
   private final Set<Address> missing = new LinkedHashSet<>();
+  private final Map<Address, RenderedObject> lookedUp = new ConcurrentHashMap<>();
+  private final Set<Trace.Omission> omitted = new LinkedHashSet<>();
+  private Predicate<Trace.Omission> omissible = _ -> false;
+  private @Nullable Tree files;
   private boolean readsSecrets;
   private @Nullable Release release;
 
   Attempt(OwnerNode unit, ObjectIndex world) {
     this.unit = unit;
-    this.world = world;
+    this.world = world.telling(lookedUp::put);
     this.readsSecrets = !unit.manifest().body().equals(unit.manifest().decoy());
     learnSecrets(unit.manifest());
   }
@@ -64,8 +72,28 @@ final class Attempt {
     missing.add(address);
   }
 
-  boolean missesConfig() {
-    return !missing.isEmpty();
+  /** Whether placeholders stand in for the variables that are not set. */
+  boolean guessesVariables() {
+    return !missing.isEmpty() || omitted.contains(new Trace.Omission.Variables());
+  }
+
+  /** Lets {@link Salvage} leave out some of what fails. */
+  Attempt omitting(Predicate<Trace.Omission> parts) {
+    omissible = parts;
+    return this;
+  }
+
+  /** Reports the fault and returns true if the build may be tried again without the part. */
+  boolean omit(Trace.Omission part, WeirException fault) {
+    boolean again = omissible.test(part) && omitted.add(part);
+    if (again) {
+      explain(fault);
+    }
+    return again;
+  }
+
+  void noteFiles(Tree source) {
+    files = source;
   }
 
   void report(Finding.Severity severity, String message) {
@@ -107,7 +135,11 @@ final class Attempt {
         List.copyOf(findings),
         List.copyOf(missing),
         readsSecrets,
-        Optional.ofNullable(release));
+        Optional.ofNullable(release),
+        new Trace(
+            Map.copyOf(lookedUp),
+            Optional.ofNullable(files),
+            items == null ? Set.of() : Set.copyOf(omitted)));
   }
 
   private void explain(WeirException failure) {

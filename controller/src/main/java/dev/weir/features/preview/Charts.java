@@ -151,6 +151,7 @@ final class Charts {
     String path =
         folder.flatMap(charts -> pathIn(charts, json.path("chart").asText())).orElse(null);
     if (path != null) {
+      attempt.noteFiles(new MemoryTree(folder.orElseThrow().filesUnder(path)));
       ObjectNode local =
           json.<ObjectNode>deepCopy().put("chart", path).put("reconcileStrategy", "ChartVersion");
       ArrayNode valuesFiles = local.putArray("valuesFiles");

@@ -25,7 +25,8 @@ final class Checks {
   private final boolean sawCluster;
 
   /**
-   * Whether no Kustomization has objects that cannot be known, among which a missing one might be.
+   * Whether no Kustomization or ResourceSet has objects that cannot be known, among which a missing
+   * one might be.
    */
   private final boolean complete;
 
@@ -37,9 +38,10 @@ final class Checks {
     this.world = world;
     this.sawCluster = sawCluster;
     this.complete =
-        units.values().stream()
-            .allMatch(unit ->
-                unit.isRelease() || unit.output().rendered() || !unit.output().hasUnresolved());
+        ResourceSets.among(units.values()).isEmpty()
+            && units.values().stream()
+                .allMatch(unit ->
+                    unit.isRelease() || unit.output().rendered() || !unit.output().hasUnresolved());
     for (OwnerNode unit : units.values()) {
       Stream.of("/valuesFrom", "/postBuild/substituteFrom")
           .flatMap(list -> unit.spec().at(list).valueStream())

@@ -32,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  * diff see the same, and is kept on disk. What cannot be fetched is an {@link UnresolvedException}.
  */
 public final class Downloads implements AutoCloseable {
+  static final String FAILED = "cannot fetch ";
+  static final String NOT_CACHED = " is not in the cache, and --offline forbids fetching it";
+
   private static final int AT_ONCE = 8;
 
   private final Supplier<Http> http;
@@ -158,9 +161,7 @@ public final class Downloads implements AutoCloseable {
         () -> {
           Optional<Download> cached = cache.read(key);
           if (offline || (pinned && cached.isPresent())) {
-            return cached.orElseThrow(() ->
-                new UnresolvedException(
-                    subject + " is not in the cache, and --offline forbids fetching it"));
+            return cached.orElseThrow(() -> new UnresolvedException(subject + NOT_CACHED));
           }
           Download fresh = fetch(subject, () -> fetch.apply(cached));
           if (cached.filter(fresh::equals).isEmpty()) {
@@ -177,7 +178,7 @@ public final class Downloads implements AutoCloseable {
     } catch (ChartException answer) {
       throw answer;
     } catch (WeirException | IllegalArgumentException e) {
-      throw new UnresolvedException("cannot fetch " + subject + ": " + WeirException.messageOf(e));
+      throw new UnresolvedException(FAILED + subject + ": " + WeirException.messageOf(e));
     } finally {
       turns.release();
     }

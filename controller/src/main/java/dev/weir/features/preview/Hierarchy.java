@@ -1,6 +1,7 @@
 package dev.weir.features.preview;
 
 import dev.weir.engines.installation.Arguments;
+import dev.weir.values.tree.Tree;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -16,9 +17,13 @@ import java.util.stream.Stream;
  * @param units each before those that it creates, so the first is the root
  * @param findings the gravest first
  * @param flags of {@code weir run}, with which it was rendered
+ * @param checkout the files of the revision
  */
 public record Hierarchy(
-    SequencedMap<Address, OwnerNode> units, List<Finding> findings, Arguments flags) {
+    SequencedMap<Address, OwnerNode> units,
+    List<Finding> findings,
+    Arguments flags,
+    Tree checkout) {
   public OwnerNode root() {
     return units.firstEntry().getValue();
   }
@@ -29,7 +34,8 @@ public record Hierarchy(
         Stream.concat(findings.stream(), more.stream())
             .sorted(Comparator.comparing(Finding::severity))
             .toList(),
-        flags);
+        flags,
+        checkout);
   }
 
   /** The first of the rendered objects that has this KIND/NAMESPACE/NAME. */
@@ -42,6 +48,21 @@ public record Hierarchy(
 
   public boolean has(Finding.Severity severity) {
     return findings.stream().anyMatch(finding -> finding.severity() == severity);
+  }
+
+  /** Each rendered object, as the first of its owners wants it. */
+  public Map<Address, RenderedObject> objects() {
+    Map<Address, RenderedObject> objects = new LinkedHashMap<>();
+    for (OwnerNode unit : units.values()) {
+      unit.output().items().forEach(item -> objects.putIfAbsent(unit.addressOf(item), item));
+    }
+    return objects;
+  }
+
+  /** The owner at an address. A root stands for that of another walk, whatever their names. */
+  public Optional<OwnerNode> counterpartOf(OwnerNode unit) {
+    return Optional.ofNullable(units.get(unit.address()))
+        .or(() -> Optional.of(root()).filter(_ -> unit.parent().isEmpty()));
   }
 
   /** Who wants each object, the first of them first. A hook is nobody's. */

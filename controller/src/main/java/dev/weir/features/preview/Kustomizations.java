@@ -64,6 +64,11 @@ final class Kustomizations {
   }
 
   private List<RenderedObject> build(Attempt attempt, Tree tree, Kustomization kustomization) {
+    attempt.noteFiles(tree);
+    return Salvage.build(attempt, tree, files -> buildOnce(attempt, files, kustomization));
+  }
+
+  private List<RenderedObject> buildOnce(Attempt attempt, Tree tree, Kustomization kustomization) {
     Map<String, String> variables = new HashMap<>();
     Map<String, String> decoys = new HashMap<>();
     PostBuild postBuild = kustomization.spec().postBuild();
@@ -92,7 +97,7 @@ final class Kustomizations {
             variables,
             decoys,
             keys.values().stream().map(Digests::sha256).collect(Collectors.toSet()),
-            attempt.missesConfig());
+            attempt.guessesVariables());
     Result result = results.get(inputs);
     if (result == null || !result.reads().unchangedIn(tree)) {
       result =

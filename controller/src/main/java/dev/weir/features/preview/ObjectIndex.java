@@ -9,13 +9,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /**
  * The objects that a round of the walk can refer to: those rendered so far, then those given, then
  * the cluster's.
  */
 final class ObjectIndex {
-  private final Map<Address, RenderedObject> objects = new LinkedHashMap<>();
+  private final Map<Address, RenderedObject> objects;
+  private final BiConsumer<Address, RenderedObject> onFound;
   private final Optional<LiveCluster> cluster;
   private final Kinds kinds;
 
@@ -24,6 +26,8 @@ final class ObjectIndex {
       List<RenderedObject> given,
       Kinds kinds,
       Optional<LiveCluster> cluster) {
+    this.objects = new LinkedHashMap<>();
+    this.onFound = (_, _) -> {};
     this.kinds = kinds;
     this.cluster = cluster;
     for (OwnerNode unit : units) {
@@ -39,6 +43,18 @@ final class ObjectIndex {
       objects.merge(address, item, (rendered, plain) -> rendered.isSealed() ? plain : rendered);
       kinds.learn(address, address, item);
     }
+  }
+
+  private ObjectIndex(ObjectIndex index, BiConsumer<Address, RenderedObject> onFound) {
+    this.objects = index.objects;
+    this.onFound = onFound;
+    this.kinds = index.kinds;
+    this.cluster = index.cluster;
+  }
+
+  /** The same index, which tells of each object that {@link #find} returns. */
+  ObjectIndex telling(BiConsumer<Address, RenderedObject> listener) {
+    return new ObjectIndex(this, listener);
   }
 
   Kinds kinds() {
@@ -62,6 +78,12 @@ final class ObjectIndex {
   }
 
   Optional<RenderedObject> find(Address address) {
+    Optional<RenderedObject> found = lookUp(address);
+    found.ifPresent(item -> onFound.accept(address, item));
+    return found;
+  }
+
+  private Optional<RenderedObject> lookUp(Address address) {
     Optional<RenderedObject> known = Optional.ofNullable(objects.get(address));
     if (known.filter(item -> !item.isSealed()).isPresent()) {
       return known;

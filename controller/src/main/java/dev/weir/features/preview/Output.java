@@ -18,9 +18,15 @@ public record Output(
     List<Finding> findings,
     List<Address> missing,
     boolean readsSecrets,
-    Optional<Release> release) {
+    Optional<Release> release,
+    Trace trace) {
   static final Output PENDING =
-      new Output(false, List.of(), List.of(), List.of(), false, Optional.empty());
+      new Output(false, List.of(), List.of(), List.of(), false, Optional.empty(), Trace.NONE);
+
+  /** Whether its objects are known only because what fails was left out. */
+  public boolean isSalvaged() {
+    return rendered && !trace.omitted().isEmpty();
+  }
 
   boolean hasUnresolved() {
     return findings.stream().anyMatch(finding -> finding.severity() == Finding.Severity.UNRESOLVED);

@@ -52,6 +52,12 @@ public record OwnerNode(
     return manifest.body().path("spec");
   }
 
+  /** Whether the controller could not build it, although the preview has some of its objects. */
+  public boolean isBlocked() {
+    return output.isSalvaged()
+        && output.findings().stream().anyMatch(one -> one.severity() == Finding.Severity.FAULT);
+  }
+
   /** The cluster that its objects go to. */
   public String target() {
     return targetOf(address, manifest.body());

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiPredicate;
 
 /**
  * Walks revisions of one checkout. A later walk repeats only the work whose inputs have changed.
@@ -44,42 +45,60 @@ public final class Preview {
   }
 
   public Hierarchy walk(Snapshot snapshot) {
-    return walk(snapshot, Optional.empty());
+    return walk(snapshot, Optional.empty(), (_, _) -> false);
+  }
+
+  /** The earlier side of a diff. A build that fails is tried again without the parts that fail. */
+  public Hierarchy walkBefore(Snapshot snapshot) {
+    return walk(snapshot, Optional.empty(), (_, _) -> true);
   }
 
   /**
    * A revision as it is met by a cluster that holds an earlier one: the Kustomization that applied
-   * the folder then does so now, even if that has it prune itself.
+   * the folder then does so now, even if that has it prune itself. Only what was left out then is
+   * left out now, since the objects behind a new fault would show as pruned.
    */
   public Hierarchy walkAfter(Hierarchy earlier, Snapshot snapshot) {
-    return walk(snapshot, Optional.of(earlier));
+    return walk(
+        snapshot,
+        Optional.of(earlier),
+        (unit, part) ->
+            earlier
+                .counterpartOf(unit)
+                .filter(old -> old.output().trace().omitted().contains(part))
+                .isPresent());
   }
 
   /**
    * The controller's settings are among what is rendered. So a walk begins with those that the
    * folder itself shows, or the earlier revision had, and is repeated if it finds others.
    */
-  private Hierarchy walk(Snapshot snapshot, Optional<Hierarchy> earlier) {
+  private Hierarchy walk(
+      Snapshot snapshot,
+      Optional<Hierarchy> earlier,
+      BiPredicate<OwnerNode, Trace.Omission> omissible) {
     Tree files = new Sources(snapshot, Set.of(), downloads, settings.limits()).checkout();
     // Built without the lockdown, whose refusal would hide the root and with it the lockdown.
-    List<RenderedObject> first = entryObjects(snapshot, files);
+    List<RenderedObject> first = entryObjects(snapshot, files, omissible);
     Arguments guess =
         InstalledSettings.among(first, settings)
             .map(InstalledSettings::flags)
             .or(() -> earlier.map(Hierarchy::flags))
             .orElse(settings.flags());
-    Hierarchy hierarchy = walk(snapshot, files, first, earlier, settings.with(guess));
+    Hierarchy hierarchy = walk(snapshot, files, first, earlier, omissible, settings.with(guess));
     Optional<InstalledSettings> found = InstalledSettings.in(hierarchy, given, settings);
     Arguments lenient = InstalledSettings.lenient(settings.flags());
     if (found.isEmpty() && hasFailedBuild(hierarchy) && !lenient.equals(guess)) {
       // The build that failed may be the one that installs a Flux under which it passes.
       found =
           InstalledSettings.in(
-              walk(snapshot, files, first, earlier, settings.with(lenient)), given, settings);
+              walk(snapshot, files, first, earlier, omissible, settings.with(lenient)),
+              given,
+              settings);
     }
     Arguments flags = found.map(InstalledSettings::flags).orElse(settings.flags());
     if (!flags.equals(guess)) {
-      hierarchy = walk(snapshot, files, first, earlier, settings.with(flags));
+      hierarchy = walk(snapshot, files, first, earlier, omissible, settings.with(flags));
     }
     return hierarchy
         .plus(
@@ -91,14 +110,19 @@ public final class Preview {
 
   private static boolean hasFailedBuild(Hierarchy hierarchy) {
     return hierarchy.units().values().stream()
-        .anyMatch(unit -> unit.spec().has("postBuild") && !unit.output().rendered());
+        .anyMatch(unit ->
+            unit.spec().has("postBuild")
+                && (!unit.output().rendered() || unit.output().isSalvaged()));
   }
 
-  private List<RenderedObject> entryObjects(Snapshot snapshot, Tree files) {
+  private List<RenderedObject> entryObjects(
+      Snapshot snapshot, Tree files, BiPredicate<OwnerNode, Trace.Omission> omissible) {
+    OwnerNode folder = Entry.folder(snapshot.entry());
     ObjectIndex empty = new ObjectIndex(List.of(), given, new Kinds(settings), settings.cluster());
     List<RenderedObject> objects =
         new ArrayList<>(
-            new Attempt(Entry.folder(snapshot.entry()), empty)
+            new Attempt(folder, empty)
+                .omitting(part -> omissible.test(folder, part))
                 .run(attempt -> kustomizations(settings).ofFolder(attempt, files))
                 .items());
     objects.addAll(given);
@@ -110,6 +134,7 @@ public final class Preview {
       Tree files,
       List<RenderedObject> first,
       Optional<Hierarchy> earlier,
+      BiPredicate<OwnerNode, Trace.Omission> omissible,
       Settings as) {
     OwnerNode folder = Entry.folder(snapshot.entry());
     Optional<OwnerNode> former = earlier.map(Hierarchy::root).filter(root -> !root.isFolder());
@@ -133,11 +158,13 @@ public final class Preview {
         new Walk(
                 as,
                 given,
-                attempt ->
-                    attempt.unit().isFolder()
-                        ? kustomizations(as).ofFolder(attempt, files)
-                        : render(attempt, sources, as))
-            .from(root);
+                attempt -> {
+                  attempt.omitting(part -> omissible.test(attempt.unit(), part));
+                  return attempt.unit().isFolder()
+                      ? kustomizations(as).ofFolder(attempt, files)
+                      : render(attempt, sources, as);
+                })
+            .from(root, files);
     return earlier
         .map(before -> hierarchy.plus(Entry.redirections(before, hierarchy, own)))
         .orElse(hierarchy);
@@ -180,7 +207,7 @@ public final class Preview {
                   attempt, () -> charts(settings).of(attempt, sources), settings.limits());
               return List.of();
             })
-        .from(Entry.root(release));
+        .from(Entry.root(release), sources.checkout());
   }
 
   private List<RenderedObject> render(Attempt attempt, Sources sources, Settings as) {

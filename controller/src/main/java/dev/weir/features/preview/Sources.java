@@ -60,7 +60,9 @@ final class Sources {
   }
 
   Content open(Attempt attempt, Address source) {
-    return open(attempt, source, List.of());
+    Content content = open(attempt, source, List.of());
+    attempt.noteFiles(content.tree());
+    return content;
   }
 
   /** The folder that the user has put in the place of a source, by its name or by its URL. */

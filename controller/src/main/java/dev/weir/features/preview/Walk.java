@@ -2,6 +2,7 @@ package dev.weir.features.preview;
 
 import dev.weir.engines.plan.Owner;
 import dev.weir.values.fault.Limit;
+import dev.weir.values.tree.Tree;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,7 +37,7 @@ final class Walk {
     this.kinds = new Kinds(settings);
   }
 
-  Hierarchy from(OwnerNode root) {
+  Hierarchy from(OwnerNode root, Tree checkout) {
     // What an owner renders while it lacks an input may be far off, so it is followed only at the
     // end.
     boolean patient = true;
@@ -52,9 +53,11 @@ final class Walk {
       } else {
         SequencedMap<Address, OwnerNode> all = reachableFrom(root);
         return new Hierarchy(
-            all,
-            new Checks(all, world, settings.cluster().isPresent()).findings(),
-            settings.flags());
+                all,
+                new Checks(all, world, settings.cluster().isPresent()).findings(),
+                settings.flags(),
+                checkout)
+            .plus(ResourceSets.findings(all.values()));
       }
     }
   }

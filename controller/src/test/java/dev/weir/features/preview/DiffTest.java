@@ -66,6 +66,12 @@ class DiffTest {
             """
             1 pruned, 1 created, 2 changed, 1 moved in 2 owners
 
+            Deleted:
+              ConfigMap/ops/old
+
+            Images:
+              web:1 → web:2 in Pod/ops/web
+
             Kustomization/ops/one
             - pruned ConfigMap/ops/old
             ~ changed ConfigMap/ops/text

@@ -6,7 +6,6 @@ import dev.weir.engines.plan.OwnershipIndex;
 import dev.weir.engines.plan.WritePlanner;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.features.preview.Address;
-import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Hierarchy;
 import dev.weir.features.preview.OwnerNode;
 import dev.weir.features.preview.RenderedObject;
@@ -73,5 +72,6 @@ public interface Baseline {
   /** Whether objects in this cluster can be compared at all. */
   boolean reaches(String cluster);
 
-  List<Finding> findings();
+  /** The earlier render, if the baseline is one. */
+  Optional<Hierarchy> hierarchy();
 }

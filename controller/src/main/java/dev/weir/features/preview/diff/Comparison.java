@@ -9,6 +9,8 @@ import dev.weir.features.preview.RenderedObject;
 import dev.weir.values.fault.WeirException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -69,19 +71,49 @@ public final class Comparison {
     }
     owners.removeIf(owner -> owner.objects().isEmpty() && owner.notes().isEmpty());
     findings.sort(Comparator.comparing(Finding::severity));
-    Set<String> earlier =
-        before.findings().stream().map(Comparison::withoutLines).collect(Collectors.toSet());
-    return new Diff(
-        owners,
-        findings,
-        findings.stream()
-            .filter(finding -> earlier.contains(withoutLines(finding)))
-            .collect(Collectors.toSet()));
+    Set<Finding> standing = standing();
+    return new Diff(owners, unseen(owners, standing), findings, standing);
   }
 
-  /** A fault is not new because a line above it was added. */
-  private static String withoutLines(Finding finding) {
-    return finding.toString().replaceAll("(?<=\\.ya?ml):\\d+", "");
+  /** A fault is not new because a line above it was added, but a second one like it is. */
+  private Set<Finding> standing() {
+    Map<Finding, Integer> earlier = new HashMap<>();
+    before.hierarchy().stream()
+        .flatMap(hierarchy -> hierarchy.findings().stream())
+        .forEach(finding -> earlier.merge(finding.withoutLines(), 1, Integer::sum));
+    Set<Finding> standing = new HashSet<>();
+    for (Finding finding : findings) {
+      if (earlier.merge(finding.withoutLines(), -1, Integer::sum) >= 0) {
+        standing.add(finding);
+      }
+    }
+    return standing;
+  }
+
+  private List<Unseen> unseen(List<OwnerChanges> owners, Set<Finding> standing) {
+    Set<String> changed =
+        owners.stream()
+            .filter(owner -> !owner.objects().isEmpty())
+            .map(OwnerChanges::owner)
+            .collect(Collectors.toSet());
+    List<Unseen> unseen = new ArrayList<>();
+    Set<String> judged = new HashSet<>();
+    before
+        .hierarchy()
+        .ifPresent(old -> {
+          unseen.addAll(new BlindSpots(old, after, unit -> changed.contains(unit.label())).find());
+          after.units().values().forEach(unit -> judged.add(unit.label()));
+          unseen.forEach(one -> judged.add(one.subject()));
+        });
+    // A cluster does not say what it was rendered from, so there all that is unresolved may differ.
+    findings.stream()
+        .filter(finding -> finding.severity() == Finding.Severity.UNRESOLVED)
+        .filter(finding -> !standing.contains(finding) && judged.add(finding.owner()))
+        .map(finding ->
+            new Unseen(
+                finding.owner(), Unseen.Reason.NOT_COMPARED, List.of(), List.of(finding), false))
+        .forEach(unseen::add);
+    return unseen;
   }
 
   private List<String> unrenderedNotes(OwnerNode unit) {
@@ -107,15 +139,20 @@ public final class Comparison {
 
   private List<OwnerChanges> changesOf(OwnerNode unit, Losses losses) {
     Writes writes = new Writes(before, claims, prunes, unit);
+    Highlights highlights = new Highlights(before, after);
     List<ObjectChange> changes = new ArrayList<>(losses.own());
     for (RenderedObject item : unit.output().items()) {
-      noting(unit, () -> changes.addAll(writes.of(item)));
+      noting(
+          unit,
+          () -> writes.of(item).forEach(change -> changes.add(highlights.on(change, unit, item))));
     }
     changes.sort(Comparator.comparing(ObjectChange::action).thenComparing(ObjectChange::object));
     List<String> notes =
         Stream.concat(Notes.on(before, unit, !changes.isEmpty()).stream(), writes.notes()).toList();
     return Stream.concat(
-            Stream.of(new OwnerChanges(unit.label(), notes, changes)),
+            Stream.of(
+                new OwnerChanges(
+                    unit.label(), notes, changes, !changes.isEmpty() && Notes.waits(before, unit))),
             losses.removedOwners().stream())
         .toList();
   }

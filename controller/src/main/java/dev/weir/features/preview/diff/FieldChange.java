@@ -79,7 +79,7 @@ public record FieldChange(String path, JsonNode before, JsonNode after) {
           .distinct()
           .forEach(name ->
               compare(
-                  path + "[name=" + name + "]",
+                  named(path, name),
                   was.getOrDefault(name, MissingNode.getInstance()),
                   now.getOrDefault(name, MissingNode.getInstance()),
                   changes));
@@ -92,6 +92,32 @@ public record FieldChange(String path, JsonNode before, JsonNode after) {
     } else {
       changes.add(new FieldChange(path, before, after));
     }
+  }
+
+  /** Whether the field at a path is this one, lies in it or holds it. */
+  boolean overlaps(String other) {
+    return holds(path, other) || holds(other, path);
+  }
+
+  private static boolean holds(String outer, String inner) {
+    return outer.isEmpty()
+        || inner.equals(outer)
+        || inner.startsWith(outer + ".")
+        || inner.startsWith(outer + "[");
+  }
+
+  /** The items of a list by their paths; nothing for any other node. */
+  static Map<String, JsonNode> itemsOf(String path, JsonNode list) {
+    Map<String, JsonNode> items = new LinkedHashMap<>();
+    byName(list).forEach((name, item) -> items.put(named(path, name), item));
+    if (items.isEmpty() && list.isArray()) {
+      IntStream.range(0, list.size()).forEach(i -> items.put(path + "[" + i + "]", list.get(i)));
+    }
+    return items;
+  }
+
+  private static String named(String path, String name) {
+    return path + "[name=" + name + "]";
   }
 
   /** The path of a map's entry. */

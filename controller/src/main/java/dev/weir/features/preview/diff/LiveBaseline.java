@@ -22,7 +22,6 @@ import dev.weir.engines.plan.WritePlanner;
 import dev.weir.engines.release.Marks;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.features.preview.Address;
-import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Hierarchy;
 import dev.weir.features.preview.LiveCluster;
 import dev.weir.features.preview.Masked;
@@ -373,7 +372,7 @@ public final class LiveBaseline implements Baseline {
   }
 
   @Override
-  public List<Finding> findings() {
-    return List.of();
+  public Optional<Hierarchy> hierarchy() {
+    return Optional.empty();
   }
 }

@@ -22,11 +22,16 @@ final class Notes {
     if (changes && isSuspended(baseline, after)) {
       notes.add("is suspended, so none of this happens until it is resumed");
     }
+    if (changes && after.isBlocked()) {
+      notes.add("has a fault, so none of this happens until that is mended");
+    }
     OwnerNode old = baseline.unit(after.address()).orElse(null);
     if (old != null) {
       if (changes && !old.output().rendered()) {
         notes.add(
             "could not be rendered before, so what it creates may exist, and what it prunes is not known");
+      } else if (changes && old.output().isSalvaged() && !after.output().isSalvaged()) {
+        notes.add("could not be built before, and is compared with what could");
       } else if (changes && unknowns(old) != unknowns(after)) {
         notes.add("has other unresolved inputs than before, which may be what differs");
       }
@@ -42,6 +47,14 @@ final class Notes {
           "is not upgraded, since its values and its chart's version are the same: none of this happens until one of them changes");
     }
     return notes;
+  }
+
+  /** Whether the owner's changes wait for something that the change does not bring. */
+  static boolean waits(Baseline baseline, OwnerNode after) {
+    return isSuspended(baseline, after)
+        || after.isBlocked()
+        || (!isReinstalled(baseline, after)
+            && baseline.unit(after.address()).filter(old -> isNotUpgraded(old, after)).isPresent());
   }
 
   /** A suspension that somebody has set in the cluster outlasts the parent's applies. */

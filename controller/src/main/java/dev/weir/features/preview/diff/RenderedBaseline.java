@@ -10,7 +10,6 @@ import dev.weir.engines.plan.OwnerKind;
 import dev.weir.engines.plan.OwnershipIndex;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.features.preview.Address;
-import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Hierarchy;
 import dev.weir.features.preview.OwnerNode;
 import dev.weir.features.preview.Release;
@@ -52,7 +51,7 @@ public final class RenderedBaseline implements Baseline {
         withoutEmptyFields(versionOf(owner, item).orElseThrow()), withoutEmptyFields(item.shown()));
   }
 
-  private static JsonNode withoutEmptyFields(JsonNode object) {
+  static JsonNode withoutEmptyFields(JsonNode object) {
     ObjectNode copy = object.deepCopy();
     EmptyFields.normalize(copy, EmptyFields.Placeholders.REMOVED);
     return copy;
@@ -197,7 +196,7 @@ public final class RenderedBaseline implements Baseline {
   }
 
   @Override
-  public List<Finding> findings() {
-    return before.findings();
+  public Optional<Hierarchy> hierarchy() {
+    return Optional.of(before);
   }
 }

@@ -300,7 +300,7 @@ final class Writes {
             new ObjectChange(
                 Action.CREATED,
                 item.label(),
-                "replaces " + before.labelOf(address),
+                ObjectChange.REPLACES + before.labelOf(address),
                 FieldChange.between(old, item.shown()).stream()
                     .filter(field -> !field.path().equals("metadata.name"))
                     .toList()))

@@ -1,51 +1,18 @@
 package dev.weir.features.preview.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Masked;
-import dev.weir.features.preview.diff.Diff;
 import dev.weir.features.preview.diff.FieldChange;
 import dev.weir.features.preview.diff.ObjectChange;
-import dev.weir.features.preview.diff.ObjectChange.Action;
 import dev.weir.features.preview.diff.OwnerChanges;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.yaml.YamlWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The body of a diff, the same on a terminal and in Markdown. */
 final class DiffLines {
   private DiffLines() {}
-
-  static String summary(Diff diff) {
-    String counts = counts(diff::count);
-    long owners = diff.owners().stream().filter(owner -> !owner.objects().isEmpty()).count();
-    String changes =
-        diff.isEmpty()
-            ? "No changes"
-            : "%s in %d %s".formatted(counts, owners, owners == 1 ? "owner" : "owners");
-    long faults =
-        diff.findings().stream()
-            .filter(finding -> finding.severity() == Finding.Severity.FAULT)
-            .count();
-    long unresolved =
-        diff.findings().stream()
-            .filter(finding -> finding.severity() == Finding.Severity.UNRESOLVED)
-            .count();
-    return changes
-        + (faults == 0 ? "" : "; " + faults + (faults == 1 ? " fault" : " faults"))
-        + (unresolved == 0 ? "" : "; " + unresolved + " unresolved");
-  }
-
-  private static String counts(ToLongFunction<Action> count) {
-    return Stream.of(Action.values())
-        .filter(action -> count.applyAsLong(action) > 0)
-        .map(action -> count.applyAsLong(action) + " " + action)
-        .collect(Collectors.joining(", "));
-  }
 
   static List<Line> of(OwnerChanges owner) {
     List<Line> lines = new ArrayList<>();
@@ -59,18 +26,25 @@ final class DiffLines {
             case CHANGED, MOVED -> '~';
           };
       lines.add(
-          new Line(
-              mark,
-              change.action()
-                  + " "
-                  + change.object()
-                  + (change.detail().isEmpty() ? "" : " (" + change.detail() + ")")));
-      change.fields().forEach(field -> of(field).forEach(line -> lines.add(line.indented(2))));
+          new Line(mark, change.action() + " " + described(change.object(), change.detail())));
+      lines.addAll(of(change.fields(), "before", "after"));
     }
     return lines;
   }
 
-  private static List<Line> of(FieldChange field) {
+  static String described(String object, String detail) {
+    return detail.isEmpty() ? object : object + " (" + detail + ")";
+  }
+
+  /** The names of the two sides tell masked values apart. */
+  static List<Line> of(List<FieldChange> fields, String one, String other) {
+    return fields.stream()
+        .flatMap(field -> of(field, one, other).stream())
+        .map(line -> line.indented(2))
+        .toList();
+  }
+
+  private static List<Line> of(FieldChange field, String one, String other) {
     List<String> before = textOf(field.before(), field);
     List<String> after = textOf(field.after(), field);
     if (field.path().isEmpty()) {
@@ -80,8 +54,8 @@ final class DiffLines {
     List<Line> changed =
         before.equals(after)
             ? List.of(
-                new Line('-', Scrubber.MASK + " (before)"),
-                new Line('+', Scrubber.MASK + " (after)"))
+                new Line('-', described(Scrubber.MASK, one)),
+                new Line('+', described(Scrubber.MASK, other)))
             : Line.between(before, after);
     changed.forEach(line -> lines.add(line.indented(2)));
     return lines;
