@@ -4,12 +4,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.engines.template.functions.JsonReader;
+import dev.weir.engines.template.value.GoError;
+import dev.weir.engines.template.value.Trees;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 
 /**
  * The language of {@code helm --set}, as in {@code a.b[0]=1,c={x,y}}. It writes into the maps and
@@ -40,12 +44,27 @@ public final class Assignments {
 
   /** As {@code --set}: booleans, null and integers without a leading zero are typed. */
   public static void set(ObjectNode values, String assignments, Limits limits) {
-    new Assignments(assignments, limits).applyAll(values, true);
+    new Assignments(assignments, limits).applyAll(values, parser -> parser.value(true));
   }
 
   /** As {@code --set-string}. */
   public static void setString(ObjectNode values, String assignments, Limits limits) {
-    new Assignments(assignments, limits).applyAll(values, false);
+    new Assignments(assignments, limits).applyAll(values, parser -> parser.value(false));
+  }
+
+  /** As {@code --set-json}: the values, changed by assignments of JSON or merged with an object. */
+  public static ObjectNode withJson(ObjectNode values, String argument, Limits limits) {
+    try {
+      if (argument.strip().startsWith("{")) {
+        return HelmValues.merge(
+            values, (ObjectNode) Trees.toTree(JsonReader.read(argument.strip())));
+      }
+    } catch (GoError e) {
+      throw new WeirException("--set-json: the object is not JSON: " + e.getMessage());
+    }
+    ObjectNode changed = values.deepCopy();
+    new Assignments(argument, limits).applyAll(changed, Assignments::json);
+    return changed;
   }
 
   /** Stores a value as it is at one path, which is written as for {@code --set}. */
@@ -59,11 +78,11 @@ public final class Assignments {
     parser.store(values, steps, value);
   }
 
-  private void applyAll(ObjectNode values, boolean typed) {
+  private void applyAll(ObjectNode values, Function<Assignments, JsonNode> value) {
     String first = "\"" + text.split("[=,]", 2)[0] + "\"";
     for (int count = 1; position < text.length(); count++) {
       subject = count == 1 ? first : "the text after " + first + "'s comma " + (count - 1);
-      store(values, path(), value(typed));
+      store(values, path(), value.apply(this));
     }
   }
 
@@ -114,6 +133,33 @@ public final class Assignments {
       position++;
     }
     return items;
+  }
+
+  /** No value at all is null. */
+  private JsonNode json() {
+    if (skipSeparator()) {
+      return NODES.nullNode();
+    }
+    try {
+      JsonReader.Prefix read = JsonReader.readFrom(text, position);
+      position = read.end();
+      skipSeparator();
+      return Trees.toTree(read.value());
+    } catch (GoError _) {
+      throw invalid("has a value that is not JSON; a string needs double quotes");
+    }
+  }
+
+  /** Skips blanks and then one comma. False if something else follows the blanks. */
+  private boolean skipSeparator() {
+    while (position < text.length() && Character.isWhitespace(text.charAt(position))) {
+      position++;
+    }
+    if (text.startsWith(",", position)) {
+      position++;
+      return true;
+    }
+    return position == text.length();
   }
 
   private static JsonNode scalar(String value, boolean typed) {

@@ -9,8 +9,6 @@ import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.yaml.BlankCheck;
-import dev.weir.values.yaml.Dialect;
-import dev.weir.values.yaml.Yaml;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -32,7 +30,7 @@ final class ValueOptions {
   @Option(
       names = "--set-json",
       paramLabel = "KEY=JSON",
-      description = "Sets one value from JSON, or merges a JSON object.")
+      description = "Sets values from JSON, as in a=[1],b.c=true, or merges a JSON object.")
   private List<String> json = new ArrayList<>();
 
   @Option(
@@ -70,16 +68,7 @@ final class ValueOptions {
                   read(file, Limit.FILE_BYTES, limits), file, limits, BlankCheck.HANDWRITTEN));
     }
     for (String flag : json) {
-      if (flag.strip().startsWith("{")) {
-        values = HelmValues.merge(values, HelmValues.read(Utf8.bytes(flag), "--set-json", limits));
-      } else {
-        String[] pair = pair("--set-json", flag);
-        Assignments.setPath(
-            values,
-            pair[0],
-            Yaml.handwritten(Dialect.HELM, limits).first(pair[1], "--set-json"),
-            limits);
-      }
+      values = Assignments.withJson(values, flag, limits);
     }
     for (String flag : typed) {
       Assignments.set(values, flag, limits);

@@ -91,6 +91,54 @@ class AssignmentsTest {
   }
 
   @Test
+  void anyJsonAssignmentsMeanWhatTheyDoToHelm() {
+    Random random = new Random(5);
+    List<String> paths = List.of("", ".a", "[1]", "[0].a", "[1][0]", ".a\\.b", ".a\\,b");
+    List<String> values =
+        List.of(
+            "",
+            "null",
+            "true",
+            "-1.5e3",
+            "12345678901234567890",
+            "\"a,b=c\"",
+            "\"\\/\\u00e9\\ud83d\\ude00\\\"\"",
+            "[80, 443]",
+            "{\"a\":{\"b\":[null,{}]},\t\"c\":1,\"c\":2}");
+    List<String> blanks = List.of("", "", " ", "\n\t");
+    List<String> flags = new ArrayList<>(List.of("--set-json", " {\"k0\":\t\"\\/\", \"z\":1} "));
+    for (int key = 1; key < 600; ) {
+      StringBuilder text = new StringBuilder();
+      for (int left = random.nextInt(3); left >= 0; left--) {
+        String value = pick(values, random);
+        text.append("k" + key++ + pick(paths, random) + "=" + pick(blanks, random) + value)
+            .append(pick(blanks, random))
+            .append(value.isEmpty() || random.nextInt(4) > 0 ? "," : "");
+      }
+      flags.addAll(List.of("--set-json", text.toString()));
+    }
+    flags.addAll(List.of("--set-json", "empty=", "--set-json", ""));
+    assertSame(write(scratch, DUMP), flags.toArray(String[]::new));
+  }
+
+  private static String pick(List<String> choices, Random random) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+
+  @Test
+  void refusesTheJsonThatHelmRefuses() {
+    Path chart = write(scratch, DUMP);
+    Map.of(
+            "a=web", "a string needs double quotes",
+            "a=1,b={c: 1}", "after \"a\"'s comma 1 has a value that is not JSON",
+            "a=[1", "not JSON",
+            "a=1,b", "has no value",
+            "{a: 1}", "the object is not JSON",
+            "{\"a\":1},b=2", "after top-level value")
+        .forEach((text, message) -> assertBothRefuse(message, chart, "--set-json", text));
+  }
+
+  @Test
   void refusesWhatHelmRefuses() {
     Path chart = write(scratch, DUMP);
     Map.of(

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Reads JSON as Go does: strictly, with every number a float64. It is not left to Jackson because
  * {@code fromJson} hands the wording of a syntax error to the chart.
  */
-final class JsonReader {
+public final class JsonReader {
   private static final int DEEPEST = 500;
 
   private final String text;
@@ -24,7 +24,17 @@ final class JsonReader {
     this.text = text;
   }
 
-  static @Nullable Object read(String text) {
+  /** A value, and the offset of the text that follows it. */
+  public record Prefix(@Nullable Object value, int end) {}
+
+  /** Reads the one value that starts at an offset, whatever follows it. */
+  public static Prefix readFrom(String text, int start) {
+    JsonReader reader = new JsonReader(text);
+    reader.at = start;
+    return new Prefix(reader.value(0), reader.at);
+  }
+
+  public static @Nullable Object read(String text) {
     JsonReader reader = new JsonReader(text);
     Object value = reader.value(0);
     reader.skipSpace();
