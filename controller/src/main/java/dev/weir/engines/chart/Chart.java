@@ -59,6 +59,28 @@ public record Chart(
     return with(metadata.withVersion(version), values, subcharts);
   }
 
+  /** This chart with the partials and one template, which is named as in a {@link Rendering}. */
+  public Chart withOnly(String template) {
+    String path = template.substring(Math.min(name().length() + 1, template.length()));
+    return withOnly(path, "");
+  }
+
+  private Chart withOnly(String path, String folder) {
+    return new Chart(
+        metadata,
+        values,
+        schema,
+        lock,
+        templates.stream()
+            .filter(
+                file -> ChartRenderer.isPartial(file.name()) || path.equals(folder + file.name()))
+            .toList(),
+        files,
+        subcharts.stream()
+            .map(chart -> chart.withOnly(path, folder + "charts/" + chart.name() + "/"))
+            .toList());
+  }
+
   Chart with(ChartMetadata newMetadata, ObjectNode newValues, List<Chart> newSubcharts) {
     return new Chart(newMetadata, newValues, schema, lock, templates, files, newSubcharts);
   }

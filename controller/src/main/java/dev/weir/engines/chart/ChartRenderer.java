@@ -95,7 +95,7 @@ public record ChartRenderer(Limits limits, RemoteSchemas remoteSchemas) {
     }
   }
 
-  private static boolean isPartial(String path) {
+  static boolean isPartial(String path) {
     return path.startsWith("_", path.lastIndexOf('/') + 1);
   }
 

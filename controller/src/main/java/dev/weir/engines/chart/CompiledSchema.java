@@ -140,7 +140,7 @@ final class CompiledSchema {
         .toList();
   }
 
-  private static JsonNode parse(byte[] data) {
+  static JsonNode parse(byte[] data) {
     try {
       JsonNode document = JSON.readTree(new String(data, UTF_8));
       if (!document.isObject() && !document.isBoolean()) {

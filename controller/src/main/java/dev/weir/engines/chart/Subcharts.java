@@ -44,7 +44,7 @@ final class Subcharts {
   }
 
   /** Subcharts that no entry asks for, then one for each entry that is met. */
-  private static List<Chart> underLocalNames(Chart chart) {
+  static List<Chart> underLocalNames(Chart chart) {
     List<Chart> undeclared = new ArrayList<>(chart.subcharts());
     List<Chart> named = new ArrayList<>();
     for (Dependency dependency : chart.metadata().dependencies()) {

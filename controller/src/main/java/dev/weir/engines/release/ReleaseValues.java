@@ -15,6 +15,7 @@ import dev.weir.engines.chart.HelmValues;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.SecretValue;
 import dev.weir.values.yaml.BlankCheck;
 import dev.weir.values.yaml.Dialect;
 import dev.weir.values.yaml.GoFloats;
@@ -51,6 +52,24 @@ public final class ReleaseValues {
   public record Layer(@Nullable ValuesReference reference, JsonNode values) {
     public boolean isSecret() {
       return reference != null && reference.kind().equals("Secret");
+    }
+
+    /** The values that this layer would have if this were its HelmRelease, ConfigMap or Secret. */
+    JsonNode in(JsonNode holder, Limits limits) {
+      if (reference == null) {
+        return holder.at("/spec/values");
+      }
+      String data = holder.path("data").path(keyOf(reference)).asText();
+      if (isSecret()) {
+        data =
+            holder
+                .path("stringData")
+                .path(keyOf(reference))
+                .asText(SecretValue.decode(data, UTF_8));
+      }
+      ReleaseValues alone = new ReleaseValues(HelmValues.empty(), limits);
+      alone.add(reference, data);
+      return alone.merged;
     }
 
     @Override

@@ -67,7 +67,11 @@ final class ValuesCommand implements Callable<Integer> {
     OwnerNode unit = find(hierarchy);
     Optional<Release> release = unit.output().release();
     release.ifPresent(found ->
-        spec.commandLine().getOut().print(ValuesReport.of(unit, found, !noDefaults, showSecrets)));
+        spec.commandLine()
+            .getOut()
+            .print(
+                new ValuesReport(hierarchy, found, LimitOptions.of(spec))
+                    .text(!noDefaults, showSecrets)));
     List<Finding> findings =
         hierarchy.findings().stream()
             .filter(finding ->

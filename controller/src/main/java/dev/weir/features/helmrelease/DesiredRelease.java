@@ -2,9 +2,14 @@ package dev.weir.features.helmrelease;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.helm.HelmRelease;
+import dev.weir.engines.chart.Chart;
+import dev.weir.engines.chart.UnreadValues;
 import dev.weir.engines.release.Digest;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.engines.release.ReleaseValues;
+import dev.weir.engines.release.UnreadValueWarnings;
+import dev.weir.services.cluster.SecretUse;
+import dev.weir.services.cluster.Target;
 import dev.weir.services.desired.ConfigReader;
 import dev.weir.services.release.Action;
 import dev.weir.services.release.ActionOptions;
@@ -14,6 +19,7 @@ import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.source.SourceId;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -21,7 +27,7 @@ import java.util.Optional;
 record DesiredRelease(
     HelmRelease object,
     Charts.Wanted chart,
-    ObjectNode values,
+    ReleaseValues given,
     Digest valuesDigest,
     Limits limits) {
   static final String FORCE_AT = "reconcile.fluxcd.io/forceAt";
@@ -30,12 +36,28 @@ record DesiredRelease(
       HelmRelease object, Charts.Wanted chart, ReconcileContext run, Limits limits) {
     ReleaseValues given = Failure.during("ValuesError", () -> valuesOf(object, run, limits));
     run.flag("ValuesIgnored", "MultipleDocuments", String.join("\n", given.warnings()));
-    ObjectNode values = given.merged();
     DesiredRelease goal =
-        new DesiredRelease(object, chart, values, Digest.ofValues(values), limits);
+        new DesiredRelease(object, chart, given, Digest.ofValues(given.merged()), limits);
     run.scrubber()
         .allow(goal.id() + " with chart " + chart.name() + "@" + chart.version().version());
     return goal;
+  }
+
+  ObjectNode values() {
+    return given.merged();
+  }
+
+  /** One event for all the keys that the chart does not read. */
+  void warnOfUnreadValues(Target target) {
+    Chart loaded = chart.loaded().get();
+    List<String> warnings =
+        new UnreadValueWarnings(
+                () -> SecretUse.isGivenByParent(target) ? _ -> true : _ -> false,
+                (layer, _) -> layer.toString())
+            .of(UnreadValues.of(loaded, values()), loaded, given);
+    if (!warnings.isEmpty()) {
+      target.run().hint("UnreadValues", String.join("\n", warnings));
+    }
   }
 
   ReleaseId id() {
@@ -47,7 +69,7 @@ record DesiredRelease(
   }
 
   Drafts.Order orderFor(Action action, ActionOptions options) {
-    return new Drafts.Order(object, chart.loaded().get(), values, action, options);
+    return new Drafts.Order(object, chart.loaded().get(), values(), action, options);
   }
 
   Optional<Digest> postRenderersDigest() {
@@ -89,7 +111,7 @@ record DesiredRelease(
 
   private boolean hasNewValues(ReconcileContext run) {
     try {
-      return !valuesOf(object, run, limits).merged().equals(values);
+      return !valuesOf(object, run, limits).merged().equals(values());
     } catch (WeirException _) {
       // Broken values give the next run nothing to release.
       return false;

@@ -79,6 +79,7 @@ final class Releasing implements ReleaseListener {
     Instant start = Instant.now();
     try {
       Draft draft = drafts.prepare(target, storage, goal.orderFor(action, options));
+      goal.warnOfUnreadValues(target);
 
       onBegun =
           release -> {

@@ -27,7 +27,8 @@ record ReleaseInputs(
     HelmRelease decoyObject,
     ObjectNode values,
     ObjectNode decoyValues,
-    Charts.Found chart) {
+    Charts.Found chart,
+    Release release) {
   /** Tells the attempt of the values even if the chart then cannot be had. */
   static ReleaseInputs of(Attempt attempt, Supplier<Charts.Found> charts, Limits limits) {
     RenderedObject manifest = attempt.unit().manifest();
@@ -59,10 +60,11 @@ record ReleaseInputs(
         configs.entrySet().stream()
             .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().item()));
     ReleaseId id = ReleaseId.of(object);
-    attempt.note(new Release(id, values, decoys, items, Optional.empty(), false));
+    Release release =
+        new Release(id, manifest, values, decoys, items, Optional.empty(), false, Optional.empty());
+    attempt.note(release);
     Charts.Found chart = charts.get();
-    attempt.note(
-        new Release(id, values, decoys, items, Optional.of(chart.chart()), chart.followsSource()));
+    attempt.note(release.with(chart));
     chart.unresolved().forEach(message -> attempt.report(Finding.Severity.UNRESOLVED, message));
     return new ReleaseInputs(
         object,
@@ -71,7 +73,8 @@ record ReleaseInputs(
         decoys
             .map(ReleaseValues::merged)
             .orElseGet(() -> (ObjectNode) Decoys.ofAll(values.merged())),
-        chart);
+        chart,
+        release.with(chart));
   }
 
   ReleaseId id() {

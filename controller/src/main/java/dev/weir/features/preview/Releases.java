@@ -8,6 +8,7 @@ import dev.weir.engines.chart.ChartRenderer;
 import dev.weir.engines.chart.Hook;
 import dev.weir.engines.chart.ReleaseInfo;
 import dev.weir.engines.chart.RenderRequest;
+import dev.weir.engines.chart.UnreadValues;
 import dev.weir.engines.release.DecoyValues;
 import dev.weir.engines.release.Documents;
 import dev.weir.engines.release.ReleaseId;
@@ -51,7 +52,10 @@ final class Releases {
       boolean guessing) {}
 
   private record Result(
-      List<RenderedObject> items, List<String> warnings, boolean lookedUpSecrets) {}
+      List<RenderedObject> items,
+      List<String> warnings,
+      boolean lookedUpSecrets,
+      RenderRequest request) {}
 
   private record Rendered(
       List<Manifest> objects, int hooks, Set<Effect> effects, List<String> warnings) {}
@@ -59,6 +63,7 @@ final class Releases {
   private final Settings settings;
   private final ReleaseRenderer renderer;
   private final Map<Inputs, Result> results = new ConcurrentHashMap<>();
+  private final Memo<List<Object>, List<UnreadValues.Key>> unread = new Memo<>();
 
   Releases(Settings settings, Downloads downloads) {
     this.settings = settings;
@@ -80,11 +85,22 @@ final class Releases {
             given.chart().digest(),
             kinds.capabilitiesFor(unit.address(), unit.target()),
             attempt.isGuessing());
+    // Before the render, which a misspelt key may fail.
+    if (given.chart().unresolved().isEmpty()) {
+      given
+          .release()
+          .warningsOf(
+              unread.get(
+                  List.of(inputs.chart(), inputs.values()),
+                  () -> UnreadValues.of(given.chart().chart(), given.values())))
+          .forEach(warning -> attempt.report(Finding.Severity.WARNING, warning));
+    }
     Result result = results.get(inputs);
     if (result == null) {
       result = new Render(attempt, given, inputs).result();
       results.put(inputs, result);
     }
+    attempt.note(given.release().with(result.request()));
     if (result.lookedUpSecrets()) {
       attempt.noteSecrets();
     }
@@ -151,7 +167,11 @@ final class Releases {
                 attempt.unit().label(),
                 attempt.scrubber()));
       }
-      return new Result(items, real.warnings(), lookedUpSecrets);
+      return new Result(
+          items,
+          real.warnings(),
+          lookedUpSecrets,
+          request(given.object(), given.values(), Surroundings.repeatable(NOW, 0), true));
     }
 
     private boolean hasSecrets() {
@@ -198,12 +218,7 @@ final class Releases {
           renderer.render(
               object,
               given.chart().chart(),
-              new RenderRequest(
-                  new ReleaseInfo(id.name(), id.namespace(), 1, false),
-                  values,
-                  ReleaseRenderer.withCrds(inputs.capabilities(), crds),
-                  surroundings,
-                  unchecked),
+              request(object, values, surroundings, unchecked),
               releasedIn(id.namespace()));
       List<Manifest> objects = new ArrayList<>(release.objects());
       objects.forEach(manifest -> id.marks().putOn(manifest.body()));
@@ -221,6 +236,17 @@ final class Releases {
           .filter(manifest -> manifest.id().is("", "Secret"))
           .forEach(DesiredObject::of);
       return new Rendered(objects, hooks.size(), release.effects(), release.warnings());
+    }
+
+    private RenderRequest request(
+        HelmRelease object, ObjectNode values, Surroundings surroundings, boolean unchecked) {
+      ReleaseId id = ReleaseId.of(object);
+      return new RenderRequest(
+          new ReleaseInfo(id.name(), id.namespace(), 1, false),
+          values,
+          ReleaseRenderer.withCrds(inputs.capabilities(), crds),
+          surroundings,
+          unchecked);
     }
 
     /** The live objects stand in for the stored release, which the controller asks. */

@@ -39,6 +39,8 @@ public record Event(
     ERROR,
     /** The same for an object that works, so it opens no incident and fails no commit. */
     WARNING,
+    /** Stored as a Warning, and never forwarded, since an Alert would get it as an error. */
+    HINT,
     /** Stored as Normal, and forwarded. */
     INFO,
     /** Stored as Normal, and never forwarded. */
@@ -47,7 +49,7 @@ public record Event(
     UNSTORED;
 
     public boolean isWarningOrError() {
-      return this == ERROR || this == WARNING;
+      return this == ERROR || this == WARNING || this == HINT;
     }
   }
 }

@@ -58,7 +58,7 @@ public final class Events {
     }
   }
 
-  /** The subscriber gets all but trace events, on the run's thread: it must not block. */
+  /** The subscriber gets all but trace events and hints, on the run's thread: it must not block. */
   public void subscribe(Consumer<Event> subscriber) {
     subscribers.add(subscriber);
   }
@@ -74,7 +74,7 @@ public final class Events {
         log.debug("the backlog of events is full; dropped one of " + Key.of(event.object()));
       }
     }
-    if (event.severity() != Event.Severity.TRACE) {
+    if (event.severity() != Event.Severity.TRACE && event.severity() != Event.Severity.HINT) {
       subscribers.forEach(subscriber -> subscriber.accept(event));
     }
   }

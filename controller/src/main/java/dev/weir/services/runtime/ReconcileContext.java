@@ -299,6 +299,11 @@ public final class ReconcileContext {
     event(Event.Severity.WARNING, reason, message, Map.of());
   }
 
+  /** A Warning event that is stored and reaches no Alert, and a line in the log. */
+  public void hint(String reason, String message) {
+    event(Event.Severity.HINT, reason, message, Map.of());
+  }
+
   /** As {@link #warning}, for a failure: it also opens an incident and fails a commit's status. */
   public void error(String reason, String message) {
     event(Event.Severity.ERROR, reason, message, Map.of());
@@ -360,7 +365,7 @@ public final class ReconcileContext {
     extra.forEach((key, value) -> all.put(controller.kind().group() + "/" + key, value));
     switch (severity) {
       case ERROR, WARNING -> log.error(reason, message);
-      case INFO -> log.info(message);
+      case HINT, INFO -> log.info(message);
       case TRACE, UNSTORED -> log.debug(message);
     }
     shared

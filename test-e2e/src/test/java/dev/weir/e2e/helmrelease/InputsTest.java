@@ -2,6 +2,7 @@ package dev.weir.e2e.helmrelease;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.e2e.harness.Charts;
 import dev.weir.e2e.harness.Json;
 import dev.weir.e2e.harness.LiveObject;
@@ -29,6 +30,33 @@ class InputsTest {
     shop.object("ConfigMap", "till").awaitText("/data/colour", "green");
     values.patch("data: {colour: blue}");
     shop.object("ConfigMap", "till").awaitText("/data/colour", "blue");
+  }
+
+  @Test
+  void warnsOnceAReleaseOfValuesThatTheChartDoesNotRead() {
+    shop.sandbox.apply(
+        "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: 'abc,hunter2=x'}}");
+    LiveObject release =
+        shop.ready(
+            "{values: {dtaa: {colour: blue}, nonsense: true}, valuesFrom: [{kind: Secret, name: db, valuesKey: password, targetPath: data.password}]}");
+
+    JsonNode event = release.awaitEvent("no template");
+    assertThat(event.path("type").asText()).isEqualTo("Warning");
+    assertThat(event.path("reason").asText()).isEqualTo("UnreadValues");
+    assertThat(event.path("message").asText())
+        .contains(
+            "spec.values: no template of the chart till reads the value dtaa (did you mean \"data\"?)",
+            "reads the value nonsense;",
+            "Secret/db[password]: no template of the chart till reads the value ***;")
+        .doesNotContain("hunter2");
+
+    release.reconcile();
+    release.patch("spec: {values: {dtaa: null, nonsense: null}, valuesFrom: null}");
+    release.awaitEvent("till.v2");
+    assertThat(release.events())
+        .filteredOn(other -> other.path("reason").asText().equals("UnreadValues"))
+        .singleElement()
+        .matches(only -> only.path("count").asInt(1) == 1);
   }
 
   @Test

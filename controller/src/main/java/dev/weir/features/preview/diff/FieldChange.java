@@ -3,16 +3,15 @@ package dev.weir.features.preview.diff;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.features.preview.Masked;
+import dev.weir.values.yaml.KeyPath;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -22,7 +21,6 @@ import java.util.stream.Stream;
  * @param path such as {@code spec.containers[name=web].image}
  */
 public record FieldChange(String path, JsonNode before, JsonNode after) {
-  private static final Pattern PLAIN_KEY = Pattern.compile("[\\w-]+");
   private static final Set<String> SERVERS_OWN =
       Set.of("uid", "resourceVersion", "generation", "creationTimestamp", "managedFields");
 
@@ -69,7 +67,8 @@ public record FieldChange(String path, JsonNode before, JsonNode after) {
           .map(Map.Entry::getKey)
           .distinct()
           .sorted()
-          .forEach(key -> compare(below(path, key), before.path(key), after.path(key), changes));
+          .forEach(
+              key -> compare(KeyPath.below(path, key), before.path(key), after.path(key), changes));
       return;
     }
     SequencedMap<String, JsonNode> was = byName(before);
@@ -118,13 +117,6 @@ public record FieldChange(String path, JsonNode before, JsonNode after) {
 
   private static String named(String path, String name) {
     return path + "[name=" + name + "]";
-  }
-
-  /** The path of a map's entry. */
-  public static String below(String path, String key) {
-    return PLAIN_KEY.matcher(key).matches()
-        ? path + (path.isEmpty() ? "" : ".") + key
-        : path + "[" + TextNode.valueOf(key) + "]";
   }
 
   /** Empty unless this is a list whose items each have a name of their own. */

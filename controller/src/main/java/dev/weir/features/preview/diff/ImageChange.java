@@ -3,6 +3,7 @@ package dev.weir.features.preview.diff;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.features.preview.Masked;
 import dev.weir.values.fault.Scrubber;
+import dev.weir.values.yaml.KeyPath;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,9 +56,9 @@ public record ImageChange(String before, String after) {
   private static void collect(String path, JsonNode node, Map<String, JsonNode> images) {
     node.forEachEntry((key, value) -> {
       if (KEYS.contains(key) && !nameOf(value).isEmpty()) {
-        images.put(FieldChange.below(path, key), value);
+        images.put(KeyPath.below(path, key), value);
       } else {
-        collect(FieldChange.below(path, key), value, images);
+        collect(KeyPath.below(path, key), value, images);
       }
     });
     FieldChange.itemsOf(path, node).forEach((at, item) -> collect(at, item, images));
