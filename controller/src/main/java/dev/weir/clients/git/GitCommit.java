@@ -1,7 +1,9 @@
 package dev.weir.clients.git;
 
+import dev.weir.values.manifest.CommitInfo;
 import java.util.Optional;
 import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.PersonIdent;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +37,13 @@ public final class GitCommit {
     return (ref.isEmpty() ? "" : ref + "@") + "sha1:" + sha();
   }
 
-  public String subject() {
-    return commit.getFirstMessageLine();
+  public CommitInfo info() {
+    return infoOf(commit);
+  }
+
+  static CommitInfo infoOf(RevCommit commit) {
+    PersonIdent author = commit.getAuthorIdent();
+    return new CommitInfo(commit.getFirstMessageLine(), author == null ? "" : author.getName());
   }
 
   /** The commit object as Git stores it, with any signature. */

@@ -3,6 +3,7 @@ package dev.weir.clients.git;
 import dev.weir.values.fault.Limit;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.CommitInfo;
 import dev.weir.values.tree.Blob;
 import dev.weir.values.tree.FileBlob;
 import dev.weir.values.tree.Links;
@@ -123,6 +124,16 @@ public final class LocalRepository implements AutoCloseable {
       return commitOf(revision, commits).name();
     } catch (IOException | RevisionSyntaxException e) {
       throw unknown(revision);
+    }
+  }
+
+  /** The subject and author of a commit, if the repository has it. */
+  public Optional<CommitInfo> find(String sha) {
+    try (RevWalk commits = new RevWalk(git)) {
+      ObjectId id = git.resolve(sha);
+      return id == null ? Optional.empty() : Optional.of(GitCommit.infoOf(commits.parseCommit(id)));
+    } catch (IOException | RevisionSyntaxException _) {
+      return Optional.empty();
     }
   }
 

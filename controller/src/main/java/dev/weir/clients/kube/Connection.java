@@ -4,11 +4,13 @@ import dev.weir.values.fault.WeirException;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.auth.ApiKeyAuth;
 import io.kubernetes.client.util.ClientBuilder;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -71,6 +73,18 @@ public final class Connection implements AutoCloseable {
         "kubeconfig " + named,
         () -> ClientBuilder.kubeconfig(Kubeconfigs.merge(files, context), EXEC_TOKEN_LIFE),
         settings);
+  }
+
+  /** The namespace that a context names, as {@link #of} would choose it. */
+  public static Optional<String> namespaceOf(List<Path> kubeconfigs, String context) {
+    try {
+      return Optional.ofNullable(
+              Kubeconfigs.merge(kubeconfigs.stream().filter(Files::isRegularFile).toList(), context)
+                  .getNamespace())
+          .filter(namespace -> !namespace.isEmpty());
+    } catch (IOException e) {
+      throw new WeirException("cannot read the kubeconfig: " + WeirException.messageOf(e), e);
+    }
   }
 
   /** An {@code exec} plugin can wait for a browser for ever, hence the deadline. */

@@ -22,7 +22,9 @@ public final class Discovery {
   private static final String AGGREGATED =
       "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList";
 
-  private record Listing(String etag, List<ResourceType> types) {}
+  /** The aliases are the short names that kubectl takes, such as {@code deploy}. */
+  private record Listing(
+      String etag, List<ResourceType> types, Map<ResourceType, List<String>> aliases) {}
 
   private final Transport transport;
   private final Map<String, Listing> listings = new ConcurrentHashMap<>();
@@ -91,6 +93,13 @@ public final class Discovery {
     return Stream.of("api", "apis").flatMap(root -> listing(root).types().stream()).toList();
   }
 
+  /** The short names of a kind that {@link #all} has given. */
+  public List<String> shortNamesOf(ResourceType type) {
+    return listings.values().stream()
+        .flatMap(listing -> listing.aliases().getOrDefault(type, List.of()).stream())
+        .toList();
+  }
+
   private Listing listing(String root) {
     Listing known = listings.get(root);
     Request.Builder request = transport.request(List.of(root)).header("Accept", AGGREGATED);
@@ -101,6 +110,7 @@ public final class Discovery {
       return known;
     }
     List<ResourceType> types = new ArrayList<>();
+    Map<ResourceType, List<String>> aliases = new HashMap<>();
     for (JsonNode group : answer.body().path("items")) {
       for (JsonNode version : group.path("versions")) {
         for (JsonNode resource : version.path("resources")) {
@@ -111,10 +121,15 @@ public final class Discovery {
                   resource.path("responseKind").path("kind").asText(),
                   resource.path("resource").asText(),
                   resource.path("scope").asText().equals("Namespaced")));
+          if (resource.has("shortNames")) {
+            aliases.put(
+                types.getLast(),
+                resource.get("shortNames").valueStream().map(JsonNode::asText).toList());
+          }
         }
       }
     }
-    Listing listing = new Listing(answer.etag(), types);
+    Listing listing = new Listing(answer.etag(), types, aliases);
     listings.put(root, listing);
     return listing;
   }

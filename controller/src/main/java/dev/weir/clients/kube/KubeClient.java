@@ -1,11 +1,14 @@
 package dev.weir.clients.kube;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -186,6 +189,43 @@ public final class KubeClient {
                 "continue",
                 next)
             .header("Accept", query.accept("PartialObjectMetadataList")));
+  }
+
+  /**
+   * Lists for a person to read, never for a decision: in one request, from the API server's cache,
+   * which may lag by a moment. That costs the server a fraction of a list in pages.
+   *
+   * @param skipped the names of maps and lists, at any depth, that {@code extract} does not need
+   */
+  public <T> List<T> listCached(Query query, Set<String> skipped, Function<ObjectNode, T> extract) {
+    return transport.stream(
+        identified(
+            transport
+                .request(
+                    query.type().path(query.namespace()),
+                    "labelSelector",
+                    query.labelSelector(),
+                    "fieldSelector",
+                    query.fieldSelector(),
+                    "resourceVersion",
+                    "0")
+                .header("Accept", query.accept("PartialObjectMetadataList"))),
+        new ListReader<>(skipped, item -> extract.apply(typed(item, query.type())))::read);
+  }
+
+  /** The last lines of a container's log; with {@code previous}, of its run before this one. */
+  public String log(String namespace, String pod, String container, boolean previous, int lines) {
+    Request.Builder request =
+        transport.request(
+            List.of("api", "v1", "namespaces", namespace, "pods", pod, "log"),
+            "container",
+            container,
+            "previous",
+            Boolean.toString(previous),
+            "tailLines",
+            Integer.toString(lines));
+    return new String(
+        transport.download(identified(request.header("Accept", "*/*")), 1 << 20), UTF_8);
   }
 
   /** Server-side apply, with conflicts forced. */

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.http.Pause;
 import dev.weir.values.fault.WeirException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
@@ -140,16 +141,22 @@ final class Transport {
   }
 
   byte[] download(Request request, long mostBytes) {
+    return stream(request, body -> body.readNBytes(Math.clamp(mostBytes, 0, Integer.MAX_VALUE)));
+  }
+
+  /** Reads an answer as it arrives. It starts anew if the request is sent again. */
+  interface BodyReader<T> {
+    T read(InputStream body) throws IOException;
+  }
+
+  <T> T stream(Request request, BodyReader<T> reader) {
     return exchange(
         requests,
         request,
         false,
         (_, response) -> {
           try (response) {
-            return response
-                .body()
-                .byteStream()
-                .readNBytes(Math.clamp(mostBytes, 0, Integer.MAX_VALUE));
+            return reader.read(response.body().byteStream());
           }
         });
   }

@@ -34,19 +34,29 @@ public final class ClusterOptions {
   }
 
   public Connection connect(Connection.Settings settings) {
+    return kubeconfigs()
+        .map(files -> Connection.of(files, context, settings))
+        .orElseGet(() -> Connection.inCluster(settings));
+  }
+
+  /** The namespace that kubectl would take without {@code -n}. */
+  public String defaultNamespace() {
+    return kubeconfigs()
+        .map(files -> Connection.namespaceOf(files, context).orElse("default"))
+        .orElseGet(ClusterOptions::ownNamespace);
+  }
+
+  /** Empty for the pod's service account. */
+  private Optional<List<Path>> kubeconfigs() {
     Optional<List<Path>> named =
         Optional.ofNullable(kubeconfig)
             .map(List::of)
             .or(() ->
                 environment("KUBECONFIG")
                     .map(paths -> Stream.of(paths.split(":", -1)).map(Path::of).toList()));
-    if (named.isEmpty() && environment("KUBERNETES_SERVICE_HOST").isPresent()) {
-      return Connection.inCluster(settings);
-    }
-    return Connection.of(
-        named.orElse(List.of(Path.of(System.getProperty("user.home"), ".kube", "config"))),
-        context,
-        settings);
+    return named.isPresent() || environment("KUBERNETES_SERVICE_HOST").isPresent()
+        ? named
+        : Optional.of(List.of(Path.of(System.getProperty("user.home"), ".kube", "config")));
   }
 
   /** The namespace that Weir runs in. */

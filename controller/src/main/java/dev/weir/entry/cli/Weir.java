@@ -27,11 +27,15 @@ import picocli.CommandLine.ScopeType;
 public final class Weir {
   static final int OK = 0;
   static final int DIFFERENCES = 1;
+  static final int NEEDS_PERSON = 1;
   static final int ERROR = 2;
 
   private static final List<Class<?>> COMMANDS =
       List.of(
           RunCommand.class,
+          StatusCommand.class,
+          WhyCommand.class,
+          HistoryCommand.class,
           ApproveCommand.class,
           PreflightCommand.class,
           SwitchCommand.TakeOver.class,

@@ -5,12 +5,15 @@ import dev.weir.api.kustomize.HistoryEntry;
 import dev.weir.api.kustomize.KustomizationStatus;
 import dev.weir.api.meta.GoDuration;
 import dev.weir.services.desired.Build;
+import dev.weir.values.manifest.FirstRun;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** {@code status.history}: the last few outcomes, one entry for each build and result. */
@@ -28,14 +31,23 @@ final class History {
   }
 
   static List<HistoryEntry> after(
-      KustomizationStatus status,
-      Build build,
-      String result,
-      Map<String, String> metadata,
-      Duration took) {
+      KustomizationStatus status, Build build, String result, Revision revision, Duration took) {
     String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
     Optional<HistoryEntry> earlier =
         status.history().stream().filter(entry -> matches(entry, build, result)).findFirst();
+    // An entry's revision moves on with each commit that leaves the build alone.
+    FirstRun first =
+        status.history().stream()
+            .findFirst()
+            .filter(entry -> matches(entry, build, result))
+            .map(FirstRun::of)
+            .orElseGet(() ->
+                new FirstRun(
+                    Instant.now().minus(took).truncatedTo(ChronoUnit.SECONDS),
+                    Objects.requireNonNullElse(revision.origin(), revision.name()),
+                    revision.commit()));
+    Map<String, String> metadata = new TreeMap<>(revision.asMetadata());
+    metadata.putAll(first.asMetadata());
     HistoryEntry latest =
         new HistoryEntry(
             build.digest(),

@@ -169,9 +169,7 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
       return new Outcome.Done(Specs.interval(kustomization.spec()));
     } catch (Failure failure) {
       run.status()
-          .set(
-              "history",
-              History.after(before, build, failure.reason(), revision.asMetadata(), run.elapsed()));
+          .set("history", History.after(before, build, failure.reason(), revision, run.elapsed()));
       throw failure;
     }
   }
@@ -221,11 +219,7 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
           .set(
               "history",
               History.after(
-                  kustomization.status(),
-                  build,
-                  History.SUCCEEDED,
-                  revision.asMetadata(),
-                  run.elapsed()));
+                  kustomization.status(), build, History.SUCCEEDED, revision, run.elapsed()));
       String message =
           "Reconciliation finished in %s, next run in %s"
               .formatted(

@@ -1,7 +1,9 @@
 package dev.weir.features.kustomization;
 
 import dev.weir.api.source.Artifact;
+import dev.weir.values.manifest.CommitInfo;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,10 +11,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param origin for an OCI artifact, the commit that it was made from
  */
-record Revision(String name, @Nullable String origin) {
+record Revision(String name, @Nullable String origin, Optional<CommitInfo> commit) {
   static Revision of(Artifact artifact) {
     return new Revision(
-        artifact.revision(), artifact.metadata().get("org.opencontainers.image.revision"));
+        artifact.revision(),
+        artifact.metadata().get("org.opencontainers.image.revision"),
+        CommitInfo.in(artifact.metadata()));
   }
 
   /** As events and the history carry it. */

@@ -30,6 +30,7 @@ import dev.weir.services.source.SourceArtifacts;
 import dev.weir.services.source.SourceId;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.CommitInfo;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
@@ -318,6 +319,10 @@ record ArtifactGeneratorReconciler(
     input(inputs, output.spec().originRevision())
         .ifPresent(origin ->
             metadata.put(ORIGIN, origin.metadata().getOrDefault(ORIGIN, origin.revision())));
+    input(inputs, output.spec().originRevision())
+        .or(() -> input(inputs, output.spec().revision()))
+        .flatMap(origin -> CommitInfo.in(origin.metadata()))
+        .ifPresent(commit -> metadata.putAll(commit.asMetadata()));
     return new Artifact(
         own.digest(),
         own.lastUpdateTime(),

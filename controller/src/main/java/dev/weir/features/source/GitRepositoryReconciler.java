@@ -20,6 +20,7 @@ import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.Status;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.CommitInfo;
 import dev.weir.values.tree.IgnoreRules;
 import dev.weir.values.tree.PiecedTarball;
 import dev.weir.values.tree.Tarballs;
@@ -87,6 +88,7 @@ final class GitRepositoryReconciler extends SourceReconciler<GitRepository> {
               directory,
               commit.sha() + ".tar.gz",
               commit.revision(),
+              commit.info().asMetadata(),
               IgnoreRules.ofSource(all, spec.ignore()).filter(all)));
       recordHowBuilt(spec, includes, run.run().status());
     }
@@ -105,7 +107,8 @@ final class GitRepositoryReconciler extends SourceReconciler<GitRepository> {
           recorded, out -> PiecedTarball.write(files, out), out -> Tarballs.write(files, out));
     }
     run.store((store, directory) ->
-        store.putTree(directory, commit.sha() + ".tar.gz", recorded.revision(), files));
+        store.putTree(
+            directory, commit.sha() + ".tar.gz", recorded.revision(), recorded.metadata(), files));
   }
 
   @Override
@@ -143,10 +146,7 @@ final class GitRepositoryReconciler extends SourceReconciler<GitRepository> {
   }
 
   private static SourceRun.Success successOf(GitCommit commit) {
-    String subject = commit.subject();
-    if (subject.codePointCount(0, subject.length()) > LONGEST_SUBJECT) {
-      subject = subject.substring(0, subject.offsetByCodePoints(0, LONGEST_SUBJECT)) + "...";
-    }
+    String subject = CommitInfo.cut(commit.info().subject(), LONGEST_SUBJECT);
     return new SourceRun.Success(
         "Succeeded",
         "stored artifact for revision '%s'".formatted(commit.revision()),

@@ -72,8 +72,13 @@ public final class ArtifactStore {
   }
 
   /** Stores a tree as a tarball, and keeps the tree itself for consumers in this process. */
-  public Artifact putTree(ArtifactDirectory directory, String file, String revision, Tree tree) {
-    Artifact artifact = putTarball(directory, file, revision, Map.of(), tree);
+  public Artifact putTree(
+      ArtifactDirectory directory,
+      String file,
+      String revision,
+      Map<String, String> metadata,
+      Tree tree) {
+    Artifact artifact = putTarball(directory, file, revision, metadata, tree);
     Produced last = producedByDirectory.get(directory.path());
     if (last != null && last.digest().equals(artifact.digest())) {
       // The old tree may read from a repository that was lost with the file.

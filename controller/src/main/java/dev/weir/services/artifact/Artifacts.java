@@ -83,7 +83,7 @@ public final class Artifacts {
           return Digests.verified(artifact.digest(), in, artifact.path(), reader);
         }
       }
-      try (InputStream in = route.open(artifact.url(), this::download)) {
+      try (InputStream in = route.open(artifact.url(), url -> download(http, url))) {
         return Digests.verified(artifact.digest(), in, artifact.path(), reader);
       }
     } catch (IOException e) {
@@ -112,7 +112,8 @@ public final class Artifacts {
     return "unpacking " + artifact.path();
   }
 
-  private InputStream download(String url) {
+  /** Opens an artifact's URL. The caller checks the digest. */
+  public static InputStream download(Http http, String url) {
     Response response;
     try {
       Content content = url.matches("[^?]*\\.t?gz(\\?.*)?") ? Content.GZIPPED : Content.VERBATIM;

@@ -104,8 +104,13 @@ public final class Release {
     return timeOf(json.path("info").path(field));
   }
 
+  /** Helm's words on how the revision came about, such as {@code Rollback to 3}. */
+  public String description() {
+    return json.at("/info/description").asText("");
+  }
+
   public boolean wasUninstalledToTheEnd() {
-    return json.at("/info/description").asText().equals(UNINSTALL_COMPLETE);
+    return description().equals(UNINSTALL_COMPLETE);
   }
 
   /** The user's values, as a copy. */

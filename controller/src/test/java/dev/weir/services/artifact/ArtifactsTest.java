@@ -51,7 +51,7 @@ class ArtifactsTest {
   @BeforeEach
   void produce() {
     store = storeAt("own", server.address());
-    artifact = store.putTree(SHELF, "sha256:1.tar.gz", "main@sha1:1", TREE);
+    artifact = store.putTree(SHELF, "sha256:1.tar.gz", "main@sha1:1", Map.of(), TREE);
   }
 
   private ArtifactStore storeAt(String name, String address) {
@@ -120,7 +120,7 @@ class ArtifactsTest {
 
   @Test
   void ageRemovesASupersededFileButNeverTheCurrentOne() throws IOException {
-    Artifact next = store.putTree(SHELF, "2.tar.gz", "main@sha1:2", TREE);
+    Artifact next = store.putTree(SHELF, "2.tar.gz", "main@sha1:2", Map.of(), TREE);
     store.collect(next);
     assertThat(fileOf(artifact)).exists();
     Files.setLastModifiedTime(fileOf(artifact), FileTime.fromMillis(0));

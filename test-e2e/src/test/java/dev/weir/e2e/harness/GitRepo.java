@@ -22,6 +22,7 @@ public final class GitRepo {
   private final Path folder;
   private final String url;
   private volatile String head = "";
+  private String subject = "Update";
 
   GitRepo(Path folder, String url) {
     this.folder = folder;
@@ -44,6 +45,11 @@ public final class GitRepo {
 
   public String revision() {
     return "main@sha1:" + head;
+  }
+
+  /** Sets the message of the commits that follow. */
+  public synchronized void describeAs(String message) {
+    subject = message;
   }
 
   public String commit(String path, String text) {
@@ -87,7 +93,13 @@ public final class GitRepo {
   private synchronized String commitAs(String mode, Map<String, byte[]> files, String... removed) {
     ByteArrayOutputStream script = new ByteArrayOutputStream();
     line(script, "commit refs/heads/main\nmark :1\ncommitter Test <test@example.com> now");
-    line(script, "data 6\nUpdate" + (head.isEmpty() ? "" : "\nfrom " + head));
+    line(
+        script,
+        "data "
+            + subject.getBytes(UTF_8).length
+            + "\n"
+            + subject
+            + (head.isEmpty() ? "" : "\nfrom " + head));
     for (String path : removed) {
       line(script, "D " + path);
     }

@@ -55,7 +55,7 @@ public final class Escapes {
   }
 
   /** JSON in which those characters are escapes, which a reader turns back. */
-  static String json(String text) {
+  public static String json(String text) {
     StringBuilder safe = new StringBuilder();
     text.chars()
         .forEach(c ->

@@ -1,0 +1,83 @@
+package dev.weir.entry.cli;
+
+import dev.weir.clients.git.LocalRepository;
+import dev.weir.clients.kube.Connection;
+import dev.weir.clients.kube.KubeClient;
+import dev.weir.entry.app.NetworkOptions;
+import dev.weir.entry.report.JsonReports;
+import dev.weir.entry.report.WhyReport;
+import dev.weir.services.artifact.Artifacts;
+import dev.weir.services.query.Explanation;
+import dev.weir.services.query.Kinds;
+import dev.weir.services.query.WhyQuery;
+import dev.weir.services.takeover.ArtifactDetour;
+import dev.weir.values.fault.Limits;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "why",
+    description =
+        "Follows any object to the root cause of what is wrong with it. Exits with 1 if that needs a person.",
+    footer = {
+      "%nExamples:",
+      "  weir why kustomization/apps -n flux-system",
+      "  weir why deploy/web -n shop --tail 50"
+    })
+final class WhyCommand implements Callable<Integer> {
+  @SuppressWarnings("NullAway.Init") // Set by picocli.
+  @Spec
+  CommandSpec spec;
+
+  @Mixin QueryOptions options = new QueryOptions();
+
+  @Parameters(
+      arity = "1..2",
+      paramLabel = "KIND/NAME",
+      hideParamSyntax = true,
+      description = "The object, as in kubectl; KIND/NAMESPACE/NAME works too.")
+  List<String> subject = new ArrayList<>();
+
+  @Option(
+      names = "--tail",
+      paramLabel = "LINES",
+      description = "How much of the container's log to show (default: 10); 0 for none.")
+  int tail = 10;
+
+  @Option(
+      names = "--artifacts-url",
+      paramLabel = "URL",
+      description =
+          "A port forward to the Service source-controller (default: the API server's service proxy).")
+  String artifactsUrl = "";
+
+  @Override
+  public Integer call() {
+    Optional<LocalRepository> checkout = QueryOptions.checkout();
+    try (Connection connection = options.connect()) {
+      KubeClient kube = connection.client();
+      ArtifactDetour route = new ArtifactDetour(kube, artifactsUrl, Limits.DEFAULT);
+      Artifacts.Download direct =
+          url -> Artifacts.download(new NetworkOptions().http(Limits.DEFAULT), url);
+      Explanation why =
+          new WhyQuery(kube, new Kinds(kube.discovery()), checkout, url -> route.open(url, direct))
+              .explain(options.subjectOf(subject), tail);
+      options.print(
+          spec,
+          options.isJson() ? JsonReports.of(why) : WhyReport.of(why, Instant.now()),
+          why.notes());
+      return why.needsPerson() ? Weir.NEEDS_PERSON : Weir.OK;
+    } finally {
+      checkout.ifPresent(LocalRepository::close);
+    }
+  }
+}

@@ -1,0 +1,151 @@
+package dev.weir.services.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.api.kustomize.HistoryEntry;
+import dev.weir.api.meta.ApiJson;
+import dev.weir.services.query.Timeline.Change;
+import dev.weir.services.release.Release;
+import dev.weir.values.manifest.FirstRun;
+import dev.weir.values.manifest.ObjectId;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads changes out of statuses, Helm's records and events. */
+final class Changes {
+  /** Failures that come before a build or a release, and so leave no entry in a history. */
+  static final Set<String> UNRECORDED = Set.of("BuildFailed", "ArtifactFailed");
+
+  private static final String FAILED = "Failed";
+
+  private Changes() {}
+
+  /** What an owner's status tells, the newest first. */
+  static List<Change> of(FluxObject owner) {
+    List<JsonNode> history = owner.json().at("/status/history").valueStream().toList();
+    List<Change> changes = new ArrayList<>();
+    if (owner.is("Kustomization")) {
+      for (int i = 0; i < history.size(); i++) {
+        changes.add(
+            ofBuild(
+                owner.id(),
+                ApiJson.decode(history.get(i), HistoryEntry.class),
+                i + 1 < history.size()
+                    ? FluxObject.timeOf(history.get(i + 1).path("lastReconciled"))
+                    : Optional.empty()));
+      }
+    } else if (owner.is("HelmRelease")) {
+      history.forEach(snapshot -> ofSnapshot(owner.id(), snapshot).ifPresent(changes::add));
+    }
+    present(owner, changes.isEmpty()).ifPresent(changes::addFirst);
+    return changes;
+  }
+
+  /** A revert reuses an old entry, which cannot have begun before the next one ended. */
+  private static Change ofBuild(ObjectId owner, HistoryEntry entry, Optional<Instant> notBefore) {
+    FirstRun first = FirstRun.of(entry);
+    boolean isExact = !first.revision().isEmpty();
+    return new Change(
+        notBefore.filter(time -> !isExact && time.isAfter(first.time())).orElse(first.time()),
+        owner,
+        isExact ? first.revision() : FirstRun.lastRevisionOf(entry),
+        isExact,
+        outcomeOf(entry.lastReconciledStatus()),
+        first.commit());
+  }
+
+  private static String outcomeOf(String reason) {
+    return reason.equals("ReconciliationSucceeded") ? Change.SUCCEEDED : reason;
+  }
+
+  private static Optional<Change> ofSnapshot(ObjectId owner, JsonNode snapshot) {
+    boolean failedTests = snapshot.path("testHooks").findValuesAsText("phase").contains(FAILED);
+    String outcome =
+        failedTests
+            ? "TestFailed"
+            : outcomeOf(
+                snapshot.path("status").asText(),
+                snapshot.path("action").asText().equals("rollback"));
+    return FluxObject.timeOf(snapshot.path("lastDeployed"))
+        .map(time ->
+            ofRevision(
+                time,
+                owner,
+                snapshot.path("chartName").asText() + "@" + snapshot.path("chartVersion").asText(),
+                outcome));
+  }
+
+  static Optional<Change> of(ObjectId owner, Release release) {
+    return release
+        .time("last_deployed")
+        .map(time ->
+            ofRevision(
+                time.truncatedTo(ChronoUnit.SECONDS),
+                owner,
+                release.chart("name") + "@" + release.chart("version"),
+                release.description().contains(" failed: ")
+                    ? FAILED
+                    : outcomeOf(
+                        release.status(), release.description().startsWith("Rollback to"))));
+  }
+
+  private static Change ofRevision(Instant time, ObjectId owner, String chart, String outcome) {
+    return new Change(time, owner, chart, true, outcome, Optional.empty());
+  }
+
+  private static String outcomeOf(String helmStatus, boolean isRollback) {
+    return switch (helmStatus) {
+      case Release.DEPLOYED, Release.SUPERSEDED -> isRollback ? "RolledBack" : Change.SUCCEEDED;
+      case Release.FAILED -> FAILED;
+      case Release.UNINSTALLED, Release.UNINSTALLING -> "Uninstalled";
+      default -> "Progressing";
+    };
+  }
+
+  /** What only the Ready condition tells: of an owner with no history, or of an early failure. */
+  private static Optional<Change> present(FluxObject owner, boolean hasNoHistory) {
+    String attempted = owner.status("lastAttemptedRevision");
+    String revision = attempted.isEmpty() ? owner.status("lastAppliedRevision") : attempted;
+    return owner
+        .ready()
+        .filter(ready -> !revision.isEmpty() && !ready.status().equals("Unknown"))
+        .filter(ready -> hasNoHistory || ready.reason().equals("BuildFailed"))
+        .flatMap(ready ->
+            ready
+                .since()
+                .map(time ->
+                    ofRevision(
+                        time,
+                        owner.id(),
+                        revision,
+                        ready.isTrue() ? Change.SUCCEEDED : ready.reason())));
+  }
+
+  /** A failed build that only an event remembers. */
+  static Optional<Change> ofEvent(JsonNode event) {
+    String revision = revisionOf(event);
+    return FluxObject.timeOf(event.path("firstTimestamp"))
+        .filter(_ -> UNRECORDED.contains(event.path("reason").asText()) && !revision.isEmpty())
+        .map(time -> ofRevision(time, subjectOf(event), revision, event.path("reason").asText()));
+  }
+
+  static String revisionOf(JsonNode event) {
+    JsonNode annotations = event.at("/metadata/annotations");
+    String group = subjectOf(event).group();
+    return annotations
+        .path(group + "/originRevision")
+        .asText(annotations.path(group + "/revision").asText(""));
+  }
+
+  static ObjectId subjectOf(JsonNode event) {
+    JsonNode about = event.path("involvedObject");
+    return new ObjectId(
+        ObjectId.groupOf(about.path("apiVersion").asText()),
+        about.path("kind").asText(),
+        about.path("namespace").asText(""),
+        about.path("name").asText());
+  }
+}

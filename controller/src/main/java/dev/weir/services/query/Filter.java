@@ -1,0 +1,19 @@
+package dev.weir.services.query;
+
+import dev.weir.clients.kube.ResourceType;
+import dev.weir.values.manifest.LabelSelector;
+import java.util.List;
+
+/**
+ * Which objects a report is about. What they wait for is shown wherever it is.
+ *
+ * @param namespace empty for all, like {@code kinds}
+ */
+public record Filter(String namespace, List<ResourceType> kinds, LabelSelector selector) {
+  boolean admits(FluxObject object) {
+    return (namespace.isEmpty() || namespace.equals(object.id().namespace()))
+        && (kinds.isEmpty()
+            || kinds.stream().anyMatch(kind -> object.id().is(kind.group(), kind.kind())))
+        && selector.matches(object.json().path("metadata").path("labels"));
+  }
+}

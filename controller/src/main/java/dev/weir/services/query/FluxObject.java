@@ -1,0 +1,267 @@
+package dev.weir.services.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.api.source.ArtifactGenerator;
+import dev.weir.api.source.GitRepository;
+import dev.weir.api.stack.Stack;
+import dev.weir.services.runtime.Status;
+import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.InventoryEntry;
+import dev.weir.values.manifest.ObjectId;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * An object of one of Flux's kinds, a Stack or a Stack's instance. It is read leniently, since any
+ * version of Flux may have written it.
+ */
+record FluxObject(ObjectId id, JsonNode json) {
+
+  record Condition(String status, String reason, String message, JsonNode changed) {
+    boolean isTrue() {
+      return status.equals("True");
+    }
+
+    Optional<Instant> since() {
+      return timeOf(changed);
+    }
+  }
+
+  static FluxObject of(JsonNode json) {
+    return new FluxObject(ObjectId.of(json), json);
+  }
+
+  static boolean isFluxGroup(String group) {
+    return group.endsWith(".fluxcd.io") || group.equals("fluxcd.controlplane.io");
+  }
+
+  static boolean isOne(JsonNode json) {
+    FluxObject object = of(json);
+    return isFluxGroup(object.id.group())
+        || object.id.is(Stack.KIND.group(), Stack.KIND.kind())
+        || object.isInstance();
+  }
+
+  static Optional<Instant> timeOf(JsonNode text) {
+    try {
+      return text.isTextual() ? Optional.of(Instant.parse(text.asText())) : Optional.empty();
+    } catch (DateTimeParseException _) {
+      return Optional.empty();
+    }
+  }
+
+  boolean is(String kind) {
+    return id.kind().equals(kind) && !isInstance();
+  }
+
+  boolean isInstance() {
+    return !isFluxGroup(id.group()) && json.path("status").path("stack").isTextual();
+  }
+
+  String status(String field) {
+    return json.path("status").path(field).asText("");
+  }
+
+  Optional<Condition> condition(String type) {
+    for (JsonNode each : json.path("status").path("conditions")) {
+      if (each.path("type").asText().equals(type)) {
+        return Optional.of(
+            new Condition(
+                each.path("status").asText(),
+                each.path("reason").asText(),
+                each.path("message").asText(),
+                each.path("lastTransitionTime")));
+      }
+    }
+    return Optional.empty();
+  }
+
+  Optional<Condition> ready() {
+    return condition(Status.READY);
+  }
+
+  /** Ready; but after a rollback Flux says there only that the rollback succeeded. */
+  Optional<Condition> outcome() {
+    boolean isRemediated =
+        ready()
+            .filter(ready -> !ready.isTrue() && ready.reason().endsWith("Succeeded"))
+            .isPresent();
+    return Stream.of("Released", "TestSuccess")
+        .filter(_ -> isRemediated)
+        .flatMap(type -> condition(type).stream())
+        .filter(condition -> condition.reason().endsWith("Failed"))
+        .findFirst()
+        .or(this::ready);
+  }
+
+  boolean isReady() {
+    return isStatic() || ready().filter(Condition::isTrue).isPresent();
+  }
+
+  /** Whether no controller gives it a status. */
+  boolean isStatic() {
+    return is("Alert")
+        || is("Provider")
+        || (is("HelmRepository") && json.path("spec").path("type").asText().equals("oci"));
+  }
+
+  boolean isSuspended() {
+    return !isInstance() && json.path("spec").path("suspend").asBoolean();
+  }
+
+  /** Whether its controller has begun to work on its present spec. */
+  boolean isObserved() {
+    long generation = json.path("metadata").path("generation").asLong();
+    JsonNode status = json.path("status");
+    return isStatic()
+        || status.path("observedGeneration").asLong() == generation
+        || status
+            .path("conditions")
+            .valueStream()
+            .anyMatch(each -> each.path("observedGeneration").asLong() == generation);
+  }
+
+  Optional<Instant> deletedAt() {
+    return timeOf(json.path("metadata").path("deletionTimestamp"));
+  }
+
+  /** When anything but its status was last written. */
+  Optional<Instant> editedAt() {
+    JsonNode metadata = json.path("metadata");
+    return Stream.concat(
+            Stream.of(metadata.path("creationTimestamp")),
+            metadata
+                .path("managedFields")
+                .valueStream()
+                .filter(entry -> !entry.has("subresource"))
+                .map(entry -> entry.path("time")))
+        .flatMap(time -> timeOf(time).stream())
+        .max(Comparator.naturalOrder());
+  }
+
+  JsonNode artifact() {
+    return json.path("status").path("artifact");
+  }
+
+  /** What it has applied, or as a source offers. */
+  String revision() {
+    return Stream.of(
+            artifact().path("revision").asText(""),
+            status("lastAppliedRevision"),
+            json.at("/status/history/0/chartVersion").asText(""))
+        .filter(revision -> !revision.isEmpty())
+        .findFirst()
+        .orElse("");
+  }
+
+  /** Whether it has yet to act on what one of its sources offers. */
+  boolean lags(FluxObject source) {
+    String offered = source.artifact().path("revision").asText("");
+    if (offered.isEmpty()) {
+      return false;
+    }
+    if (is("Kustomization") || is("Stack")) {
+      return !offered.equals(status("lastAppliedRevision"));
+    }
+    if (is("HelmRelease") && source.is("HelmChart")) {
+      return !offered.equals(status("lastAttemptedRevision"));
+    }
+    return is("HelmRelease")
+        && source.is("OCIRepository")
+        && !offered.endsWith(status("lastAttemptedRevisionDigest"));
+  }
+
+  /** What it is made from: its sources, the Stack of an instance, the generator of an artifact. */
+  List<ObjectId> sources() {
+    JsonNode spec = json.path("spec");
+    if (isInstance()) {
+      return named(Stack.KIND.group(), "Stack", status("stack"));
+    }
+    if (is("HelmRelease") && !spec.has("chartRef")) {
+      return named(GitRepository.KIND.group(), "HelmChart", status("helmChart"));
+    }
+    return Stream.concat(
+            Stream.of(spec.path("sourceRef"), spec.path("chartRef")),
+            spec.path("sources").valueStream())
+        .filter(reference -> reference.has("kind") && reference.has("name"))
+        .filter(reference -> !is("ExternalArtifact") || isGenerator(reference))
+        .map(reference ->
+            resolve(
+                isGenerator(reference)
+                    ? ArtifactGenerator.KIND.group()
+                    : GitRepository.KIND.group(),
+                reference.path("kind").asText(),
+                reference))
+        .toList();
+  }
+
+  private static boolean isGenerator(JsonNode reference) {
+    return reference.path("kind").asText().equals(ArtifactGenerator.KIND.kind());
+  }
+
+  /** From {@code namespace/name}, which may start with another kind. */
+  private static List<ObjectId> named(String group, String kind, String text) {
+    List<String> parts = List.of(text.split("/", -1));
+    int size = parts.size();
+    return size < 2
+        ? List.of()
+        : List.of(
+            new ObjectId(
+                group, size > 2 ? parts.getFirst() : kind, parts.get(size - 2), parts.getLast()));
+  }
+
+  List<ObjectId> dependencies() {
+    return isInstance()
+        ? List.of()
+        : json.path("spec")
+            .path("dependsOn")
+            .valueStream()
+            .filter(reference -> !reference.has("kind"))
+            .map(reference -> resolve(id.group(), id.kind(), reference))
+            .toList();
+  }
+
+  /** The objects whose health it may be waiting for. */
+  List<ObjectId> awaited() {
+    JsonNode spec = json.path("spec");
+    if (is("Kustomization") && !spec.path("wait").asBoolean()) {
+      return spec.path("healthChecks")
+          .valueStream()
+          .map(check ->
+              resolve(
+                  ObjectId.groupOf(check.path("apiVersion").asText("apps/v1")),
+                  check.path("kind").asText(),
+                  check))
+          .toList();
+    }
+    return inventory().stream().map(InventoryEntry::id).toList();
+  }
+
+  List<InventoryEntry> inventory() {
+    try {
+      JsonNode inventory = json.path("status").path("inventory");
+      return inventory.isContainerNode() ? InventoryEntry.parseAll(inventory) : List.of();
+    } catch (WeirException | IllegalArgumentException _) {
+      // Its controller says so in its Ready condition.
+      return List.of();
+    }
+  }
+
+  /** Whether it applies its objects to another cluster. */
+  boolean isRemote() {
+    return !isInstance() && json.path("spec").has("kubeConfig");
+  }
+
+  private ObjectId resolve(String group, String kind, JsonNode reference) {
+    String namespace = reference.path("namespace").asText("");
+    return new ObjectId(
+        group,
+        kind,
+        namespace.isEmpty() ? id.namespace() : namespace,
+        reference.path("name").asText());
+  }
+}

@@ -1,0 +1,251 @@
+package dev.weir.services.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.clients.git.LocalRepository;
+import dev.weir.clients.kube.KubeClient;
+import dev.weir.clients.kube.KubeException;
+import dev.weir.clients.kube.Query;
+import dev.weir.clients.kube.ResourceType;
+import dev.weir.engines.plan.Owner;
+import dev.weir.services.cluster.Parallel;
+import dev.weir.services.query.Timeline.Change;
+import dev.weir.services.release.Release;
+import dev.weir.services.release.StoredReleases;
+import dev.weir.values.fault.Limits;
+import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.CommitInfo;
+import dev.weir.values.manifest.ObjectId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * What owners have applied, from what the cluster still holds: statuses, Helm's records and events.
+ * An instance serves one question.
+ */
+public final class HistoryQuery {
+  private static final String NEW_COMMIT = "stored artifact for commit '";
+  private static final int MOST_EVENTS = 1000;
+
+  /** A release that follows its parent's change within this time is put down to that commit. */
+  private static final Duration SOON = Duration.ofMinutes(2);
+
+  /** The clocks of two runs, and times in whole seconds. */
+  private static final Duration SKEW = Duration.ofSeconds(1);
+
+  private static final Comparator<Change> NEWEST_FIRST =
+      Comparator.comparing(Change::time).reversed();
+
+  private final KubeClient kube;
+  private final Kinds kinds;
+  private final Optional<LocalRepository> checkout;
+  private final Instant since;
+  private final int limit;
+  private final Set<String> notes = new LinkedHashSet<>();
+  private final Map<String, CommitInfo> commits = new HashMap<>();
+
+  /** For the newest {@code limit} changes since a time. The checkout may know their commits. */
+  public HistoryQuery(
+      KubeClient kube, Kinds kinds, Optional<LocalRepository> checkout, Instant since, int limit) {
+    this.kube = kube;
+    this.kinds = kinds;
+    this.checkout = checkout;
+    this.since = since;
+    this.limit = limit;
+  }
+
+  /** The caller's namespace is where to look if they may not list the whole cluster. */
+  public Timeline ofCluster(Filter filter, String ownNamespace) {
+    Snapshot snapshot = Snapshot.read(kube, kinds, ownNamespace, false);
+    notes.addAll(snapshot.gaps());
+    return of(
+        snapshot.objects().stream().filter(filter::admits).filter(HistoryQuery::isOwner).toList(),
+        snapshot::find,
+        filter.namespace());
+  }
+
+  /** For any other object, that of the owner which applies it. */
+  public Timeline of(Subject subject) {
+    JsonNode live = subject.find(kube, kinds).orElseThrow(() -> subject.notFound(kube, kinds));
+    ObjectCache cache = new ObjectCache(kube, kinds);
+    Function<ObjectId, Optional<FluxObject>> find = id -> cache.get(id).map(FluxObject::of);
+    FluxObject owner =
+        Optional.of(FluxObject.of(live))
+            .filter(object -> FluxObject.isOne(live) && isOwner(object))
+            .or(() -> parentOf(live, find))
+            .orElseThrow(() ->
+                new WeirException(
+                    ObjectId.of(live)
+                        + " has no owner that you may read; name a Kustomization or a HelmRelease"));
+    return of(List.of(owner), find, owner.id().namespace());
+  }
+
+  private static boolean isOwner(FluxObject object) {
+    return object.is("Kustomization")
+        || object.is("HelmRelease")
+        || object.is("Stack")
+        || object.isInstance();
+  }
+
+  private static Optional<FluxObject> parentOf(
+      JsonNode object, Function<ObjectId, Optional<FluxObject>> find) {
+    return Owner.namedBy(object).stream()
+        .flatMap(owner -> find.apply(owner.id()).stream())
+        .findFirst();
+  }
+
+  private Timeline of(
+      List<FluxObject> owners, Function<ObjectId, Optional<FluxObject>> find, String namespace) {
+    List<Change> changes = new ArrayList<>();
+    owners.forEach(owner -> changes.addAll(Changes.of(owner)));
+    changes.addAll(failedBuilds(owners, changes, namespace));
+    changes.addAll(olderRevisions(owners, oldestShown(changes)));
+    changes.removeIf(change -> change.time().isBefore(since));
+    changes.sort(NEWEST_FIRST);
+    if (changes.size() > limit) {
+      notes.add("Only the newest " + limit + " are shown; raise --limit for more.");
+    }
+    List<Change> shown = changes.stream().limit(limit).toList();
+    learnCommits(shown, changes, find);
+    return new Timeline(
+        shown.stream().map(change -> change.with(commitOf(change, find))).toList(),
+        List.copyOf(notes));
+  }
+
+  private Instant oldestShown(List<Change> changes) {
+    return changes.stream()
+        .sorted(NEWEST_FIRST)
+        .skip(limit)
+        .findFirst()
+        .map(Change::time)
+        .filter(time -> time.isAfter(since))
+        .orElse(since);
+  }
+
+  private List<Change> failedBuilds(List<FluxObject> owners, List<Change> known, String namespace) {
+    Set<ObjectId> ids = Set.copyOf(owners.stream().map(FluxObject::id).toList());
+    Function<Change, List<Object>> identity =
+        change -> List.of(change.owner(), change.revision(), change.outcome());
+    Set<List<Object>> seen = new HashSet<>(known.stream().map(identity).toList());
+    return events(namespace, "involvedObject.kind=Kustomization,type=Warning").stream()
+        .flatMap(event -> Changes.ofEvent(event).stream())
+        .sorted(NEWEST_FIRST.reversed())
+        .filter(change -> ids.contains(change.owner()) && seen.add(identity.apply(change)))
+        .toList();
+  }
+
+  private List<JsonNode> events(String namespace, String fields) {
+    try {
+      return kube.stream(Query.all(ResourceType.EVENT, namespace), fields)
+          .limit(MOST_EVENTS)
+          .map(JsonNode.class::cast)
+          .toList();
+    } catch (KubeException e) {
+      notes.add("Events are left out: " + e.getMessage());
+      return List.of();
+    }
+  }
+
+  /** A release's status has its last two revisions, and Helm keeps more. */
+  private List<Change> olderRevisions(List<FluxObject> owners, Instant from) {
+    List<FluxObject> releases =
+        owners.stream().filter(owner -> owner.is("HelmRelease") && !owner.isRemote()).toList();
+    Parallel.Results<List<Change>> read =
+        Parallel.map(releases, each -> olderRevisions(each, from));
+    if (!read.failures().isEmpty()) {
+      notes.add(
+          "Older revisions of releases are left out: " + read.failures().getFirst().getMessage());
+    }
+    return read.values().stream().flatMap(List::stream).toList();
+  }
+
+  private List<Change> olderRevisions(FluxObject owner, Instant from) {
+    JsonNode history = owner.json().at("/status/history");
+    JsonNode oldest = history.path(history.size() - 1);
+    StoredReleases stored = new StoredReleases(kube, Limits.DEFAULT);
+    List<Change> older = new ArrayList<>();
+    Optional<Instant> time = FluxObject.timeOf(oldest.path("lastDeployed"));
+    for (int version = oldest.path("version").asInt() - 1;
+        version > 0 && older.size() < limit && time.filter(from::isBefore).isPresent();
+        version--) {
+      Optional<Release> release =
+          stored.read(owner.status("storageNamespace"), oldest.path("name").asText(), version);
+      Optional<Change> change = release.flatMap(found -> Changes.of(owner.id(), found));
+      change.ifPresent(older::add);
+      time = change.map(Change::time);
+    }
+    return older;
+  }
+
+  /** Flux records no commit, but its sources announce each one's subject in an event. */
+  private void learnCommits(
+      List<Change> shown, List<Change> all, Function<ObjectId, Optional<FluxObject>> find) {
+    all.forEach(change -> change.commit().ifPresent(info -> commits.put(change.revision(), info)));
+    List<FluxObject> sources =
+        shown.stream()
+            .map(Change::owner)
+            .distinct()
+            .flatMap(id -> find.apply(id).stream())
+            .flatMap(
+                owner -> Stream.concat(Stream.of(owner), parentOf(owner.json(), find).stream()))
+            .flatMap(owner -> owner.sources().stream())
+            .distinct()
+            .flatMap(id -> find.apply(id).stream())
+            .toList();
+    for (FluxObject source : sources) {
+      Revisions.commitOf(source).ifPresent(info -> commits.put(Revisions.offeredBy(source), info));
+    }
+    sources.stream()
+        .filter(source -> source.is("GitRepository"))
+        .map(source -> source.id().namespace())
+        .distinct()
+        .filter(_ -> shown.stream().anyMatch(change -> commitOf(change, find).isEmpty()))
+        .flatMap(namespace ->
+            events(namespace, "involvedObject.kind=GitRepository,reason=NewArtifact").stream())
+        .toList()
+        .forEach(this::learnSubject);
+  }
+
+  private void learnSubject(JsonNode event) {
+    String message = event.path("message").asText();
+    String revision = Changes.revisionOf(event);
+    if (message.startsWith(NEW_COMMIT) && message.endsWith("'") && commitOf(revision).isEmpty()) {
+      String subject = message.substring(NEW_COMMIT.length()).replaceFirst("'$", "");
+      commits.put(revision, new CommitInfo(subject, ""));
+    }
+  }
+
+  private Optional<CommitInfo> commitOf(String revision) {
+    return Optional.ofNullable(commits.get(revision))
+        .or(() -> Revisions.commitIn(checkout, revision));
+  }
+
+  private Optional<CommitInfo> commitOf(
+      Change change, Function<ObjectId, Optional<FluxObject>> find) {
+    if (!change.owner().kind().equals("HelmRelease")) {
+      return change.commit().or(() -> commitOf(change.revision()));
+    }
+    return find
+        .apply(change.owner())
+        .filter(_ -> !Set.of("RolledBack", "Uninstalled").contains(change.outcome()))
+        .flatMap(release -> parentOf(release.json(), find))
+        .filter(parent -> parent.is("Kustomization"))
+        .stream()
+        .flatMap(parent -> Changes.of(parent).stream())
+        .filter(cause -> cause.isExact() && !Changes.UNRECORDED.contains(cause.outcome()))
+        .filter(cause -> !cause.time().isAfter(change.time().plus(SKEW)))
+        .filter(cause -> cause.time().plus(SOON).isAfter(change.time()))
+        .findFirst()
+        .flatMap(cause -> cause.commit().or(() -> commitOf(cause.revision())));
+  }
+}

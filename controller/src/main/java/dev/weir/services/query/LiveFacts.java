@@ -1,0 +1,189 @@
+package dev.weir.services.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.api.meta.ApiJson;
+import dev.weir.api.meta.CustomHealthCheck;
+import dev.weir.clients.kube.KubeException;
+import dev.weir.clients.kube.Query;
+import dev.weir.clients.kube.ResourceType;
+import dev.weir.engines.health.HealthRules;
+import dev.weir.engines.plan.Owner;
+import dev.weir.services.cluster.Parallel;
+import dev.weir.values.fault.Limits;
+import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.InventoryEntry;
+import dev.weir.values.manifest.LabelSelector;
+import dev.weir.values.manifest.ObjectId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Facts that are read as they are asked for, so that one object costs no list of the cluster. */
+final class LiveFacts implements Facts {
+  /** The built-in kinds whose health is more than that they exist. */
+  private static final Set<String> WITH_HEALTH =
+      Set.of(
+          "APIService",
+          "DaemonSet",
+          "Deployment",
+          "Job",
+          "PersistentVolumeClaim",
+          "Pod",
+          "ReplicaSet",
+          "Service",
+          "StatefulSet");
+
+  private static final int MOST_INSPECTED = 20;
+
+  private final Inspector inspector;
+  private final ObjectCache cache;
+  private final Kinds kinds;
+  private final Map<ObjectId, List<Unhealthy>> unhealthy = new HashMap<>();
+
+  LiveFacts(Inspector inspector, Kinds kinds) {
+    this.inspector = inspector;
+    this.cache = inspector.cache();
+    this.kinds = kinds;
+  }
+
+  @Override
+  public Optional<FluxObject> find(ObjectId id) {
+    return cache.get(id).filter(FluxObject::isOne).map(FluxObject::of);
+  }
+
+  @Override
+  public boolean lacks(ObjectId id) {
+    return cache.lacks(id);
+  }
+
+  @Override
+  public void readAhead(List<ObjectId> ids) {
+    cache.readAhead(ids);
+  }
+
+  @Override
+  public Optional<Unhealthy> worstOf(FluxObject owner) {
+    return unhealthyOf(owner).stream().findFirst();
+  }
+
+  /** Its objects that are not healthy, the worst first, apart from Flux objects. */
+  List<Unhealthy> unhealthyOf(FluxObject owner) {
+    return owner.isRemote()
+        ? List.of()
+        : unhealthy.computeIfAbsent(owner.id(), _ -> inspect(owner));
+  }
+
+  /** The Flux objects that it has applied. */
+  List<FluxObject> childrenOf(FluxObject owner) {
+    List<ObjectId> ids =
+        owner.inventory().stream()
+            .map(InventoryEntry::id)
+            .filter(id -> !owner.isRemote() && !id.isBuiltIn() && !id.equals(owner.id()))
+            .toList();
+    cache.readAhead(ids);
+    return ids.stream().flatMap(id -> find(id).stream()).toList();
+  }
+
+  /** The owner whose labels an object has. */
+  Optional<FluxObject> ownerOf(JsonNode object) {
+    return Owner.namedBy(object).stream().flatMap(owner -> find(owner.id()).stream()).findFirst();
+  }
+
+  HealthRules rulesOf(FluxObject owner) {
+    try {
+      return HealthRules.of(
+          owner
+              .json()
+              .at("/spec/healthCheckExprs")
+              .valueStream()
+              .map(check -> ApiJson.decode(check, CustomHealthCheck.class))
+              .toList(),
+          Limits.DEFAULT);
+    } catch (WeirException | IllegalArgumentException _) {
+      // Its controller says so in its Ready condition.
+      return HealthRules.BUILT_IN;
+    }
+  }
+
+  private List<Unhealthy> inspect(FluxObject owner) {
+    HealthRules rules = rulesOf(owner);
+    List<ObjectId> ids =
+        Stream.of(
+                owner.inventory().stream().map(InventoryEntry::id),
+                owner.awaited().stream(),
+                labelled(owner))
+            .flatMap(each -> each)
+            .filter(id -> !id.isBuiltIn() || WITH_HEALTH.contains(id.kind()))
+            .distinct()
+            .toList();
+    cache.readAhead(ids);
+    List<Unhealthy> suspects =
+        ids.stream()
+            .flatMap(id -> glance(owner, id, rules).stream())
+            .sorted(Unhealthy.WORST_FIRST)
+            .toList();
+    Stream<Unhealthy> inspected =
+        Parallel.map(
+            suspects.stream().limit(MOST_INSPECTED).toList(),
+            suspect -> inspector.inspect(suspect.id(), rules).orElse(suspect))
+            .orThrow()
+            .stream();
+    return Stream.concat(inspected, suspects.stream().skip(MOST_INSPECTED))
+        .sorted(Unhealthy.WORST_FIRST)
+        .toList();
+  }
+
+  private Optional<Unhealthy> glance(FluxObject owner, ObjectId id, HealthRules rules) {
+    if (cache.lacks(id)) {
+      // An inventory lists an object before it is written, and a Job may remove itself.
+      return Optional.of(Unhealthy.missing(id))
+          .filter(_ -> owner.isReady() && !id.is("batch", "Job") && !id.is("", "Pod"));
+    }
+    try {
+      return cache
+          .get(id)
+          .filter(live -> !FluxObject.isOne(live))
+          .flatMap(live -> Unhealthy.of(live, rules, inspector.now()));
+    } catch (WeirException _) {
+      // An expression that fails is the owner's own failure.
+      return Optional.empty();
+    }
+  }
+
+  /** The workloads of a release that no inventory lists: its hooks, or all if it has none. */
+  private Stream<ObjectId> labelled(FluxObject owner) {
+    if (!owner.is("HelmRelease") || (owner.isReady() && !owner.inventory().isEmpty())) {
+      return Stream.empty();
+    }
+    String namespace = owner.json().at("/spec/targetNamespace").asText(owner.id().namespace());
+    String selector =
+        LabelSelector.ofLabels(Owner.of(owner.id()).orElseThrow().labels()).toString();
+    return Snapshot.WORKLOADS.stream()
+        .flatMap(kind -> kinds.exactly(kind).stream())
+        .flatMap(type -> list(type, namespace, selector).orElse(List.of()).stream())
+        .filter(live -> StatusQuery.answersFor(owner, live))
+        .map(ObjectId::of);
+  }
+
+  /** Nothing if the caller may not list them. */
+  Optional<List<JsonNode>> list(ResourceType type, String namespace, String selector) {
+    try {
+      return Optional.of(
+          inspector
+              .kube()
+              .listCached(
+                  Query.all(type, namespace).labelled(selector),
+                  Set.of("managedFields"),
+                  live -> live));
+    } catch (KubeException e) {
+      if (e.code() != 403) {
+        throw e;
+      }
+      cache.noteForbidden("list " + type.plural());
+      return Optional.empty();
+    }
+  }
+}

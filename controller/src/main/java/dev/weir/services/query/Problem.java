@@ -1,0 +1,29 @@
+package dev.weir.services.query;
+
+import dev.weir.values.manifest.ObjectId;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * One thing that keeps an object from being simply ready.
+ *
+ * @param reason as in a condition
+ * @param message its first line holds the cause
+ */
+public record Problem(
+    ObjectId object, State state, String reason, String message, Optional<Instant> since) {
+  static final String NOT_FOUND = "Missing";
+  static final String GONE = "Gone";
+  static final String CYCLE = "DependencyCycle";
+  static final String NOT_OBSERVED = "NotObserved";
+  static final String UNHEALTHY = "Unhealthy";
+
+  /** Whether others refer to the object, and it does not exist. */
+  public boolean isMissing() {
+    return reason.equals(NOT_FOUND);
+  }
+
+  static Problem missing(ObjectId object) {
+    return new Problem(object, State.FAILING, NOT_FOUND, "it does not exist", Optional.empty());
+  }
+}

@@ -1,0 +1,245 @@
+package dev.weir.services.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engines.diagnosis.Diagnosis;
+import dev.weir.engines.health.HealthRules;
+import dev.weir.services.query.Explanation.Link;
+import dev.weir.values.manifest.ObjectId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The way from any object to its root cause: up to the owner that applies it, along sources,
+ * dependencies and children, and down from a workload to its pod.
+ */
+final class Trail {
+  private static final String APPLIES = "applies";
+  private static final String OWNS = "owns";
+  private static final int DEEPEST = 10;
+
+  private final LiveFacts facts;
+  private final Inspector inspector;
+  private final Triage triage;
+  private final Traffic traffic;
+  private final List<Link> chain = new ArrayList<>();
+  private final List<Problem> others = new ArrayList<>();
+  private Optional<Problem> cause = Optional.empty();
+  private Optional<Diagnosis> diagnosis = Optional.empty();
+  private Optional<FluxObject> lastOwner = Optional.empty();
+
+  Trail(LiveFacts facts, Inspector inspector, Kinds kinds) {
+    this.facts = facts;
+    this.inspector = inspector;
+    this.triage = new Triage(facts, inspector.now());
+    this.traffic = new Traffic(facts, inspector, kinds);
+  }
+
+  List<Link> chain() {
+    return chain;
+  }
+
+  Optional<Problem> cause() {
+    return cause;
+  }
+
+  Optional<Diagnosis> diagnosis() {
+    return diagnosis;
+  }
+
+  /** The Flux object nearest to the cause. */
+  Optional<FluxObject> lastOwner() {
+    return lastOwner;
+  }
+
+  List<Problem> others() {
+    return others.stream().filter(other -> !cause.equals(Optional.of(other))).distinct().toList();
+  }
+
+  void startAt(JsonNode subject) {
+    List<JsonNode> line = ancestry(subject);
+    ObjectId applied = ObjectId.of(line.getFirst());
+    Optional<FluxObject> owner =
+        facts.ownerOf(line.getFirst()).filter(found -> !found.id().equals(applied));
+    owner.ifPresent(found -> add("", found));
+    lastOwner = owner;
+    String relation = APPLIES;
+    for (JsonNode ancestor : line.subList(0, line.size() - 1)) {
+      add(relation, ObjectId.of(ancestor), Optional.empty());
+      relation = OWNS;
+    }
+    if (FluxObject.isOne(subject)) {
+      follow(relation, FluxObject.of(subject));
+    } else {
+      inspect(relation, subject, owner.map(facts::rulesOf).orElse(HealthRules.BUILT_IN));
+    }
+    owner.filter(found -> holdsUp(found, applied)).ifPresent(this::addOwnersTrouble);
+  }
+
+  /** Starts at the owner that should have applied an object, which does not exist. */
+  void startAtOwnerOf(ObjectId absent, FluxObject owner) {
+    add("", absent, Optional.of(State.WAITING));
+    follow("is to be applied by", owner);
+  }
+
+  /** An object whose owner is stuck may be healthy, and is not what Git says. */
+  private void addOwnersTrouble(FluxObject owner) {
+    if (cause.filter(found -> found.state().needsPerson()).isPresent()) {
+      Triage.Verdict verdict = triage.of(owner);
+      others.addAll(verdict.problems());
+      verdict.root().ifPresent(others::add);
+      return;
+    }
+    chain.removeFirst();
+    chain.set(0, new Link("", chain.getFirst().object(), chain.getFirst().state()));
+    diagnosis = Optional.empty();
+    cause = Optional.empty();
+    follow("is applied by", owner);
+  }
+
+  /** Whether an owner's trouble concerns one of its objects, and not only the health of another. */
+  private boolean holdsUp(FluxObject owner, ObjectId applied) {
+    Triage.Verdict verdict = triage.of(owner);
+    return verdict.blocker().filter(each -> each.relation() != Triage.Relation.CHILD).isPresent()
+        || verdict.problems().stream()
+            .anyMatch(problem ->
+                switch (problem.state()) {
+                  case SUSPENDED, BEHIND -> true;
+                  case FAILING ->
+                      !Triage.isAboutHealth(problem)
+                          && facts.worstOf(owner).filter(Unhealthy::isBroken).isEmpty();
+                  case HELD, OVERRIDDEN -> Triage.mentions(problem.message(), applied);
+                  default -> false;
+                });
+  }
+
+  /** An object and its controllers, from the one that Flux has applied. */
+  private List<JsonNode> ancestry(JsonNode object) {
+    List<JsonNode> line = new ArrayList<>(List.of(object));
+    while (line.size() < DEEPEST && !FluxObject.isOne(line.getFirst())) {
+      JsonNode child = line.getFirst();
+      Optional<JsonNode> parent =
+          child
+              .at("/metadata/ownerReferences")
+              .valueStream()
+              .filter(reference -> reference.path("controller").asBoolean())
+              .findFirst()
+              .map(reference ->
+                  new ObjectId(
+                      ObjectId.groupOf(reference.path("apiVersion").asText()),
+                      reference.path("kind").asText(),
+                      ObjectId.of(child).namespace(),
+                      reference.path("name").asText()))
+              .flatMap(inspector.cache()::get)
+              .filter(found -> !FluxObject.isOne(found));
+      if (parent.isEmpty()) {
+        break;
+      }
+      line.addFirst(parent.get());
+    }
+    return line;
+  }
+
+  private void inspect(String relation, JsonNode object, HealthRules rules) {
+    ObjectId id = ObjectId.of(object);
+    // A pod that has failed, a CronJob and a Service are healthy by the rules.
+    Optional<Diagnosis> found =
+        inspector.lookUp(object).diagnosis().or(() -> traffic.diagnose(object));
+    Optional<Unhealthy> unhealthy =
+        Unhealthy.of(object, rules, inspector.now())
+            .map(each -> each.with(found))
+            .or(() -> found.map(each -> Unhealthy.because(id, each)));
+    unhealthy.ifPresentOrElse(
+        each -> descend(relation, each), () -> add(relation, id, Optional.of(State.READY)));
+  }
+
+  private void follow(String relation, FluxObject object) {
+    if (chain.stream().skip(1).anyMatch(link -> link.object().equals(object.id()))) {
+      return;
+    }
+    add(relation, object);
+    lastOwner = Optional.of(object);
+    Triage.Verdict verdict = triage.of(object);
+    others.addAll(verdict.problems().stream().skip(1).toList());
+    Optional<Problem> own = verdict.problems().stream().findFirst();
+    if (own.isEmpty() && verdict.blocker().isPresent()) {
+      Triage.Blocker blocker = verdict.blocker().get();
+      cause = verdict.root();
+      facts
+          .find(blocker.object())
+          .ifPresentOrElse(
+              next -> follow(wordsFor(blocker.relation()), next),
+              () ->
+                  add(wordsFor(blocker.relation()), blocker.object(), Optional.of(State.FAILING)));
+      return;
+    }
+    verdict.root().ifPresent(others::add);
+    cause = own;
+    List<Unhealthy> unhealthy = facts.unhealthyOf(object);
+    Optional<Unhealthy> culprit =
+        unhealthy.stream().filter(each -> own.isPresent() && blames(own.get(), each)).findFirst();
+    unhealthy.stream()
+        .filter(each -> each.isBroken() && !culprit.equals(Optional.of(each)))
+        .forEach(each -> others.add(each.asOwnProblem()));
+    if (culprit.isPresent()) {
+      descend(APPLIES, culprit.get());
+      // The owner has given up, however young the object's trouble is.
+      own.filter(problem -> problem.state().needsPerson() && !culprit.get().isBroken())
+          .ifPresent(problem -> cause = own);
+    } else if (own.filter(problem -> problem.state().needsPerson()).isEmpty()) {
+      followWorstChild(object);
+    }
+  }
+
+  private static boolean blames(Problem problem, Unhealthy object) {
+    return Triage.isAboutHealth(problem) || Triage.mentions(problem.message(), object.id());
+  }
+
+  /** An owner that does not wait for its children is Ready, however they fare. */
+  private void followWorstChild(FluxObject owner) {
+    List<FluxObject> troubled =
+        facts.childrenOf(owner).stream()
+            .filter(child -> !child.isReady() || child.isSuspended())
+            .filter(child -> rootOf(child).filter(root -> root.state().needsPerson()).isPresent())
+            .sorted(Comparator.comparing(child -> rootOf(child).orElseThrow().state()))
+            .toList();
+    troubled.stream().skip(1).flatMap(child -> rootOf(child).stream()).forEach(others::add);
+    troubled.stream().findFirst().ifPresent(child -> follow(APPLIES, child));
+  }
+
+  private Optional<Problem> rootOf(FluxObject object) {
+    Triage.Verdict verdict = triage.of(object);
+    return Stream.concat(verdict.problems().stream(), verdict.root().stream()).findFirst();
+  }
+
+  private void descend(String relation, Unhealthy object) {
+    cause = Optional.of(object.asOwnProblem());
+    diagnosis = object.diagnosis();
+    add(relation, object.id(), cause.map(Problem::state));
+    diagnosis.stream()
+        .flatMap(found -> found.path().stream())
+        .forEach(step ->
+            add(
+                step.is("", "Pod") || step.group().matches("apps|batch") ? "has" : "needs",
+                step,
+                Optional.empty()));
+  }
+
+  private static String wordsFor(Triage.Relation relation) {
+    return switch (relation) {
+      case SOURCE -> "is made from";
+      case DEPENDENCY -> "depends on";
+      case CHILD -> "waits for";
+    };
+  }
+
+  private void add(String relation, FluxObject object) {
+    add(relation, object.id(), Optional.of(triage.of(object).state()));
+  }
+
+  private void add(String relation, ObjectId object, Optional<State> state) {
+    chain.add(new Link(chain.isEmpty() ? "" : relation, object, state));
+  }
+}

@@ -1,0 +1,54 @@
+package dev.weir.values.manifest;
+
+import dev.weir.api.kustomize.HistoryEntry;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The run that put an entry at the top of a Kustomization's {@code status.history}. Flux's own
+ * fields do not tell it: they have the last revision with that build, which may be of a commit to
+ * other files, and a revert reuses an old entry.
+ *
+ * @param revision of the commit, where an artifact was made from one. Empty if it is not known.
+ */
+public record FirstRun(Instant time, String revision, Optional<CommitInfo> commit) {
+  private static final String TIME = "dev.weir.first.time";
+  private static final String REVISION = "dev.weir.first.revision";
+
+  /** What Weir has recorded, or else what follows from Flux's fields. */
+  public static FirstRun of(HistoryEntry entry) {
+    Map<String, String> metadata = entry.metadata();
+    if (metadata.containsKey(TIME)) {
+      return new FirstRun(
+          timeOf(metadata.get(TIME)), metadata.getOrDefault(REVISION, ""), CommitInfo.in(metadata));
+    }
+    return new FirstRun(
+        timeOf(entry.firstReconciled()),
+        entry.totalReconciliations() == 1 ? lastRevisionOf(entry) : "",
+        Optional.empty());
+  }
+
+  /** The last revision that gave an entry's build. */
+  public static String lastRevisionOf(HistoryEntry entry) {
+    return entry
+        .metadata()
+        .getOrDefault("originRevision", entry.metadata().getOrDefault("revision", ""));
+  }
+
+  public Map<String, String> asMetadata() {
+    Map<String, String> metadata = new HashMap<>(Map.of(TIME, time.toString(), REVISION, revision));
+    commit.map(CommitInfo::asMetadata).ifPresent(metadata::putAll);
+    return metadata;
+  }
+
+  private static Instant timeOf(String text) {
+    try {
+      return Instant.parse(text);
+    } catch (DateTimeParseException _) {
+      return Instant.EPOCH;
+    }
+  }
+}
