@@ -6,6 +6,7 @@ import dev.weir.clients.kube.ResourceVersion;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Digests;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * What an object's metadata tells of it.
@@ -17,6 +18,15 @@ public record LiveState(ObjectId id, String uid, ResourceVersion version, String
   /** Written by controllers in the course of their work, and never by a manifest. */
   private static final Set<String> BUSY_ANNOTATIONS =
       Set.of("deployment.kubernetes.io/revision", "reconcile.fluxcd.io/requestedAt");
+
+  /**
+   * The server makes these up from other fields when it sends a whole object, and a watch of
+   * metadata lacks them. If they counted, such an object would look as if it had drifted for ever.
+   */
+  private static final Pattern CONVERSION_ANNOTATIONS =
+      Pattern.compile(
+          "deprecated\\.(?:daemonset\\.template\\.generation|deployment\\.rollback\\.to)"
+              + "|autoscaling\\.alpha\\.kubernetes\\.io/.*");
 
   /** Gives the same for a whole object as for its metadata alone. */
   public static LiveState of(JsonNode object, String fieldManager) {
@@ -33,7 +43,7 @@ public record LiveState(ObjectId id, String uid, ResourceVersion version, String
     metadata
         .path("annotations")
         .forEachEntry((key, value) -> {
-          if (!BUSY_ANNOTATIONS.contains(key)) {
+          if (!BUSY_ANNOTATIONS.contains(key) && !CONVERSION_ANNOTATIONS.matcher(key).matches()) {
             facts.append(key).append(value);
           }
         });
