@@ -17,6 +17,10 @@ rules:
   - apiGroups: ["", apps]
     resources: [configmaps, services, deployments]
     verbs: [get, create, patch, delete]
+  # Lets an instance's status say why its pods fail.
+  - apiGroups: ["", apps]
+    resources: [pods, replicasets, events]
+    verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -11,11 +11,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Follows an object down to the pod or the claim that keeps it from being healthy. */
 public final class Causes {
   private static final String REVISION = "/metadata/annotations/deployment.kubernetes.io~1revision";
+
+  private static final Pattern NEW_REPLICA_SET = Pattern.compile("(?i)replica ?set \"([^\"]+)\"");
 
   /** No more pods are listed once this many are found not to be ready. */
   private static final int MOST_SUSPECTS = 20;
@@ -25,8 +28,10 @@ public final class Causes {
 
   private final Evidence evidence;
   private final Instant now;
+  private final Patience patience;
 
-  public Causes(Evidence evidence, Instant now) {
+  public Causes(Evidence evidence, Instant now, Patience patience) {
+    this.patience = patience;
     this.evidence = evidence;
     this.now = now;
   }
@@ -56,8 +61,8 @@ public final class Causes {
       return Optional.empty();
     }
     return switch (id.group() + "/" + id.kind()) {
-      case "/Pod" -> new PodCauses(evidence, live, now).find();
-      case "/PersistentVolumeClaim" -> new ClaimCauses(evidence, live).any();
+      case "/Pod" -> new PodCauses(evidence, live, now, patience).find();
+      case "/PersistentVolumeClaim" -> new ClaimCauses(evidence, live, now, patience).any();
       case "apps/Deployment" -> deployment(live);
       case "apps/ReplicaSet" -> amongPods(live, selectorOf(live)).or(() -> replicaFailure(live));
       case "apps/StatefulSet" -> statefulSet(live);
@@ -68,18 +73,21 @@ public final class Causes {
     };
   }
 
+  /** Whoever may not list ReplicaSets still finds the new one's name in a condition. */
   private Optional<Diagnosis> deployment(Observed live) {
     LabelSelector selector = selectorOf(live);
     return childrenOf(live, Kind.REPLICA_SET, selector)
         .filter(set -> set.text(REVISION).equals(live.text(REVISION)))
+        .map(set -> set.text("/metadata/name"))
         .findFirst()
-        .flatMap(set ->
-            amongPods(
-                    set,
-                    selector.and(
-                        "pod-template-hash", set.text("/metadata/labels/pod-template-hash")))
-                .or(() -> replicaFailure(live))
-                .map(found -> found.through(ObjectId.of(set.json()))))
+        .or(() -> Wording.find(NEW_REPLICA_SET, live.condition("Progressing").message()))
+        .flatMap(name -> {
+          String hash = name.substring(name.lastIndexOf('-') + 1);
+          ObjectId set = new ObjectId("apps", "ReplicaSet", live.text("/metadata/namespace"), name);
+          return amongPods(live, selector.and("pod-template-hash", hash), hasParent("name", name))
+              .or(() -> replicaFailure(live))
+              .map(found -> found.through(set));
+        })
         .or(() -> replicaFailure(live));
   }
 
@@ -157,18 +165,23 @@ public final class Causes {
     return of(child).map(found -> found.through(ObjectId.of(child)));
   }
 
+  private Optional<Diagnosis> amongPods(Observed owner, LabelSelector selector) {
+    return amongPods(owner, selector, isChildOf(owner));
+  }
+
   /**
    * The cause of the pod that most plainly fails. Only a Job is blamed for pods that have ended:
    * other controllers leave evicted pods lying about for days.
    */
-  private Optional<Diagnosis> amongPods(Observed owner, LabelSelector selector) {
+  private Optional<Diagnosis> amongPods(
+      Observed owner, LabelSelector selector, Predicate<JsonNode> isOwn) {
     boolean isJob = ObjectId.of(owner.json()).is("batch", "Job");
     Comparator<PodCauses> byAge =
         Comparator.comparing(causes -> causes.pod().time("/metadata/creationTimestamp"));
     return evidence
         .list(Kind.POD, owner.text("/metadata/namespace"), selector)
-        .filter(isChildOf(owner))
-        .map(pod -> new PodCauses(evidence, new Observed(pod), now))
+        .filter(isOwn)
+        .map(pod -> new PodCauses(evidence, new Observed(pod), now, patience))
         .filter(causes -> causes.isSuspect() && (isJob || !causes.hasFailed()))
         .limit(MOST_SUSPECTS)
         .sorted(
@@ -202,7 +215,7 @@ public final class Causes {
 
   private static Diagnosis refused(String message) {
     return Diagnosis.of(
-        "a pod cannot be created: " + Wording.ofRefusal(message),
+        Diagnosis.REFUSED + Wording.ofRefusal(message),
         message.contains("quota")
             ? "Change the pods' resources or number, or raise the quota. `kubectl describe quota`"
                 + " shows what is used."
@@ -221,11 +234,11 @@ public final class Causes {
   }
 
   private static Predicate<JsonNode> isChildOf(Observed owner) {
-    return child ->
-        child
-            .at("/metadata/ownerReferences")
-            .valueStream()
-            .anyMatch(parent -> parent.path("uid").asText().equals(owner.text("/metadata/uid")));
+    return hasParent("uid", owner.text("/metadata/uid"));
+  }
+
+  private static Predicate<JsonNode> hasParent(String field, String value) {
+    return child -> child.at("/metadata/ownerReferences").findValuesAsText(field).contains(value);
   }
 
   /** It only narrows a list, so {@code matchExpressions} can be left out. */

@@ -1,19 +1,32 @@
 package dev.weir.engines.diagnosis;
 
 import dev.weir.engines.health.Observed;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 
 /** Why a PersistentVolumeClaim is not bound. Its status does not say; its Events do. */
 final class ClaimCauses {
+  /** How long a provisioner may take before that is worth telling. */
+  private static final Duration USUAL_WAIT = Duration.ofMinutes(1);
+
   private final Observed claim;
+  private final boolean isEarly;
   private final Events events;
 
-  ClaimCauses(Evidence evidence, Observed claim) {
+  ClaimCauses(Evidence evidence, Observed claim, Instant now, Patience patience) {
+    this.isEarly =
+        patience == Patience.WHILE_STARTING
+            && now.isBefore(claim.time("/metadata/creationTimestamp").plus(USUAL_WAIT));
     this.claim = claim;
     this.events = new Events(evidence, claim.json());
   }
 
-  boolean isBound() {
+  boolean isOverdue() {
+    return !isBound() && !isEarly;
+  }
+
+  private boolean isBound() {
     return claim.text("/status/phase").equals("Bound");
   }
 
@@ -38,6 +51,7 @@ final class ClaimCauses {
         .or(() ->
             events
                 .latest("ExternalProvisioning", "Provisioning")
+                .filter(_ -> !isEarly)
                 .map(_ ->
                     unbound(
                         "the provisioner of storage class \"%s\" has not made its volume"
@@ -53,6 +67,7 @@ final class ClaimCauses {
             .or(() ->
                 events
                     .latest("WaitForFirstConsumer", "WaitForPodScheduled")
+                    .filter(_ -> !isEarly)
                     .map(_ ->
                         unbound(
                             "it waits for a pod that uses it to be scheduled",

@@ -1,5 +1,6 @@
 package dev.weir.engines.diagnosis;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.health.Observed;
 import java.time.Instant;
 import java.util.List;
@@ -147,12 +148,22 @@ final class ContainerCauses {
   }
 
   /** A running container that a probe keeps from being ready. */
-  Optional<Diagnosis> unready() {
+  Optional<Diagnosis> unready(Instant now, Patience patience) {
     boolean hasStarted = container.status().json().path("started").asBoolean(true);
     String probe = hasStarted ? "readiness" : "startup";
+    JsonNode spec = container.spec().json().path(probe + "Probe");
+    long allowed =
+        spec.path("initialDelaySeconds").asLong()
+            + spec.path("periodSeconds").asLong(10) * spec.path("failureThreshold").asLong(3);
+    Instant due =
+        container
+            .status()
+            .time("/state/running/startedAt")
+            .plusSeconds(Math.min(allowed, Integer.MAX_VALUE));
     return container.isRunning()
             && !container.isReady()
-            && container.spec().has("/" + probe + "Probe")
+            && spec.isObject()
+            && (patience == Patience.NONE || now.isAfter(due))
             && failureOf(probe).isPresent()
         ? Optional.of(failingProbe(probe, false))
         : Optional.empty();

@@ -3,6 +3,7 @@ package dev.weir.engines.diagnosis;
 import dev.weir.values.manifest.ObjectId;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -14,6 +15,8 @@ import java.util.stream.Stream;
  */
 public record Diagnosis(
     List<ObjectId> path, String message, String advice, Optional<ContainerLog> log) {
+  static final String REFUSED = "a pod cannot be created: ";
+
   public Diagnosis {
     path = List.copyOf(path);
     message = Wording.oneLine(message);
@@ -22,6 +25,16 @@ public record Diagnosis(
 
   static Diagnosis of(String message, String advice) {
     return new Diagnosis(List.of(), message, advice, Optional.empty());
+  }
+
+  /**
+   * The message, with the API server's refusal of a pod passed through a function. A refusal may
+   * echo any field of the pod in any form, and so a Secret that went into its template.
+   */
+  public String rewording(UnaryOperator<String> refusal) {
+    return message.startsWith(REFUSED)
+        ? REFUSED + refusal.apply(message.substring(REFUSED.length()))
+        : message;
   }
 
   /** The same cause, as the parent of the object that it was found for sees it. */

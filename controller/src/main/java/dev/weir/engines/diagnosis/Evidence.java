@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * cannot be read is absent, and a long list may be cut short.
  */
 public interface Evidence {
-  /** The kinds that are read, all of them at version v1. */
+  /** The kinds that are read, all at version v1, and the most telling first. */
   enum Kind {
     POD("", "Pod", "pods"),
     CLAIM("", "PersistentVolumeClaim", "persistentvolumeclaims"),

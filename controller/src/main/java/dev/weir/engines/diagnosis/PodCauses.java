@@ -22,10 +22,12 @@ final class PodCauses {
   private final Evidence evidence;
   private final Observed pod;
   private final Instant now;
+  private final Patience patience;
   private final Events events;
   private final List<Container> containers;
 
-  PodCauses(Evidence evidence, Observed pod, Instant now) {
+  PodCauses(Evidence evidence, Observed pod, Instant now, Patience patience) {
+    this.patience = patience;
     this.evidence = evidence;
     this.pod = pod;
     this.now = now;
@@ -83,7 +85,8 @@ final class PodCauses {
         .flatMap(container -> container.failure(now).stream())
         .findFirst()
         .or(this::notSetUp)
-        .or(() -> causes().flatMap(container -> container.unready().stream()).findFirst());
+        .or(() ->
+            causes().flatMap(container -> container.unready(now, patience).stream()).findFirst());
   }
 
   private Stream<ContainerCauses> causes() {
@@ -104,11 +107,11 @@ final class PodCauses {
         .flatMap(name ->
             evidence.get(Evidence.Kind.CLAIM, pod.text("/metadata/namespace"), name).stream())
         .flatMap(live -> {
-          ClaimCauses claim = new ClaimCauses(evidence, new Observed(live));
+          ClaimCauses claim = new ClaimCauses(evidence, new Observed(live), now, patience);
           return claim
               .fault()
               .or(() ->
-                  isBlamed && !claim.isBound()
+                  isBlamed && claim.isOverdue()
                       ? Optional.of(
                           claim.unbound(
                               "no volume yet", "`kubectl describe pvc` may say what it waits for."))

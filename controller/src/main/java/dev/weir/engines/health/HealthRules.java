@@ -78,7 +78,10 @@ public final class HealthRules {
 
   private static Health builtIn(String kind, Observed live, Instant now) {
     if (live.condition("Reconciling").isTrue()) {
-      return Health.inProgress(live.condition("Reconciling").explanation());
+      // Reconciling says only that it is tried again. Ready says what went wrong.
+      Observed.Condition ready = live.condition("Ready");
+      boolean tells = !ready.isTrue() && !ready.message().isEmpty();
+      return Health.inProgress((tells ? ready : live.condition("Reconciling")).explanation());
     }
     if (live.condition("Stalled").isTrue()) {
       return Health.failed(live.condition("Stalled").explanation());

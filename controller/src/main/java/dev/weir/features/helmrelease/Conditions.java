@@ -1,10 +1,12 @@
 package dev.weir.features.helmrelease;
 
 import dev.weir.api.helm.ReleaseSnapshot;
+import dev.weir.api.meta.Condition;
 import dev.weir.api.meta.GoDuration;
 import dev.weir.services.release.Action;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
+import dev.weir.values.fault.Headline;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -86,6 +88,16 @@ record Conditions(ReconcileContext run, Policies policies) {
     summarize();
   }
 
+  /** Why the last install, upgrade or test has failed. A remedy leaves these conditions alone. */
+  Optional<String> failure() {
+    return Stream.of(RELEASED, TESTED)
+        .flatMap(type -> run.status().condition(type).stream())
+        .filter(condition -> condition.status().equals("False"))
+        .filter(condition -> condition.reason().endsWith("Failed"))
+        .map(Condition::message)
+        .findFirst();
+  }
+
   /** Sets Ready from the latest word. An uninstall is no news: the failure before it stands. */
   void summarize() {
     Status status = run.status();
@@ -101,7 +113,14 @@ record Conditions(ReconcileContext run, Policies policies) {
         .reduce(
             (first, next) -> next.observedGeneration() > first.observedGeneration() ? next : first)
         .ifPresent(condition -> {
-          switch (condition.type().equals(REMEDIATED) ? "False" : condition.status()) {
+          switch (condition.type().equals(REMEDIATED) ? REMEDIATED : condition.status()) {
+            case REMEDIATED ->
+                status.markFalse(
+                    Status.READY,
+                    condition.reason(),
+                    failure()
+                        .map(cause -> Headline.append(cause, "; " + condition.message()))
+                        .orElse(condition.message()));
             case "True" -> status.markTrue(Status.READY, condition.reason(), condition.message());
             case "False" -> status.markFalse(Status.READY, condition.reason(), condition.message());
             default -> status.markUnknown(Status.READY, condition.reason(), condition.message());

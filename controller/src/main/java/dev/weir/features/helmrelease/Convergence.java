@@ -16,6 +16,7 @@ import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
+import dev.weir.values.fault.Headline;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -151,7 +152,8 @@ final class Convergence {
         .isEmpty()) {
       run.status().markFalse(Status.READY, stall.reason(), stall.message());
     }
-    run.status().markTrue(Status.STALLED, stall.reason(), stall.message());
+    String cause = conditions.failure().map(failure -> ": " + Headline.of(failure)).orElse("");
+    run.status().markTrue(Status.STALLED, stall.reason(), stall.message() + cause);
     return new Outcome.Done(Duration.ZERO);
   }
 

@@ -24,6 +24,7 @@ import dev.weir.services.memory.Kept;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.SpecDuration;
+import dev.weir.values.fault.Headline;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -142,7 +143,7 @@ record Drift(Target target, Applier applier) {
       run.status()
           .markFalse(CONDITION, "NoDriftDetected", "No drift detected against the cluster state");
     } else {
-      run.flagError(CONDITION, DETECTED, heading + left);
+      run.flagError(CONDITION, DETECTED, Headline.withCause(heading + left));
     }
   }
 }

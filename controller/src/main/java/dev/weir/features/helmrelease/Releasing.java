@@ -165,7 +165,9 @@ final class Releasing implements ReleaseListener {
             actions.unlock(pending);
           }
         });
-    run.status().markFalse(Conditions.RELEASED, "PendingRelease", message);
+    if (!isRemedyOnRecord()) {
+      run.status().markFalse(Conditions.RELEASED, "PendingRelease", message);
+    }
     run.event("PendingRelease", message);
   }
 
@@ -175,8 +177,23 @@ final class Releasing implements ReleaseListener {
       pruneIsUnrecorded = true;
     }
     history.catchUp(storage);
-    // It tells of the action before.
-    run.status().remove(Conditions.RELEASED);
+    if (!isRemedyOnRecord()) {
+      // It tells of the action before.
+      run.status().remove(Conditions.RELEASED);
+    } else if (ended.status().equals(Release.DEPLOYED)) {
+      run.status()
+          .markTrue(
+              Conditions.REMEDIATED, "RollbackSucceeded", Conditions.success("rollback", newest()));
+    }
+  }
+
+  /** Whether it was a rollback that a kill cut short. The failure that led to it then stays. */
+  private boolean isRemedyOnRecord() {
+    return conditions.failure().isPresent()
+        && history
+            .newest()
+            .filter(entry -> Action.ROLLBACK.toString().equals(entry.action()))
+            .isPresent();
   }
 
   void test(Policies.OnFailure policy) {

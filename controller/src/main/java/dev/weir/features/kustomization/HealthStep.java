@@ -6,11 +6,13 @@ import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.Condition;
 import dev.weir.api.meta.GoDuration;
+import dev.weir.engines.diagnosis.Patience;
 import dev.weir.engines.health.Health;
 import dev.weir.engines.health.HealthRules;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Change;
 import dev.weir.services.deploy.ChangeSet;
+import dev.weir.services.deploy.HealthReport;
 import dev.weir.services.deploy.Readiness;
 import dev.weir.services.desired.Build;
 import dev.weir.services.desired.DesiredObject;
@@ -46,6 +48,9 @@ final class HealthStep {
   private static final class Wait {
     private String subject = "";
     private Instant since = Instant.MIN;
+
+    /** When it first failed early. Retries repeat that, so that their message is the same. */
+    private Optional<Duration> failedAfter = Optional.empty();
 
     /** Of the last check. */
     private String revision = "";
@@ -126,20 +131,25 @@ final class HealthStep {
     }
     Wait wait = run.memory(Wait.class, Wait::new);
     String subject = subjectOf(run, build);
-    if (!wait.subject.equals(subject) || run.isRequested()) {
+    boolean isNew = !wait.subject.equals(subject);
+    if (isNew || run.isRequested()) {
       wait.subject = subject;
+      wait.failedAfter = Optional.empty();
       wait.since = Instant.now();
     }
     Duration timeout = Specs.timeout(kustomization.spec());
     Instant deadline = wait.since.plus(timeout);
     Readiness readiness =
         Readiness.remembering(target, (live, now) -> assess(rules, live, revision, now), subjects);
+    if (isNew) {
+      readiness.forgetCauses();
+    }
     resumed.map(Checkpoint::healthy).ifPresent(readiness::resume);
     if (!wait.revision.equals(revision)) {
       readiness.forget(HealthStep::isKustomization);
       wait.revision = revision;
     }
-    Readiness.Report report = readiness.check();
+    HealthReport report = readiness.check();
     boolean isInTime = Instant.now().isBefore(deadline);
     if (!report.isHealthy() && !failsEarly(report) && (isInTime || report.isSettling())) {
       if (isInTime) {
@@ -155,17 +165,23 @@ final class HealthStep {
       pass(waited, changes);
       return true;
     }
-    if (!failsEarly(report) && waited.compareTo(timeout) < 0) {
+    boolean failsEarly = failsEarly(report);
+    if (!failsEarly && waited.compareTo(timeout) < 0) {
       wait.wasCut = true;
       return false;
     }
+    report = readiness.diagnose(report);
+    readiness.wakeOnNewCause(report, Patience.NONE);
     readiness.wakeOnRecovery(report);
     readiness.wakeOnExpiry(report);
+    Duration failedAfter =
+        wait.failedAfter.orElse(waited.compareTo(timeout) < 0 ? waited : timeout);
+    wait.failedAfter = Optional.of(failedAfter).filter(_ -> failsEarly);
     String message =
         "health check failed after "
-            + GoDuration.format(waited.compareTo(timeout) < 0 ? waited : timeout)
+            + GoDuration.format(failsEarly ? failedAfter : timeout)
             + ": "
-            + report.explain(failsEarly(report));
+            + report.explain(failsEarly);
     run.status().markFalse(HEALTHY, FAILED, message);
     throw Failure.retry(FAILED, message);
   }
@@ -201,7 +217,7 @@ final class HealthStep {
     return id.is(Kustomization.KIND.group(), Kustomization.KIND.kind());
   }
 
-  private boolean failsEarly(Readiness.Report report) {
+  private boolean failsEarly(HealthReport report) {
     return report.hasFailed() && !run.settings().isOn(Gate.DISABLE_FAIL_FAST_BEHAVIOR);
   }
 

@@ -1,9 +1,11 @@
 package dev.weir.features.stack;
 
 import dev.weir.api.meta.ApiKind;
+import dev.weir.api.meta.Condition;
 import dev.weir.api.stack.Instance;
 import dev.weir.api.stack.InstanceStatus;
 import dev.weir.api.stack.Stack;
+import dev.weir.engines.diagnosis.Patience;
 import dev.weir.engines.plan.Cause;
 import dev.weir.engines.stack.Children;
 import dev.weir.engines.stack.Classes;
@@ -12,6 +14,7 @@ import dev.weir.services.deploy.Applier;
 import dev.weir.services.deploy.Change;
 import dev.weir.services.deploy.ChangeSet;
 import dev.weir.services.deploy.Finalization;
+import dev.weir.services.deploy.HealthReport;
 import dev.weir.services.deploy.Holds;
 import dev.weir.services.deploy.Readiness;
 import dev.weir.services.deploy.Removal;
@@ -190,25 +193,28 @@ final class InstanceReconciler implements Reconciler<Instance> {
                     change, () -> Objects.requireNonNull(byId.get(change.ref().id())).body()))
             .toList();
     Readiness readiness = Readiness.remembering(target, release.health()::assess, subjects);
-    Readiness.Report report = readiness.check();
+    if (changes.wroteAny()) {
+      readiness.forgetCauses();
+    }
+    HealthReport checked = readiness.check();
+    HealthReport report = checked.hasFailed() ? readiness.diagnose(checked) : checked;
+    readiness.wakeOnNewCause(report, report.hasFailed() ? Patience.NONE : Patience.WHILE_STARTING);
     readiness.wakeOnStatusChange();
     readiness.wakeOnExpiry(report);
     ReconcileContext run = target.run();
 
     String problems =
         Stream.concat(
-                report.unhealthy().entrySet().stream()
-                    .map(child ->
-                        "%s is %s (%s)"
-                            .formatted(
-                                child.getKey(),
-                                child.getValue().status(),
-                                child.getValue().message())),
+                Stream.of(report.describe()).filter(_ -> !report.isHealthy()),
                 missingSecrets.stream().map(secret -> secret + " does not exist yet"))
             .collect(Collectors.joining(", "));
     if (report.hasFailed()) {
       throw Failure.stall("HealthCheckFailed", problems);
     } else if (!problems.isEmpty()) {
+      String before = run.status().condition(Status.READY).map(Condition::message).orElse("");
+      if (!report.causes().stream().allMatch(before::contains)) {
+        run.warning("ChildrenNotReady", problems);
+      }
       run.status().markTrue(Status.RECONCILING, "Progressing", "Waiting for children");
       run.status().markFalse(Status.READY, "ChildrenNotReady", problems);
     } else {

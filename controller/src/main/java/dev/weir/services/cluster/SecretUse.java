@@ -3,6 +3,7 @@ package dev.weir.services.cluster;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.RefusedWrite;
 import dev.weir.engines.plan.Owner;
@@ -38,6 +39,7 @@ public final class SecretUse {
 
     private volatile boolean releaseUsedSecret;
     private volatile Predicate<ClusterReader> isGivenSecret = _ -> true;
+    private volatile Predicate<JsonNode> wentInto = _ -> true;
   }
 
   private final Cache<Owner, Seen> owners = Caffeine.newBuilder().weakValues().build();
@@ -59,6 +61,17 @@ public final class SecretUse {
     }
   }
 
+  /** Whether one of an owner's objects may hold a Secret's value, in whatever form. */
+  public static boolean mayBeIn(Target target, JsonNode object) {
+    ReconcileContext run = target.run();
+    Seen seen = run.memory(Seen.class, Seen::new);
+    try {
+      return run.scrubber().wentIntoAll() || seen.releaseUsedSecret || seen.wentInto.test(object);
+    } catch (WeirException _) {
+      return true;
+    }
+  }
+
   /** Whether an owner's spec has it read Secrets for its objects. */
   public static boolean readsSecrets(JsonNode owner) {
     return owner.path("spec").has("decryption") || inputsOf(owner, "Secret").findAny().isPresent();
@@ -75,6 +88,9 @@ public final class SecretUse {
           cluster ->
               cluster.get(owner.id()).stream()
                   .allMatch(live -> comesFromParent(live, cluster, new HashSet<>(Set.of(owner))));
+      KubeClient kube = run.kube();
+      seen.wentInto =
+          object -> putsSecretInto(owner, object, new ClusterReader(kube), new HashSet<>());
       owners.put(owner, seen);
     }
     Owner.namedBy(run.metadata()).stream()

@@ -23,9 +23,9 @@ public final class Definitions {
         written.stream()
             .map(change -> Readiness.Subject.of(change, MissingNode::getInstance))
             .toList();
-    Readiness.Report report =
+    HealthReport report =
         Readiness.once(target, HealthRules.BUILT_IN::assess, subjects)
-            .await(deadline, Readiness.Report::hasFailed);
+            .await(deadline, HealthReport::hasFailed);
     if (!report.isHealthy()) {
       throw new WeirException(report.explain(report.hasFailed()));
     }

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.ResourceVersion;
+import dev.weir.engines.diagnosis.Causes;
+import dev.weir.engines.diagnosis.Patience;
 import dev.weir.engines.health.Health;
 import dev.weir.engines.health.HealthRules;
 import dev.weir.services.cluster.LiveState;
@@ -71,40 +73,6 @@ public final class Readiness {
     }
   }
 
-  /** The objects that are not healthy. */
-  public record Report(Map<ObjectId, Health> unhealthy) {
-    public boolean isHealthy() {
-      return unhealthy.isEmpty();
-    }
-
-    public boolean hasFailed() {
-      return unhealthy.values().stream().anyMatch(Health::isFailed);
-    }
-
-    /** Whether all that is missing is that health lasts. */
-    public boolean isSettling() {
-      return !isHealthy()
-          && unhealthy.values().stream()
-              .allMatch(health -> health.status() == Health.Status.SETTLING);
-    }
-
-    /** Flux's wording, with each object's cause added. */
-    public String explain(boolean failedEarly) {
-      return unhealthy.entrySet().stream()
-          .filter(entry -> !failedEarly || entry.getValue().isFailed())
-          .map(entry ->
-              "%s status: '%s' (%s)"
-                  .formatted(entry.getKey(), entry.getValue().status(), entry.getValue().message()))
-          .collect(
-              Collectors.joining(
-                  ", ",
-                  failedEarly
-                      ? "failed early due to stalled resources: ["
-                      : "timeout waiting for: [",
-                  "]"));
-    }
-  }
-
   /**
    * A verdict, and what it was reached from: the object's version, none if absent, and the owner's.
    */
@@ -112,6 +80,7 @@ public final class Readiness {
 
   private static final class Judgements {
     private final Map<ObjectId, Judged> byId = new ConcurrentHashMap<>();
+    private final CauseSearch.State causes = new CauseSearch.State();
   }
 
   private final Target target;
@@ -120,13 +89,14 @@ public final class Readiness {
   private final Map<ObjectId, Judged> judged;
   private final Map<ObjectId, WatchedObject> followed = new ConcurrentHashMap<>();
   private final AtomicBoolean mustPoll = new AtomicBoolean();
+  private final CauseSearch causes;
   private boolean firstCheck = true;
 
   /** Judges by the rules of the owner's spec, and remembers the verdicts for its next run. */
   public static Readiness remembering(
       Target target, BiFunction<JsonNode, Instant, Health> rules, List<Subject> subjects) {
-    Map<ObjectId, Judged> judged = target.run().memory(Judgements.class, Judgements::new).byId;
-    judged.keySet().retainAll(idsOf(subjects));
+    Judgements judged = target.run().memory(Judgements.class, Judgements::new);
+    judged.byId.keySet().retainAll(idsOf(subjects));
     return new Readiness(target, settling(target, rules, subjects), subjects, judged);
   }
 
@@ -149,18 +119,19 @@ public final class Readiness {
   /** For a single wait, by any rules, whose verdicts count at once. */
   public static Readiness once(
       Target target, BiFunction<JsonNode, Instant, Health> rules, List<Subject> subjects) {
-    return new Readiness(target, rules, subjects, new ConcurrentHashMap<>());
+    return new Readiness(target, rules, subjects, new Judgements());
   }
 
   private Readiness(
       Target target,
       BiFunction<JsonNode, Instant, Health> rules,
       List<Subject> subjects,
-      Map<ObjectId, Judged> judged) {
+      Judgements judged) {
     this.target = target;
     this.rules = rules;
     this.subjects = subjects;
-    this.judged = judged;
+    this.judged = judged.byId;
+    this.causes = new CauseSearch(target, judged.causes);
   }
 
   /** Has some objects judged again, although they have not changed. */
@@ -215,7 +186,7 @@ public final class Readiness {
   }
 
   /** How things stand now. */
-  public Report check() {
+  public HealthReport check() {
     mustPoll.set(false);
     Map<ObjectId, Health> all = new ConcurrentHashMap<>();
     List<Subject> unknown = new ArrayList<>();
@@ -229,38 +200,89 @@ public final class Readiness {
     Map<ObjectId, Health> unhealthy = new TreeMap<>(ApplyOrder.BY_KIND);
     unhealthy.putAll(all);
     unhealthy.values().removeIf(Health::isCurrent);
-    return new Report(unhealthy);
+    causes.note(suspectsAmong(unhealthy));
+    return new HealthReport(unhealthy, causes.findings());
+  }
+
+  /** The report with its causes as they are now, for a wait that has failed. */
+  public HealthReport diagnose(HealthReport report) {
+    causes.look(suspectsAmong(report.unhealthy()), Patience.NONE);
+    return new HealthReport(report.unhealthy(), causes.findings());
+  }
+
+  /** Drops the causes that were found, since other manifests have been applied. */
+  public void forgetCauses() {
+    causes.forget();
+  }
+
+  /** Has the owner run again when a cause appears, changes or goes. */
+  public void wakeOnNewCause(HealthReport report, Patience patience) {
+    if (patience == Patience.NONE || !report.isSettling()) {
+      causes.wakeOnChange(suspectsAmong(report.unhealthy()), patience);
+    }
+  }
+
+  /** The few whose causes are looked up: what has failed, then what runs pods, then the rest. */
+  private List<ObjectRef> suspectsAmong(Map<ObjectId, Health> unhealthy) {
+    return unhealthy.entrySet().stream()
+        .filter(entry -> entry.getValue().status() != Health.Status.NOT_FOUND)
+        .filter(entry -> Causes.covers(entry.getKey()))
+        .sorted(
+            Comparator.comparing(
+                    (Map.Entry<ObjectId, Health> entry) -> !entry.getValue().isFailed())
+                .thenComparing(entry -> !List.of("apps", "batch").contains(entry.getKey().group())))
+        .flatMap(entry -> Stream.ofNullable(followed.get(entry.getKey())))
+        .map(WatchedObject::ref)
+        .limit(CauseSearch.MOST_OBJECTS)
+        .toList();
   }
 
   /**
    * Waits, holding no worker, until all are healthy, the time is up or it is told to give up. Pods
-   * that came up in time may settle beyond it.
+   * that came up in time may settle beyond it. Meanwhile Ready names the causes that it finds.
    */
-  public Report await(Instant timeUp, Predicate<Report> giveUp) {
+  public HealthReport await(Instant timeUp, Predicate<HealthReport> giveUp) {
     Instant latest =
         Collections.max(List.of(timeUp, Instant.now()))
             .plus(target.run().settings().settleTime().multipliedBy(2));
     while (true) {
-      Report report = check();
+      HealthReport report = check();
       Instant now = Instant.now();
       Instant deadline = report.isSettling() ? latest : timeUp;
       if (report.isHealthy() || !now.isBefore(deadline) || giveUp.test(report)) {
+        if (report.isHealthy()) {
+          showCauses(List.of());
+        }
         return report;
       }
+      // Pods that only have to last are an ordinary rollout.
+      Instant nextLook = deadline;
+      if (!report.isSettling()) {
+        causes.lookIfDue(suspectsAmong(report.unhealthy()));
+        nextLook = causes.nextLook();
+      }
+      showCauses(new HealthReport(report.unhealthy(), causes.findings()).causes());
       Stream<Instant> reasonsToLook =
           Stream.concat(
-              Stream.of(deadline, mustPoll.get() ? now.plus(POLL) : deadline),
+              Stream.of(deadline, nextLook, mustPoll.get() ? now.plus(POLL) : deadline),
               report.unhealthy().values().stream().map(Health::changesAt).filter(Objects::nonNull));
       target
           .run()
           .pause(
-              Duration.between(now, reasonsToLook.min(Comparator.naturalOrder()).orElseThrow())
+              Duration.between(
+                      Instant.now(), reasonsToLook.min(Comparator.naturalOrder()).orElseThrow())
                   .plusMillis(1));
     }
   }
 
+  private void showCauses(List<String> found) {
+    if (target.run().status().explainProgress(String.join("; ", found))) {
+      target.run().showProgress();
+    }
+  }
+
   /** Has the owner run again when a verdict of the report runs out. */
-  public void wakeOnExpiry(Report report) {
+  public void wakeOnExpiry(HealthReport report) {
     report.unhealthy().values().stream()
         .map(Health::changesAt)
         .filter(Objects::nonNull)
@@ -269,7 +291,7 @@ public final class Readiness {
   }
 
   /** Has the owner run again as soon as one of the report's objects changes. */
-  public void wakeOnRecovery(Report report) {
+  public void wakeOnRecovery(HealthReport report) {
     Waker waker = target.run().waker();
     followed.forEach((id, object) -> {
       Judged last = judged.get(id);

@@ -8,7 +8,9 @@ import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.diagnosis.Evidence;
 import dev.weir.values.manifest.LabelSelector;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -19,14 +21,14 @@ final class ClusterEvidence implements Evidence {
   private static final int MOST_EVENTS = 100;
 
   private final KubeClient kube;
-  private Optional<String> missingRight = Optional.empty();
+  private final Map<Kind, String> forbidden = new EnumMap<>(Kind.class);
 
   ClusterEvidence(KubeClient kube) {
     this.kube = kube;
   }
 
   Optional<String> missingRight() {
-    return missingRight;
+    return forbidden.values().stream().findFirst();
   }
 
   @Override
@@ -64,7 +66,7 @@ final class ClusterEvidence implements Evidence {
       if (e.code() != 403) {
         throw e;
       }
-      missingRight = missingRight.or(() -> Optional.of(verb + " " + kind.plural));
+      forbidden.putIfAbsent(kind, verb + " " + kind.plural);
       return Stream.empty();
     }
   }

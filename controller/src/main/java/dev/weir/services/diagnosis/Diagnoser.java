@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.engines.diagnosis.Causes;
 import dev.weir.engines.diagnosis.Diagnosis;
+import dev.weir.engines.diagnosis.Patience;
 import dev.weir.values.fault.WeirException;
 import java.time.Instant;
 import java.util.Optional;
@@ -16,7 +17,7 @@ public final class Diagnoser {
   /**
    * What one look has found.
    *
-   * @param missingRight the first read that was forbidden, such as {@code list pods}
+   * @param missingRight the most telling read that was forbidden, such as {@code list pods}
    * @param wasCut whether a read failed for another reason, so that a cause may have been missed
    */
   public record Lookup(
@@ -34,9 +35,13 @@ public final class Diagnoser {
   }
 
   public Lookup lookUp(JsonNode live) {
+    return lookUp(live, Patience.NONE);
+  }
+
+  public Lookup lookUp(JsonNode live, Patience patience) {
     ClusterEvidence evidence = new ClusterEvidence(kube);
     try {
-      Optional<Diagnosis> diagnosis = new Causes(evidence, Instant.now()).of(live);
+      Optional<Diagnosis> diagnosis = new Causes(evidence, Instant.now(), patience).of(live);
       return new Lookup(diagnosis, evidence.missingRight(), false);
     } catch (WeirException _) {
       return new Lookup(Optional.empty(), evidence.missingRight(), true);

@@ -2,6 +2,7 @@ package dev.weir.services.release;
 
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.HealthReport;
 import dev.weir.services.deploy.Readiness;
 import dev.weir.services.deploy.Termination;
 import dev.weir.values.fault.WeirException;
@@ -16,7 +17,7 @@ final class Waits {
   private Waits() {}
 
   static void await(Readiness readiness, Duration timeout, BooleanSupplier giveUp) {
-    Readiness.Report report =
+    HealthReport report =
         readiness.await(
             Instant.now().plus(timeout), now -> now.hasFailed() || giveUp.getAsBoolean());
     if (report.isHealthy()) {
@@ -24,7 +25,7 @@ final class Waits {
     }
     throw !report.hasFailed() && giveUp.getAsBoolean()
         ? new FailedRelease.Interruption()
-        : new WeirException(report.explain(report.hasFailed()));
+        : new WeirException(readiness.diagnose(report).explain(report.hasFailed()));
   }
 
   static void awaitGone(Target target, Map<ObjectRef, String> deleted, Duration timeout) {

@@ -294,7 +294,7 @@ final class Controller<R extends Resource> {
         .path("status")
         .path("conditions")
         .findValuesAsText("message")
-        .contains(message)) {
+        .contains(status.condition(Status.READY).orElseThrow().message())) {
       if (failure.isQuiet()) {
         run.note(failure.reason(), message);
       } else {

@@ -228,6 +228,16 @@ public final class ReconcileContext {
     return reading.data();
   }
 
+  /** Has something ended when this object's next run begins, or the object goes. */
+  public void beforeNextRun(Runnable end) {
+    memory.observing(end);
+  }
+
+  /** Whether runs are in line for a worker, so that requests which only inform should wait. */
+  public boolean isRushed() {
+    return shared.rush().runsWait().getAsBoolean();
+  }
+
   /** Call before deleting. A run that waited through an outage may act on what etcd has lost. */
   public void requireCurrent() {
     if (!isDryRun() && !controller.verify(metadata)) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.Condition;
 import dev.weir.clients.kube.KubeJson;
+import dev.weir.values.fault.Headline;
 import dev.weir.values.fault.Scrubber;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -115,12 +116,30 @@ public final class Status {
     markUnknown(READY, "Progressing", message);
   }
 
+  /**
+   * Puts before Ready's word of progress what holds that up; an empty text takes it away again.
+   * Returns whether that has changed anything, which it does only after {@link #progressing}.
+   */
+  public boolean explainProgress(String cause) {
+    Condition ready = conditions.get(READY);
+    Condition reconciling = conditions.get(RECONCILING);
+    if (ready == null || reconciling == null || !ready.reason().equals("Progressing")) {
+      return false;
+    }
+    String progress = reconciling.message();
+    markUnknown(READY, "Progressing", cause.isEmpty() ? progress : cause + "; " + progress);
+    return !ready.equals(conditions.get(READY));
+  }
+
   private void mark(String type, String status, String reason, String message) {
     if (type.equals(RECONCILING) || type.equals(STALLED)) {
       remove(RECONCILING, STALLED);
     }
     // A success names only a revision, which a Secret's value of "main" must not garble.
     String text = type.equals(READY) && status.equals("True") ? message : scrubber.scrub(message);
+    if (status.equals("False") || type.equals(STALLED)) {
+      text = Headline.withCause(text);
+    }
     conditions.put(
         type, new Condition(type, status, reason, cut(text, LONGEST_MESSAGE), generation, ""));
     touched.add(type);

@@ -35,6 +35,7 @@ public record RefusalWording(Predicate<String> mayBeSecret) {
           "\\S+ (?:\"[^\"]*\" )?is forbidden: unable to create new content in namespace .*",
           "Operation cannot be fulfilled on \\S+ \"[^\"]*\": (?:the object has been modified|Precondition failed|StorageError).*",
           "Internal error occurred: failed calling webhook \"[^\"]*\": failed to call webhook: Post \".*",
+          "error looking up service account \\S+ serviceaccount \"[^\"]*\" not found",
           "the server could not find the requested resource",
           "the API server answered \\d+",
           "etcdserver: [a-z ,]+",

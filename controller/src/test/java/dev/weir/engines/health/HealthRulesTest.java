@@ -183,6 +183,16 @@ class HealthRulesTest {
     return HealthRules.of(List.of(checks), Limits.DEFAULT);
   }
 
+  @Test
+  void anOwnerThatRetriesIsExplainedByWhatFailed() {
+    JsonNode release =
+        object(
+            "x.io/v1/Thing",
+            "status: {conditions: [{type: Reconciling, status: 'True', message: retrying}, {type: Ready, status: 'False', message: no image}]}");
+
+    assertThat(HealthRules.BUILT_IN.assess(release, Instant.EPOCH).message()).isEqualTo("no image");
+  }
+
   private static JsonNode object(String type, String fields) {
     int slash = type.lastIndexOf('/');
     return ((ObjectNode) Yaml.KUBECTL.first("{" + fields + "}", "live.yaml"))

@@ -92,4 +92,34 @@ class CutShortTest {
     assertThat(Shop.historyOf(state)).containsExactly("2 deployed upgrade", "1 superseded install");
     assertThat(Shop.messageOf(state, "Ready")).contains("till.v2");
   }
+
+  @Test
+  void aRollbackThatIsKilledKeepsTheCauseOfTheFailure() {
+    WeirProcess weir = shop.startOwnWeir();
+    String spec =
+        "upgrade: {remediation: {remediateLastFailure: true}}\nvalues: {broken: %s, objects: {a: %s}}";
+    LiveObject release = shop.release(spec.formatted(false, Shop.deployment("one")));
+    shop.rollOut("one");
+    Shop.awaitDone(release);
+    LiveObject web = shop.object("Deployment", "web");
+    web.patchStatus("readyReplicas: 0");
+    shop.release(spec.formatted(true, Shop.deployment("one")));
+    release.awaitText("/status/history/0/status", "pending-rollback");
+    weir.kill();
+    JsonNode underWay = release.get().path("status");
+    shop.rollOut("one");
+    weir.restart();
+    assertThat(release.awaitFailure("RollbackSucceeded")).contains("bad key");
+    JsonNode state = Shop.awaitStalled(release, "RetriesExceeded");
+    assertThat(Shop.messageOf(state, "Stalled")).contains("bad key");
+
+    // As a kill leaves it between the end of the rollback and the status that says so.
+    weir.kill();
+    ObjectNode ended = state.path("status").deepCopy();
+    ended.set("conditions", underWay.path("conditions"));
+    ((ObjectNode) ended.at("/history/0")).put("status", "pending-rollback");
+    release.patchStatus(ended.toString());
+    weir.restart();
+    assertThat(release.awaitFailure("RollbackSucceeded")).contains("bad key");
+  }
 }

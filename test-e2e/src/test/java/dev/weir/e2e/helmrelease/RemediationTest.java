@@ -20,7 +20,9 @@ class RemediationTest {
   void aFailedInstallStallsUntilItIsResetForcedOrChanged() {
     LiveObject release = shop.release(BROKEN);
     JsonNode state = Shop.awaitStalled(release, "RetriesExceeded");
-    assertThat(Shop.messageOf(state, "Stalled")).isEqualTo("Failed to install after 1 attempt(s)");
+    assertThat(Shop.messageOf(state, "Stalled"))
+        .startsWith("Failed to install after 1 attempt(s): Helm install failed")
+        .contains("bad key");
     assertThat(release.awaitFailure("InstallFailed"))
         .contains("ConfigMap/" + shop.namespace() + "/broken (till/templates/all.yaml)", "bad key");
     release.reconcile();
@@ -29,7 +31,8 @@ class RemediationTest {
     state = Shop.ask(release, "resetAt");
     assertThat(counts(state)).isEqualTo("1 0 1");
     state = Shop.ask(release, "forceAt");
-    assertThat(Shop.messageOf(state, "Stalled")).isEqualTo("Failed to upgrade after 2 attempt(s)");
+    assertThat(Shop.messageOf(state, "Stalled"))
+        .startsWith("Failed to upgrade after 2 attempt(s): Helm upgrade failed");
 
     assertThat(counts(shop.ready("{}").get())).isEqualTo("0 0 0");
     assertThat(shop.revisions())
@@ -135,9 +138,11 @@ class RemediationTest {
                     .formatted(Shop.configMap("extra", "")));
     JsonNode state = Shop.awaitStalled(release, "RetriesExceeded");
     assertThat(counts(state)).isEqualTo("2 0 2");
-    assertThat(release.awaitFailure("RollbackSucceeded"))
-        .isEqualTo(
-            "Helm rollback to previous release "
+    assertThat(release.awaitFailure("RollbackSucceeded").lines().findFirst().orElseThrow())
+        .startsWith("Helm upgrade failed")
+        .contains("bad key")
+        .endsWith(
+            "; Helm rollback to previous release "
                 + shop.namespace()
                 + "/till.v3 with chart till@1.0.0 succeeded");
     assertThat(shop.colour()).isEqualTo("red");

@@ -51,10 +51,16 @@ class InstallTest {
     syncsAndServes("upgraded");
     theFluxCommandWorks();
     preflightReadsArtifactsThroughTheApiServer();
+    FailingPods failing = new FailingPods(cluster);
     HookedRelease.aMigrationGatesARolloutThatIsAwaitedAndTested(cluster);
     RealPods pods = new RealPods(cluster);
     pods.aRolloutRestartReplacesThePodsOnce();
+    failing.aWaitNamesTheCauseLongBeforeItsTimeout();
+    failing.eachOwnerNamesItsCause();
+    failing.aRolledBackReleaseKeepsTheCauseInItsNewPod();
+    failing.supplyTheSecretWithoutItsKey();
     pods.aCrashLoopingDeploymentIsNeverReady();
+    failing.theMessageFollowsTheCauseAndOtherwiseRests();
 
     WeirChart.uninstall(cluster);
     Wait.until("Weir's pods to go", () -> pods(WEIR).isEmpty());
