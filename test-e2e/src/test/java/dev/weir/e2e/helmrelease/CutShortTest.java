@@ -102,7 +102,7 @@ class CutShortTest {
     shop.rollOut("one");
     Shop.awaitDone(release);
     LiveObject web = shop.object("Deployment", "web");
-    web.patchStatus("readyReplicas: 0");
+    web.patchStatus("{readyReplicas: 0, availableReplicas: 0}");
     shop.release(spec.formatted(true, Shop.deployment("one")));
     release.awaitText("/status/history/0/status", "pending-rollback");
     weir.kill();
