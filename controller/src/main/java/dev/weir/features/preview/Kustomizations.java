@@ -33,6 +33,7 @@ final class Kustomizations {
   }
 
   List<RenderedObject> ofFolder(Attempt attempt, Tree checkout) {
+    attempt.noteFiles(checkout);
     ObjectNode body = attempt.unit().manifest().body().deepCopy();
     body.put("apiVersion", Kustomization.KIND.apiVersion()).put("kind", Kustomization.KIND.kind());
     body.withObjectProperty("spec").putObject("decryption").put("provider", "sops");
@@ -64,7 +65,6 @@ final class Kustomizations {
   }
 
   private List<RenderedObject> build(Attempt attempt, Tree tree, Kustomization kustomization) {
-    attempt.noteFiles(tree);
     return Salvage.build(attempt, tree, files -> buildOnce(attempt, files, kustomization));
   }
 

@@ -61,7 +61,9 @@ final class Sources {
 
   Content open(Attempt attempt, Address source) {
     Content content = open(attempt, source, List.of());
-    attempt.noteFiles(content.tree());
+    if (content.isLocal()) {
+ attempt.noteFiles(content.tree());
+}
     return content;
   }
 

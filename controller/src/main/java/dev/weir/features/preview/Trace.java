@@ -10,7 +10,7 @@ import java.util.Set;
  * learns from it whether a change reaches what could not be rendered.
  *
  * @param objects the sources, ConfigMaps and Secrets that it looked up and found
- * @param files of its source, if that could be opened
+ * @param files of its source, if they are local
  * @param omitted what was left out to get past its faults
  */
 public record Trace(

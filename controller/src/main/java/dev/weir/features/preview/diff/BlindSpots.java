@@ -31,13 +31,13 @@ final class BlindSpots {
   private final Hierarchy before;
   private final Hierarchy after;
   private final Predicate<OwnerNode> showsChanges;
-  private final List<RenderedObject> changedInputs;
+  private final List<RenderedObject> changed;
 
   BlindSpots(Hierarchy before, Hierarchy after, Predicate<OwnerNode> showsChanges) {
     this.before = before;
     this.after = after;
     this.showsChanges = showsChanges;
-    this.changedInputs = Inputs.objects(Inputs.readable(before), Inputs.readable(after));
+    this.changed = Inputs.objects(before.objects(), after.objects());
   }
 
   List<Unseen> find() {
@@ -54,7 +54,7 @@ final class BlindSpots {
         .flatMap(old -> ofOneSided(old, before).stream())
         .map(one -> new Unseen(one.subject(), Reason.REMOVED, List.of(), one.causes(), false))
         .forEach(unseen::add);
-    unseen.addAll(ofResourceSets());
+    unseen.addAll(new Unexpanded(before, after, changed).find());
     return unseen;
   }
 
@@ -164,38 +164,6 @@ final class BlindSpots {
                 false));
   }
 
-  private List<Unseen> ofResourceSets() {
-    Map<Address, RenderedObject> was = ResourceSets.among(before.units().values());
-    Map<Address, RenderedObject> now = ResourceSets.among(after.units().values());
-    List<Unseen> unseen = new ArrayList<>();
-    now.forEach((address, set) -> {
-      RenderedObject old = was.get(address);
-      List<String> differences = old == null ? List.of() : differencesOf(old, set);
-      if (old == null || !differences.isEmpty()) {
-        unseen.add(new Unseen(set.label(), Reason.NOT_EXPANDED, differences, List.of(), false));
-      }
-    });
-    was.forEach((address, set) -> {
-      if (!now.containsKey(address)) {
-        unseen.add(new Unseen(set.label(), Reason.NOT_EXPANDED, List.of(), List.of(), false));
-      }
-    });
-    return unseen;
-  }
-
-  private List<String> differencesOf(RenderedObject old, RenderedObject set) {
-    Reach reach = Inputs.filesBehind(set, after);
-    boolean selects = set.body().at("/spec/inputsFrom").findValue("selector") != null;
-    Stream<RenderedObject> providers =
-        changedInputs.stream()
-            .filter(item -> selects && ResourceSets.isInputProvider(item.id()))
-            .filter(item -> item.id().namespace().equals(set.id().namespace()));
-    return joined(
-        Inputs.fields(old, set),
-        joined(labels(providers), namedIn(reach)),
-        reach.differencesFrom(Inputs.filesBehind(old, before)));
-  }
-
   private static List<String> inputsOf(OwnerNode old, OwnerNode unit) {
     return joined(
         Inputs.fields(old.manifest(), unit.manifest()), labels(lookedUp(old, unit).stream()));
@@ -207,11 +175,11 @@ final class BlindSpots {
 
   /** The changed objects that owners which the walk never met may read. */
   private List<String> namedIn(Reach reach) {
-    return labels(changedInputs.stream().filter(item -> Inputs.isNamed(item, reach)));
+    return labels(changed.stream().filter(item -> Inputs.isNamed(item, reach)));
   }
 
   /** The findings that kept an owner from being rendered in full, the gravest first. */
-  static List<Finding> causesOf(OwnerNode unit, Hierarchy hierarchy) {
+  private static List<Finding> causesOf(OwnerNode unit, Hierarchy hierarchy) {
     String needs = unit.manifest().origin() + ": needs ";
     return hierarchy.findings().stream()
         .filter(finding -> finding.isGrave() && finding.owner().equals(unit.label()))

@@ -65,7 +65,7 @@ final class Inputs {
   }
 
   private static boolean differ(RenderedObject one, RenderedObject other) {
-    return !contentOf(one).equals(contentOf(other));
+    return !one.body().equals(other.body()) && !contentOf(one).equals(contentOf(other));
   }
 
   private static JsonNode contentOf(RenderedObject item) {
@@ -77,13 +77,6 @@ final class Inputs {
     return content;
   }
 
-  /** The objects of a walk that an owner or a ResourceSet can read. */
-  static Map<Address, RenderedObject> readable(Hierarchy hierarchy) {
-    Map<Address, RenderedObject> objects = hierarchy.objects();
-    objects.keySet().removeIf(address -> !isReadable(address.id()));
-    return objects;
-  }
-
   private static boolean isReadable(ObjectId id) {
     return id.is("", "ConfigMap")
         || id.is("", "Secret")
@@ -93,8 +86,9 @@ final class Inputs {
 
   /** Whether a manifest within reach names the object, with or without a generator's hash. */
   static boolean isNamed(RenderedObject item, Reach reach) {
-    return reach.mentions(item.id().name())
-        || MassRemovalRule.stemOf(item.id()).filter(id -> reach.mentions(id.name())).isPresent();
+    return isReadable(item.id())
+        && Stream.concat(Stream.of(item.id()), MassRemovalRule.stemOf(item.id()).stream())
+            .anyMatch(id -> reach.mentions(id.name()));
   }
 
   /** The files that an owner may read. */
@@ -124,8 +118,7 @@ final class Inputs {
   }
 
   /**
-   * Without an open source. One that nothing renders may be the checkout, and so may the sources of
-   * a generator. One that could not be fetched is not.
+   * Without files from the checkout. A source that nothing renders may yet be the checkout, and so may the sources of a generator.
    */
   private static Reach guessedFilesOf(OwnerNode unit, Hierarchy hierarchy) {
     List<RenderedObject> generators =
@@ -151,7 +144,7 @@ final class Inputs {
     return reach;
   }
 
-  /** The files that the owners in a ResourceSet's templates may read. */
+  /** A Stack's package, or the files that the owners in a ResourceSet's templates may read. */
   static Reach filesBehind(RenderedObject set, Hierarchy hierarchy) {
     return new Reach(hierarchy.checkout(), true).fromOwnersIn(textOf(set));
   }

@@ -1,5 +1,6 @@
 package dev.weir.features.preview.report;
 
+import java.util.Set;
 import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.diff.Diff;
 import dev.weir.features.preview.diff.ObjectChange.Action;
@@ -32,7 +33,7 @@ public final class DiffReport {
             .toList();
     return pageOf(diff, owners)
         .markdown(
-            Page.block(FindingLines.brief(diff.newFindings()))
+            Page.block(FindingLines.brief(beyondSummary(diff)))
                 + table(owners.stream().filter(owner -> !owner.objects().isEmpty()).toList()),
             Page.folded(lineOnOld(diff.oldFindings()), FindingLines.brief(diff.oldFindings())));
   }
@@ -71,6 +72,16 @@ public final class DiffReport {
     List<Finding> grave = diff.newFindings().stream().filter(Finding::isGrave).toList();
     return Stream.concat(Stream.of(changes), FindingLines.counts(grave).stream())
         .collect(Collectors.joining("; "));
+  }
+
+  /** The new findings, but for the failed downloads that the summary gives as causes. */
+  private static List<Finding> beyondSummary(Diff diff) {
+    Set<Finding> told =
+        diff.unseen().stream()
+            .flatMap(unseen -> unseen.causes().stream().limit(1))
+            .filter(Finding::isFailedDownload)
+            .collect(Collectors.toSet());
+    return diff.newFindings().stream().filter(finding -> !told.contains(finding)).toList();
   }
 
   private static String lineOnOld(List<Finding> old) {

@@ -28,7 +28,11 @@ final class Phrase {
 
   /** The first few, and how many more there are. */
   Phrase quote(List<String> texts) {
-    int shown = texts.size() <= MOST_NAMES ? texts.size() : MOST_NAMES - 1;
+    return quote(texts, MOST_NAMES);
+  }
+
+  Phrase quote(List<String> texts, int most) {
+    int shown = texts.size() <= most ? texts.size() : most - 1;
     for (int i = 0; i < shown; i++) {
       words(i == 0 ? "" : ", ").quote(texts.get(i));
     }

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 
 /** What a reviewer reads first. */
 final class Summary {
+  private static final int MOST_LOSSES = 11;
   private static final Pattern DIGEST = Pattern.compile("(sha256:[0-9a-f]{12})[0-9a-f]{52}");
 
   /** An image that changes, and an object that names it. */
@@ -68,7 +69,7 @@ final class Summary {
     return grouped(
             changes.stream(), change -> List.of(change.object().split("/", 2)[0], change.detail()))
         .map(group -> {
-          Phrase phrase = new Phrase().quote(group.stream().map(ObjectChange::object).toList());
+          Phrase phrase = new Phrase().quote(group.stream().map(ObjectChange::object).toList(), MOST_LOSSES);
           String detail = group.getFirst().detail();
           return detail.isEmpty() ? phrase : phrase.words(" (").quote(detail).words(")");
         })
