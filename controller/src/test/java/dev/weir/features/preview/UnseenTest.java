@@ -6,6 +6,7 @@ import static dev.weir.features.preview.Repo.object;
 import static dev.weir.features.preview.Repo.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import java.util.stream.Stream;
 import dev.weir.api.stack.Stack;
 import dev.weir.Programs;
@@ -140,6 +141,20 @@ class UnseenTest {
     assertThat(diff(exit))
         .contains(
             exit == 0 ? "No changes" : "Kustomization/ops/apps: not rendered. Changed: " + file);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"one", "two"})
+  void showsAChangeOfAnObjectThatAlreadyHadTwoOwners(String owner) {
+    repo.write("cluster/all.yaml", kustomization("one", ""), kustomization("two", ""))
+        .write("one/a.yaml", configMap("a", "k: one"))
+        .write("two/a.yaml", configMap("a", "k: two"))
+        .commit();
+    diff(0);
+
+    repo.write(owner + "/a.yaml", configMap("a", "k: other"));
+
+    assertThat(diff(1)).contains("~ changed ConfigMap/ops/a", "-     " + owner);
   }
 
   @Test
