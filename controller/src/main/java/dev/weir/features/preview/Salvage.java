@@ -22,7 +22,8 @@ import java.util.regex.Pattern;
 final class Salvage {
   private static final int MOST_OMISSIONS = 20;
   private static final Pattern PLACE =
-      Pattern.compile("(?:failed to decode Kubernetes YAML from )?([^:\\n]+)(?::\\d+)*: (?:\\w+ \"([^\"\\n]+)\" not found)?");
+      Pattern.compile(
+          "(?:failed to decode Kubernetes YAML from )?([^:\\n]+)(?::\\d+)*: (?:\\w+ \"([^\"\\n]+)\" not found)?");
 
   private Salvage() {}
 

@@ -62,8 +62,8 @@ final class Sources {
   Content open(Attempt attempt, Address source) {
     Content content = open(attempt, source, List.of());
     if (content.isLocal()) {
- attempt.noteFiles(content.tree());
-}
+      attempt.noteFiles(content.tree());
+    }
     return content;
   }
 

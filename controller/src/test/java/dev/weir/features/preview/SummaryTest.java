@@ -60,7 +60,10 @@ class SummaryTest {
                 "updateStrategy: {type: OnDelete}",
                 "image: other, args: ['" + version + "']"),
             workload(
-                "Deployment", "reader", "", "image: other, envFrom: [{configMapRef: {name: page}}]"),
+                "Deployment",
+                "reader",
+                "",
+                "image: other, envFrom: [{configMapRef: {name: page}}]"),
             more);
   }
 
@@ -100,7 +103,8 @@ class SummaryTest {
     assertThat(json.path("held")).hasToString("[\"PersistentVolumeClaim/ops/data\"]");
     assertThat(json.path("deleted")).hasSize(2);
     assertThat(json.at("/images/1"))
-        .hasToString("{\"object\":\"Deployment/ops/web\",\"before\":\"web:1\",\"after\":\"web:2\"}");
+        .hasToString(
+            "{\"object\":\"Deployment/ops/web\",\"before\":\"web:1\",\"after\":\"web:2\"}");
     assertThat(json.at("/restarts/1"))
         .hasToString("{\"object\":\"Deployment/ops/web\",\"causes\":[\"image\"]}");
   }
@@ -146,7 +150,9 @@ class SummaryTest {
             "<details><summary>Found before this change too: 30 unresolved",
             "unresolved: 30 times: needs Secret/ops/vars",
             "and 25 more");
-    assertThat(result.err()).containsOnlyOnce("Secret/ops/vars").contains("Kustomization/ops/app29");
+    assertThat(result.err())
+        .containsOnlyOnce("Secret/ops/vars")
+        .contains("Kustomization/ops/app29");
   }
 
   @Test

@@ -113,7 +113,8 @@ class TwoClustersTest {
     assertThat(result.out())
         .contains("Not compared:\n  Kustomization/ops/apps: not rendered.")
         .doesNotContain("only in");
-    assertThat(result.err()).containsPattern("fault: Kustomization/ops/apps of .*other: .*bad/a.yaml");
+    assertThat(result.err())
+        .containsPattern("fault: Kustomization/ops/apps of .*other: .*bad/a.yaml");
   }
 
   @ParameterizedTest

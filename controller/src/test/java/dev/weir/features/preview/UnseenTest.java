@@ -6,17 +6,17 @@ import static dev.weir.features.preview.Repo.object;
 import static dev.weir.features.preview.Repo.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.stream.Stream;
-import dev.weir.api.stack.Stack;
 import dev.weir.Programs;
+import dev.weir.api.stack.Stack;
 import dev.weir.values.yaml.Yaml;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A diff shows a change or says that it cannot, and an old fault fails only what reaches it. */
 class UnseenTest {
@@ -280,7 +280,8 @@ class UnseenTest {
 
     repo.write("cluster/a.yaml", instance.formatted(2)).write("app/base/a.yaml", "");
 
-    assertThat(diff(1)).contains("Stack/ops/app: not expanded. Changed: App/ops/a, app/base/a.yaml.");
+    assertThat(diff(1))
+        .contains("Stack/ops/app: not expanded. Changed: App/ops/a, app/base/a.yaml.");
   }
 
   @ParameterizedTest

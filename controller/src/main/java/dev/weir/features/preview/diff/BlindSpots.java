@@ -1,11 +1,9 @@
 package dev.weir.features.preview.diff;
 
-import dev.weir.features.preview.Address;
 import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Hierarchy;
 import dev.weir.features.preview.OwnerNode;
 import dev.weir.features.preview.RenderedObject;
-import dev.weir.features.preview.ResourceSets;
 import dev.weir.features.preview.Trace;
 import dev.weir.features.preview.diff.Unseen.Reason;
 import java.util.ArrayList;
@@ -13,7 +11,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;

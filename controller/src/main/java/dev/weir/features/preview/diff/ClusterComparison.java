@@ -59,18 +59,21 @@ public final class ClusterComparison {
     Map<Key, Owned> left = objectsOf(first);
     Map<Key, Owned> right = objectsOf(second);
     List<Entry> entries = new ArrayList<>();
-    for (Key key : List.copyOf(left.keySet())) {
-      if (right.containsKey(key)) {
-        compare(left.remove(key), right.remove(key)).ifPresent(entries::add);
-      }
-    }
-    for (Key key : List.copyOf(left.keySet())) {
-      withOtherHash(key, right)
-          .flatMap(twin -> compare(left.remove(key), right.remove(twin)))
-          .ifPresent(entries::add);
-    }
+    Map<Key, Owned> unpaired = new LinkedHashMap<>();
+    Map<Key, Owned> onlyLeft = new LinkedHashMap<>();
+    left.forEach((key, one) ->
+        Optional.ofNullable(right.remove(key))
+            .ifPresentOrElse(
+                other -> compare(one, other).ifPresent(entries::add),
+                () -> unpaired.put(key, one)));
+    unpaired.forEach((key, one) ->
+        withOtherHash(key, right)
+            .map(right::remove)
+            .ifPresentOrElse(
+                other -> compare(one, other).ifPresent(entries::add),
+                () -> onlyLeft.put(key, one)));
     Stream.concat(
-            onlyIn(Difference.ONLY_IN_FIRST, left, first, second),
+            onlyIn(Difference.ONLY_IN_FIRST, onlyLeft, first, second),
             onlyIn(Difference.ONLY_IN_SECOND, right, second, first))
         .forEach(entries::add);
     entries.sort(

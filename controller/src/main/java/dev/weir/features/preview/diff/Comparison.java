@@ -97,18 +97,22 @@ public final class Comparison {
             .map(OwnerChanges::owner)
             .collect(Collectors.toSet());
     List<Unseen> unseen = new ArrayList<>();
-    Set<String> judged = new HashSet<>();
+    Set<String> walked = new HashSet<>();
     before
         .hierarchy()
         .ifPresent(old -> {
           unseen.addAll(new BlindSpots(old, after, unit -> changed.contains(unit.label())).find());
-          after.units().values().forEach(unit -> judged.add(unit.label()));
-          unseen.forEach(one -> judged.add(one.subject()));
+          after.units().values().forEach(unit -> walked.add(unit.label()));
         });
-    // A cluster does not say what it was rendered from, so there all that is unresolved may differ.
+    // BlindSpots has judged what the walk found in owners. Whatever else is newly unresolved may
+    // differ, which against a cluster is all of it.
+    Set<String> listed =
+        unseen.stream().map(Unseen::subject).collect(Collectors.toCollection(HashSet::new));
     findings.stream()
-        .filter(finding -> finding.severity() == Finding.Severity.UNRESOLVED)
-        .filter(finding -> !standing.contains(finding) && judged.add(finding.owner()))
+        .filter(finding ->
+            finding.severity() == Finding.Severity.UNRESOLVED && !standing.contains(finding))
+        .filter(finding -> !walked.contains(finding.owner()) || !after.findings().contains(finding))
+        .filter(finding -> listed.add(finding.owner()))
         .map(finding ->
             new Unseen(
                 finding.owner(), Unseen.Reason.NOT_COMPARED, List.of(), List.of(finding), false))

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells which of the things that go into a render differ between two walks. */
 final class Inputs {
@@ -57,15 +58,16 @@ final class Inputs {
   static List<RenderedObject> objects(
       Map<Address, RenderedObject> was, Map<Address, RenderedObject> now) {
     return Stream.concat(
-            now.keySet().stream()
-                .filter(key -> !was.containsKey(key) || differ(was.get(key), now.get(key)))
-                .map(now::get),
+            now.entrySet().stream()
+                .filter(entry -> differ(was.get(entry.getKey()), entry.getValue()))
+                .map(Map.Entry::getValue),
             was.keySet().stream().filter(key -> !now.containsKey(key)).map(was::get))
         .toList();
   }
 
-  private static boolean differ(RenderedObject one, RenderedObject other) {
-    return !one.body().equals(other.body()) && !contentOf(one).equals(contentOf(other));
+  private static boolean differ(@Nullable RenderedObject one, RenderedObject other) {
+    return one == null
+        || (!one.body().equals(other.body()) && !contentOf(one).equals(contentOf(other)));
   }
 
   private static JsonNode contentOf(RenderedObject item) {
@@ -118,7 +120,8 @@ final class Inputs {
   }
 
   /**
-   * Without files from the checkout. A source that nothing renders may yet be the checkout, and so may the sources of a generator.
+   * Without files from the checkout. A source that nothing renders may yet be the checkout, and so
+   * may the sources of a generator.
    */
   private static Reach guessedFilesOf(OwnerNode unit, Hierarchy hierarchy) {
     List<RenderedObject> generators =

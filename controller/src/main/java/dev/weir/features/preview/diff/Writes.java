@@ -157,6 +157,13 @@ final class Writes {
     if (step instanceof Step.Keep keep && keep.why() == Step.Why.SKIPPED) {
       note(item, ControlRule.exemptionsOf(unit.owner(), live));
     }
+    // A render cannot tell which of two old rivals holds the object, so the edits of both show.
+    if (step instanceof Step.Keep keep
+        && keep.why() == Step.Why.CONTESTED
+        && before.hierarchy().isPresent()
+        && had.contains(item.id())) {
+      fields.addAll(tryUpdate(item).fields());
+    }
     return step instanceof Step.Recreate ? recreated(item, step) : changed(item, fields);
   }
 

@@ -1,12 +1,12 @@
 package dev.weir.features.preview.report;
 
-import java.util.Set;
 import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.diff.Diff;
 import dev.weir.features.preview.diff.ObjectChange.Action;
 import dev.weir.features.preview.diff.OwnerChanges;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 

@@ -69,7 +69,8 @@ final class Summary {
     return grouped(
             changes.stream(), change -> List.of(change.object().split("/", 2)[0], change.detail()))
         .map(group -> {
-          Phrase phrase = new Phrase().quote(group.stream().map(ObjectChange::object).toList(), MOST_LOSSES);
+          Phrase phrase =
+              new Phrase().quote(group.stream().map(ObjectChange::object).toList(), MOST_LOSSES);
           String detail = group.getFirst().detail();
           return detail.isEmpty() ? phrase : phrase.words(" (").quote(detail).words(")");
         })
