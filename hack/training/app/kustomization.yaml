@@ -2,7 +2,7 @@ namespace: flux-system
 nameSuffix: -a
 labels: [{pairs: {team: shop}, includeSelectors: true}]
 commonAnnotations: {owner: shop}
-resources: [objects.yaml, secret.yaml]
+resources: [objects.yaml, secret.yaml, validated.yaml]
 images: [{name: web, newTag: "2"}]
 replicas: [{name: web, count: 2}]
 configMapGenerator: [{name: settings, literals: ["HOST=${domain}"]}]

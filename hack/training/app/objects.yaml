@@ -2,12 +2,14 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: web}
 spec:
+  selector: {matchLabels: {team: shop}}
   template:
     spec:
       containers:
         - &web
           name: web
           image: web
+          resources: {limits: {memory: 1Gi}}
           envFrom: [{configMapRef: {name: settings}}]
         - <<: *web
           name: other

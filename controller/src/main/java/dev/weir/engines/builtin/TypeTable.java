@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -25,7 +27,7 @@ final class TypeTable {
    */
   record Field(Type type, boolean optional, boolean merges) {}
 
-  private static final Map<String, String> LINES = readLines();
+  private static final Map<String, String> LINES = readLines("types.txt");
   private static final Map<String, Map<String, Field>> PARSED = new ConcurrentHashMap<>();
 
   private TypeTable() {}
@@ -34,6 +36,24 @@ final class TypeTable {
   static Map<String, Field> fieldsOf(String struct) {
     String line = LINES.get(struct);
     return line == null ? Map.of() : PARSED.computeIfAbsent(struct, _ -> parse(struct, line));
+  }
+
+  /** Every kind, also those that Kubernetes has removed. */
+  static List<BuiltInKind> kinds() {
+    List<BuiltInKind> kinds = new ArrayList<>();
+    LINES.forEach((name, line) -> {
+      if (name.startsWith("@")) {
+        int dot = name.lastIndexOf('.');
+        int space = line.indexOf(' ');
+        kinds.add(
+            new BuiltInKind(
+                name.substring(1, dot),
+                name.substring(dot + 1),
+                Integer.parseInt(line.substring(0, space)),
+                Integer.parseInt(line.substring(space + 1))));
+      }
+    });
+    return kinds;
   }
 
   private static Map<String, Field> parse(String struct, String line) {
@@ -64,10 +84,10 @@ final class TypeTable {
     };
   }
 
-  private static Map<String, String> readLines() {
+  /** The lines of a resource by their first word. */
+  static Map<String, String> readLines(String file) {
     Map<String, String> lines = new HashMap<>();
-    try (InputStream in =
-        Objects.requireNonNull(TypeTable.class.getResourceAsStream("types.txt"))) {
+    try (InputStream in = Objects.requireNonNull(TypeTable.class.getResourceAsStream(file))) {
       for (String line : new String(in.readAllBytes(), UTF_8).split("\n", -1)) {
         int space = line.indexOf(' ');
         if (space > 0 && !line.startsWith("#")) {

@@ -1,6 +1,6 @@
 /**
- * What Kubernetes' Go types say about the fields of built-in kinds, and the rule for empty fields
- * that follows from it, {@link dev.weir.engines.builtin.EmptyFields}.
+ * What Kubernetes' Go types say about the fields of built-in kinds, and what follows from it: the
+ * rule for empty fields, {@link dev.weir.engines.builtin.EmptyFields}, and a schema for each kind.
  */
 @NullMarked
 package dev.weir.engines.builtin;

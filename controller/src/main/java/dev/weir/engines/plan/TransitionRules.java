@@ -74,10 +74,10 @@ public record TransitionRules(JsonNode schema) {
   }
 
   /**
-   * Any other use of the new value may allow some changes, as a list that may only be added to
-   * does.
+   * Whether a rule makes a field immutable. Any other use of the new value may allow some changes,
+   * as a list that may only be added to does.
    */
-  private static boolean fixes(String rule) {
+  public static boolean fixes(String rule) {
     return FIXES.matcher(rule).find()
         && !WEIGHS.matcher(rule).find()
         && !OTHER_USE.matcher(FIXES.matcher(rule).replaceAll("")).find();

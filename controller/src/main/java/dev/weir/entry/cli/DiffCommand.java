@@ -59,6 +59,10 @@ final class DiffCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
   @Mixin private PreviewOptions options = new PreviewOptions();
 
+  @SuppressWarnings("unused") // Declares the flag, which the options read.
+  @Mixin
+  private ValidateOption validate = new ValidateOption();
+
   @SuppressWarnings("unused") // Declares the flags; see guardOf.
   @Mixin
   private PruneGuardOptions guard = new PruneGuardOptions();
@@ -132,7 +136,8 @@ final class DiffCommand implements Callable<Integer> {
       } else {
         Hierarchy old = session.preview().walkBefore(checkout.at(earlier));
         after = session.preview().walkAfter(old, files);
-        before = new RenderedBaseline(old, after.root().address());
+        before =
+            new RenderedBaseline(old, after.root().address(), session.preview().updatesTo(after));
       }
       diff = Comparison.of(before, after, guardOf(after), session.terminal()::progress);
     }

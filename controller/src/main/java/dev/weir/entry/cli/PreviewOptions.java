@@ -134,7 +134,7 @@ final class PreviewOptions {
       names = "--kube-version",
       paramLabel = "VERSION",
       description =
-          "The Kubernetes version that charts see (default: the cluster's, or that of weir template).")
+          "The Kubernetes version to render and validate for (default: the cluster's, or that of weir template).")
   private @Nullable String kubeVersion;
 
   @Option(
@@ -215,6 +215,8 @@ final class PreviewOptions {
             checkoutSources,
             controllerFlags(spec),
             findRandomValues,
+            ValidateOption.isOn(spec),
+            kubeVersion != null || live.isPresent(),
             terminal::progress);
     return new Session(new Preview(settings, downloads), terminal, downloads, connection, live);
   }

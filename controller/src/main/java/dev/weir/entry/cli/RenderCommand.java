@@ -44,6 +44,11 @@ final class RenderCommand implements Callable<Integer> {
 
   @Spec private CommandSpec spec;
   @Mixin private PreviewOptions options = new PreviewOptions();
+
+  @SuppressWarnings("unused") // Declares the flag, which the options read.
+  @Mixin
+  private ValidateOption validate = new ValidateOption();
+
   @ArgGroup private Form form = new Form();
 
   @Parameters(

@@ -8,6 +8,7 @@ import dev.weir.engines.release.DecoyValues;
 import dev.weir.engines.sops.Sops;
 import dev.weir.values.fault.WeirException;
 import java.util.Base64;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,7 +20,7 @@ import java.util.stream.Collectors;
  * Reads the ConfigMaps and Secrets of an owner's namespace, with placeholders for what cannot be
  * known.
  */
-final class Configs {
+public final class Configs {
   private static final String PLACEHOLDER = "UNRESOLVED_";
 
   /**
@@ -39,7 +40,12 @@ final class Configs {
     return PLACEHOLDER + name.replaceAll("\\W", "_");
   }
 
-  static boolean holdsPlaceholder(JsonNode node) {
+  /** Also in lower case, as {@code ${name,,}} makes it. */
+  public static boolean holdsPlaceholder(String text) {
+    return text.contains(PLACEHOLDER) || text.contains(PLACEHOLDER.toLowerCase(Locale.ROOT));
+  }
+
+  public static boolean holdsPlaceholder(JsonNode node) {
     return node.isTextual()
         ? node.textValue().contains(PLACEHOLDER)
         : node.valueStream().anyMatch(Configs::holdsPlaceholder);

@@ -57,7 +57,7 @@ public final class LiveCluster {
     };
   }
 
-  List<ResourceType> types() {
+  public List<ResourceType> types() {
     return types.get("", () -> kube.discovery().all());
   }
 

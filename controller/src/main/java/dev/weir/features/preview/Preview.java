@@ -2,6 +2,8 @@ package dev.weir.features.preview;
 
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.engines.installation.Arguments;
+import dev.weir.features.preview.validation.UpdateCheck;
+import dev.weir.features.preview.validation.Validation;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.MemoryTree;
@@ -26,6 +28,7 @@ public final class Preview {
   private final Downloads downloads;
   private final List<RenderedObject> given;
   private final ParseCache parses;
+  private final Optional<Validation> validation;
 
   /** Each remembers its results, so there is one for each of the settings that it depends on. */
   private final Map<List<Boolean>, Kustomizations> kustomizations = new ConcurrentHashMap<>();
@@ -42,6 +45,13 @@ public final class Preview {
             .map(item -> new Kinds(settings).place(item, Entry.FLUX_SYSTEM))
             .toList();
     this.parses = ParseCache.bounded(settings.limits(), PARSE_CACHE_BYTES);
+    this.validation =
+        settings.validate() ? Optional.of(new Validation(settings, given)) : Optional.empty();
+  }
+
+  /** What the API server would refuse on the way from an earlier revision to this one. */
+  public UpdateCheck updatesTo(Hierarchy later) {
+    return validation.map(found -> found.updatesTo(later)).orElse(UpdateCheck.NONE);
   }
 
   public Hierarchy walk(Snapshot snapshot) {
@@ -105,6 +115,7 @@ public final class Preview {
             settings.with(flags).noCrossNamespaceRefs()
                 ? CrossNamespaceRefs.in(hierarchy)
                 : List.of())
+        .plus(validation.isPresent() ? validation.get().findingsOf(hierarchy, earlier) : List.of())
         .plus(found.map(InstalledSettings::note).stream().toList());
   }
 

@@ -21,6 +21,7 @@ import java.util.function.Consumer;
  * @param flags of {@code weir run}, given to the command; they win over what the repository
  *     installs
  * @param findRandomValues whether to render once more, to learn which fields are random
+ * @param knowsKubeVersion whether that of the capabilities was given or read, and is no default
  * @param progress is told, from any thread, what is being done
  */
 public record Settings(
@@ -32,6 +33,8 @@ public record Settings(
     Set<String> checkoutSources,
     Arguments flags,
     boolean findRandomValues,
+    boolean validate,
+    boolean knowsKubeVersion,
     Consumer<String> progress) {
   /** The controller's settings that change what a preview shows. */
   public static final Set<String> HONOURED =
@@ -56,6 +59,8 @@ public record Settings(
         checkoutSources,
         others,
         findRandomValues,
+        validate,
+        knowsKubeVersion,
         progress);
   }
 

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * docs/contributing.md.
  */
 final class TypeTableGenerator {
-  /** Kinds that were removed by this minor version, the oldest that Weir runs on, are left out. */
+  /** Kinds that were removed by this minor version, the oldest that Weir runs on, get no fields. */
   private static final int OLDEST_KUBERNETES = 33;
 
   private static final String LEGEND =
@@ -31,6 +31,7 @@ final class TypeTableGenerator {
       # A line is a struct and its fields. A struct's name without an apiVersion has that of its line.
       # Before a type: * pointer, [] list, {} map.
       # After it: ! no omitempty, so Go writes it even if empty; ~ server-side apply merges its parts.
+      # A line with @ is a kind, and the minor versions of Kubernetes that added and removed it, or 0.
       """;
 
   /** Go's own types, and those that write their JSON themselves. */
@@ -100,8 +101,8 @@ final class TypeTableGenerator {
       Path folder = Objects.requireNonNull(file.getParent());
       if (file.endsWith("register.go") && folder.getFileName().toString().matches("v\\d.*")) {
         declarationsOf(module + "/" + root.relativize(folder)).values().stream()
-            .filter(type -> isStoredKind(type) && !isRemoved(type, folder))
-            .forEach(this::addStruct);
+            .filter(TypeTableGenerator::isStoredKind)
+            .forEach(kind -> addKind(kind, folder));
       }
     }
   }
@@ -111,14 +112,22 @@ final class TypeTableGenerator {
         && find("\\+genclient:(noVerbs|onlyVerbs)", type.comments()).isEmpty();
   }
 
-  private static boolean isRemoved(Declaration kind, Path folder) {
+  private void addKind(Declaration kind, Path folder) {
+    int removed = minorOf("Removed", kind, folder);
+    String name = "@" + apiVersionOf(kind.goPackage()) + "." + kind.name();
+    lines.put(name, name + " " + minorOf("Introduced", kind, folder) + " " + removed);
+    if (removed == 0 || removed > OLDEST_KUBERNETES) {
+      addStruct(kind);
+    }
+  }
+
+  private static int minorOf(String event, Declaration kind, Path folder) {
     Path lifecycle = folder.resolve("zz_generated.prerelease-lifecycle.go");
-    return Files.exists(lifecycle)
-        && find(
-                "\\*" + kind.name() + "\\) APILifecycleRemoved.*\\s+return 1, (\\d+)",
-                read(lifecycle))
-            .filter(minor -> Integer.parseInt(minor) <= OLDEST_KUBERNETES)
-            .isPresent();
+    return find(
+            "\\*" + kind.name() + "\\) APILifecycle" + event + ".*\\s+return 1, (\\d+)",
+            Files.exists(lifecycle) ? read(lifecycle) : "")
+        .map(Integer::parseInt)
+        .orElse(0);
   }
 
   private String addStruct(Declaration struct) {
@@ -133,6 +142,9 @@ final class TypeTableGenerator {
   }
 
   private List<String> fieldsOf(Declaration struct) {
+    if (!struct.isStruct()) {
+      return fieldsOf(resolve(struct.body(), struct));
+    }
     List<String> fields = new ArrayList<>();
     Matcher field = FIELD.matcher(struct.body());
     for (int from = 0; field.find(); from = field.end()) {

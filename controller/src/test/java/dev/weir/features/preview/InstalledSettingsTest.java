@@ -57,7 +57,7 @@ class InstalledSettingsTest {
 
     assertThat(repo.render().err())
         .contains("fault: Kustomization/ops/apps")
-        .doesNotContain("note:");
+        .doesNotContain("note: FluxInstance");
   }
 
   @Test

@@ -150,6 +150,9 @@ public final class Comparison {
           unit,
           () -> writes.of(item).forEach(change -> changes.add(highlights.on(change, unit, item))));
     }
+    writes
+        .faults()
+        .forEach(fault -> findings.add(new Finding(Finding.Severity.FAULT, unit.label(), fault)));
     changes.sort(Comparator.comparing(ObjectChange::action).thenComparing(ObjectChange::object));
     List<String> notes =
         Stream.concat(Notes.on(before, unit, !changes.isEmpty()).stream(), writes.notes()).toList();

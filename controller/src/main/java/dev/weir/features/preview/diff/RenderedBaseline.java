@@ -8,12 +8,14 @@ import dev.weir.engines.plan.ObjectReader;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.engines.plan.OwnershipIndex;
+import dev.weir.engines.plan.WritePlanner;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.features.preview.Address;
 import dev.weir.features.preview.Hierarchy;
 import dev.weir.features.preview.OwnerNode;
 import dev.weir.features.preview.Release;
 import dev.weir.features.preview.RenderedObject;
+import dev.weir.features.preview.validation.UpdateCheck;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
@@ -28,11 +30,13 @@ import java.util.function.Predicate;
 public final class RenderedBaseline implements Baseline {
   private final Hierarchy before;
   private final Address laterRoot;
+  private final UpdateCheck updates;
   private final Map<Address, RenderedObject> objects = new LinkedHashMap<>();
   private final Map<Address, Map<Address, RenderedObject>> byOwner = new HashMap<>();
 
   /** Where the earlier root is only a folder, the later root stands in its place. */
-  public RenderedBaseline(Hierarchy before, Address laterRoot) {
+  public RenderedBaseline(Hierarchy before, Address laterRoot, UpdateCheck updates) {
+    this.updates = updates;
     this.before = before;
     this.laterRoot = laterRoot;
     for (OwnerNode unit : before.units().values()) {
@@ -47,8 +51,21 @@ public final class RenderedBaseline implements Baseline {
 
   @Override
   public Trial tryUpdate(OwnerNode owner, RenderedObject item) {
-    return Trial.of(
-        withoutEmptyFields(versionOf(owner, item).orElseThrow()), withoutEmptyFields(item.shown()));
+    RenderedObject old = versionOf(owner, item).orElseThrow();
+    Trial trial = Trial.of(withoutEmptyFields(old.shown()), withoutEmptyFields(item.shown()));
+    UpdateCheck.Refusal refusal = updates.refusalOf(owner, old, item).orElse(null);
+    if (refusal == null) {
+      return trial;
+    }
+    if (!refusal.isCertain()) {
+      String note = "changes an immutable field, which fails unless the chart gives it a new name";
+      return new Trial(trial.outcome(), trial.fields(), List.of(note));
+    }
+    RefusedChangeException failure = new RefusedChangeException(refusal.message(), trial.fields());
+    if (!refusal.isImmutable()) {
+      throw failure;
+    }
+    return new Trial(new WritePlanner.Trial.Immutable(failure), List.of());
   }
 
   static JsonNode withoutEmptyFields(JsonNode object) {
@@ -62,13 +79,15 @@ public final class RenderedBaseline implements Baseline {
 
   @Override
   public Optional<JsonNode> hookBefore(OwnerNode owner, RenderedObject hook) {
-    return hook.id().name().isEmpty() ? namelessTwin(owner, hook) : versionOf(owner, hook);
+    return hook.id().name().isEmpty()
+        ? namelessTwin(owner, hook)
+        : versionOf(owner, hook).map(RenderedObject::shown);
   }
 
-  private Optional<JsonNode> versionOf(OwnerNode owner, RenderedObject item) {
+  private Optional<RenderedObject> versionOf(OwnerNode owner, RenderedObject item) {
     Address address = owner.addressOf(item);
     RenderedObject own = byOwner.getOrDefault(owner.address(), Map.of()).get(address);
-    return Optional.ofNullable(own == null ? objects.get(address) : own).map(RenderedObject::shown);
+    return Optional.ofNullable(own == null ? objects.get(address) : own);
   }
 
   /** A hook that the server names. */

@@ -46,6 +46,7 @@ final class Writes {
 
   private final List<String> staleCrds = new ArrayList<>();
   private final List<String> overrides = new ArrayList<>();
+  private final List<String> faults = new ArrayList<>();
 
   /** The prunes of all owners must be known by now. */
   Writes(Baseline before, Map<Address, List<OwnerNode>> claims, Prunes prunes, OwnerNode unit) {
@@ -85,6 +86,12 @@ final class Writes {
       }
       return unit.isRelease() ? ofRelease(item, live) : ofKustomization(item, live, cluster);
     } catch (WeirException e) {
+      Optional<RefusedChangeException> foreseen =
+          WeirException.behind(e, RefusedChangeException.class);
+      if (foreseen.isPresent()) {
+        faults.add(WeirException.messageOf(e));
+        return changed(item, foreseen.get().fields());
+      }
       String after = "after " + awaitedBy(item, e).orElseThrow(() -> e);
       return List.of(
           live == null
@@ -246,6 +253,11 @@ final class Writes {
     return fields.isEmpty()
         ? List.of()
         : List.of(new ObjectChange(Action.CHANGED, item.label(), detailOf(item), fields));
+  }
+
+  /** Why changes that are listed would be refused. */
+  List<String> faults() {
+    return faults;
   }
 
   /** What there is to tell of the objects so far. */

@@ -1,0 +1,44 @@
+package dev.weir.engines.validate;
+
+import java.util.List;
+
+/**
+ * One thing that is wrong with an object. Its texts quote nothing of the object, whose values may
+ * be secret.
+ *
+ * @param path the field names and list indexes that lead to the field
+ * @param text what follows the field's name, such as "must be a number"
+ * @param hint a suggestion to append, which may tell what the field's name or value resembles
+ */
+public record Problem(Kind kind, List<String> path, String text, String hint) {
+  /** When the API server refuses it. */
+  public enum Kind {
+    /** Always. */
+    INVALID,
+    /** Unless the live object or a webhook has the rest. */
+    INCOMPLETE,
+    /** Under server-side apply. Other writes drop the field. */
+    UNKNOWN_FIELD,
+    /** An unknown field that is a near miss of a field which is not set. */
+    MISSPELT_FIELD,
+    /** Under server-side apply, and not otherwise. */
+    NOT_APPLICABLE,
+    /** Never, but the result is hardly what its author meant. */
+    SUSPECT,
+    /** Unless the object is deleted and created again. */
+    IMMUTABLE
+  }
+
+  public Problem {
+    path = List.copyOf(path);
+  }
+
+  Problem(Kind kind, List<String> path, String text) {
+    this(kind, path, text, "");
+  }
+
+  /** Whether the field's value, or its lack of one, is what the server refuses. */
+  public boolean isOfValue() {
+    return kind == Kind.INVALID || kind == Kind.INCOMPLETE;
+  }
+}

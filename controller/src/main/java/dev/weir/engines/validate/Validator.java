@@ -1,0 +1,45 @@
+package dev.weir.engines.validate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engines.builtin.BuiltInSchemas;
+import dev.weir.values.fault.Limits;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Holds objects against their schemas. It keeps compiled rules, and serves one thread. */
+public final class Validator {
+  private final ValueRules values = new ValueRules();
+  private final CelRules rules;
+
+  public Validator(Limits limits) {
+    this.rules = new CelRules(limits);
+  }
+
+  /** What is wrong with a new object. The schema is from {@link KindCatalog}. */
+  public List<Problem> check(JsonNode object, JsonNode schema, Unknowns unknowns) {
+    List<Problem> problems = new ArrayList<>(SchemaCheck.of(object, schema, values, unknowns));
+    // A misspelt or mistyped field would break these rules too, and be told of twice.
+    if (problems.stream().allMatch(Validator::leavesTheRestIntact)) {
+      problems.addAll(
+          schema.has(BuiltInSchemas.STRUCT)
+              ? Workloads.problemsOf(object, unknowns)
+              : rules.of(object, schema, unknowns));
+    }
+    return problems;
+  }
+
+  private static boolean leavesTheRestIntact(Problem problem) {
+    return switch (problem.kind()) {
+      case UNKNOWN_FIELD, NOT_APPLICABLE, SUSPECT -> true;
+      case INVALID, INCOMPLETE, MISSPELT_FIELD, IMMUTABLE -> false;
+    };
+  }
+
+  /** What is wrong with applying one manifest over the object that another has made. */
+  public List<Problem> checkChange(
+      JsonNode before, JsonNode after, JsonNode schema, Unknowns unknowns) {
+    return schema.has(BuiltInSchemas.STRUCT)
+        ? ImmutableFields.between(before, after, schema, unknowns)
+        : rules.ofChange(before, after, schema, unknowns);
+  }
+}
