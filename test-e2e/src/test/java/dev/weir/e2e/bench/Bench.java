@@ -32,7 +32,8 @@ public final class Bench {
           Scenario.of("bulky", Bulky::run, WEIR, FLUX_TUNED),
           besideFloor("cold", 1),
           Shards.SCENARIO,
-          Scenario.of("upkeep", Upkeep::run, WEIR));
+          Scenario.of("upkeep", Upkeep::run, WEIR),
+          Scenario.of("reports", arena -> Reports.run(arena, arena.fleet()), WEIR));
 
   private static final List<Scenario> ON_REQUEST =
       List.of(
@@ -40,7 +41,8 @@ public final class Bench {
           Scenario.of("sources", Sources::run, WEIR, FLUX_TUNED),
           Scenario.of("chain", Syncs::chain, WEIR, FLUX_DEFAULT),
           Scenario.of("small", arena -> Syncs.healthy(arena, new Fleet(10)), WEIR, FLUX_DEFAULT),
-          besideFloor("large", 10));
+          besideFloor("large", 10),
+          Scenario.of("reports-large", arena -> Reports.run(arena, arena.fleet().times(10)), WEIR));
 
   private Bench() {}
 

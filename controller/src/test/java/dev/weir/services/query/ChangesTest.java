@@ -1,0 +1,67 @@
+package dev.weir.services.query;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.values.yaml.Yaml;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ChangesTest {
+  private static List<String> changesOf(String yaml) {
+    return Changes.of(FluxObject.of(Yaml.KUBECTL.first(yaml, "test"))).stream()
+        .map(change ->
+            "%s %s%s %s"
+                .formatted(
+                    change.time().toString().substring(11, 16),
+                    change.revision(),
+                    change.isExact() ? "" : "*",
+                    change.outcome()))
+        .toList();
+  }
+
+  @Test
+  void readsWhatFluxRecordsOfARevertAndOfAFailedBuild() {
+    String status =
+        """
+        apiVersion: kustomize.toolkit.fluxcd.io/v1
+        kind: Kustomization
+        status:
+          lastAttemptedRevision: v4
+          conditions:
+            - {type: Ready, status: "False", reason: BuildFailed, lastTransitionTime: "2026-10-01T12:00:00Z"}
+          history:
+            - firstReconciled: "2026-10-01T08:00:00Z"
+              lastReconciled: "2026-10-01T11:30:00Z"
+              lastReconciledStatus: ReconciliationSucceeded
+              totalReconciliations: 40
+              metadata: {revision: v3}
+            - firstReconciled: "2026-10-01T10:00:00Z"
+              lastReconciled: "2026-10-01T10:00:00Z"
+              lastReconciledStatus: HealthCheckFailed
+              totalReconciliations: 1
+              metadata: {revision: "latest@sha256:1", originRevision: v2}
+        """;
+
+    assertThat(changesOf(status))
+        .containsExactly("12:00 v4 BuildFailed", "10:00 v3* Succeeded", "10:00 v2 HealthCheckFailed");
+  }
+
+  @Test
+  void tellsAReleasesRollbackAndFailedTest() {
+    String status =
+        """
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        status:
+          history:
+            - {chartName: a, chartVersion: "1", status: deployed, action: rollback, lastDeployed: "2026-10-01T12:00:00Z"}
+            - {chartName: a, chartVersion: "3", status: failed, lastDeployed: "2026-10-01T11:00:00Z"}
+            - {chartName: a, chartVersion: "2", status: superseded, lastDeployed: "2026-10-01T10:00:00Z", testHooks: {t: {phase: Failed}}}
+            - {chartName: a, chartVersion: "1", status: superseded, lastDeployed: "2026-10-01T09:00:00Z"}
+        """;
+
+    assertThat(changesOf(status))
+        .containsExactly(
+            "12:00 a@1 RolledBack", "11:00 a@3 Failed", "10:00 a@2 TestFailed", "09:00 a@1 Succeeded");
+  }
+}

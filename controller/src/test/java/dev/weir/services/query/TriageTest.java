@@ -1,0 +1,301 @@
+package dev.weir.services.query;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.engines.diagnosis.Diagnosis;
+import dev.weir.engines.health.HealthRules;
+import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.yaml.Yaml;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The statuses here are worded as Flux words them, since it says the least. */
+class TriageTest implements Facts {
+  private static final Instant NOW = Instant.parse("2026-10-01T12:00:00Z");
+  private static final Map<String, String> GROUPS =
+      Map.of("Kustomization", "kustomize", "HelmRelease", "helm");
+
+  private final Map<ObjectId, FluxObject> objects = new LinkedHashMap<>();
+  private final Map<String, Unhealthy> worst = new HashMap<>();
+
+  @Override
+  public Optional<FluxObject> find(ObjectId id) {
+    return Optional.ofNullable(objects.get(id));
+  }
+
+  @Override
+  public boolean lacks(ObjectId id) {
+    return !objects.containsKey(id) && !id.namespace().equals("hidden");
+  }
+
+  @Override
+  public Optional<Unhealthy> worstOf(FluxObject owner) {
+    return Optional.ofNullable(worst.get(owner.id().name()));
+  }
+
+  private static ObjectNode yaml(String text) {
+    return (ObjectNode) Yaml.KUBECTL.first(text, "test");
+  }
+
+  private static String ago(int minutes) {
+    return NOW.minusSeconds(60L * minutes).toString();
+  }
+
+  /** Takes Ready as its status, reason and message; empty for none. */
+  private ObjectNode add(String kind, String name, String spec, String ready, int minutesAgo) {
+    ObjectNode json =
+        yaml("{kind: %s, metadata: {name: %s, namespace: x, generation: 1}, spec: {%s}}".formatted(kind, name, spec));
+    json.put("apiVersion", GROUPS.getOrDefault(kind, "source") + ".toolkit.fluxcd.io/v1");
+    json.withObject("/metadata").put("creationTimestamp", ago(minutesAgo));
+    if (!ready.isEmpty()) {
+      condition(json, "Ready " + ready, minutesAgo);
+    }
+    objects.put(ObjectId.of(json), FluxObject.of(json));
+    return json;
+  }
+
+  private static void condition(ObjectNode json, String words, int minutesAgo) {
+    String[] parts = words.split(" ", 4);
+    json.withArray("/status/conditions")
+        .addObject()
+        .put("type", parts[0])
+        .put("status", parts[1])
+        .put("reason", parts[2])
+        .put("message", parts.length > 3 ? parts[3] : "")
+        .put("observedGeneration", 1)
+        .put("lastTransitionTime", ago(minutesAgo));
+  }
+
+  private ObjectNode source(String spec, String ready, String revision, int minutesAgo) {
+    ObjectNode json = add("GitRepository", "repo", spec, ready, minutesAgo);
+    json.withObject("/status/artifact").put("revision", revision).put("lastUpdateTime", ago(minutesAgo));
+    return json;
+  }
+
+  private ObjectNode app(String name, String spec, String ready, int minutesAgo) {
+    ObjectNode json =
+        add("Kustomization", name, "sourceRef: {kind: GitRepository, name: repo}, " + spec, ready, minutesAgo);
+    json.withObject("/status").put("lastAppliedRevision", "v1");
+    return json;
+  }
+
+  private static void lists(ObjectNode owner, String... ids) {
+    for (String id : ids) {
+      owner.withArray("/status/inventory/entries").addObject().put("id", id).put("v", "v1");
+    }
+  }
+
+  private void crashes(String owner) {
+    worst.put(
+        owner,
+        Unhealthy.because(
+            new ObjectId("apps", "Deployment", "x", "web"),
+            new Diagnosis(List.of(), "it crashes", "", Optional.empty())));
+  }
+
+  private ClusterStatus status(State... states) {
+    return StatusRows.of(List.copyOf(objects.values()), new Triage(this, NOW), Set.of(states), List.of());
+  }
+
+  /** Each row as its state, its object, and how many more it stands for. */
+  private List<String> rows(State... states) {
+    return status(states).rows().stream()
+        .map(row ->
+            row.problem().state()
+                + " "
+                + row.problem().object().name()
+                + (row.alike().isEmpty() ? "" : " alike " + row.alike().size())
+                + (row.waiting().isEmpty() ? "" : " +" + row.waiting().size()))
+        .toList();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          # spec        | Ready                    | its age | offered | its age | rows
+          a: b          | True Succeeded           | 9       | v1      | 9       |
+          a: b          | True Succeeded           | 9       | v2      | 1       | progressing app
+          a: b          | True Succeeded           | 9       | v2      | 3       | behind app
+          a: b          | ''                       | 1       | v1      | 9       | progressing app
+          a: b          | ''                       | 3       | v1      | 9       | behind app
+          a: b          | Unknown Progressing      | 30      | v2      | 30      | progressing app
+          a: b          | Unknown Progressing      | 61      | v2      | 61      | behind app
+          a: b          | False BuildFailed        | 0       | v2      | 0       | failing app
+          a: b          | False ArtifactFailed     | 0       | v2      | 0       | failing app
+          a: b          | False DependencyNotReady | 1       | v2      | 1       | progressing app
+          a: b          | False DependencyNotReady | 3       | v2      | 3       | failing app
+          suspend: true | True Succeeded           | 9       | v2      | 9       | suspended app
+          suspend: true | False BuildFailed        | 9       | v2      | 9       | suspended app
+          """)
+  void judgesOneOwner(String spec, String ready, int age, String offered, int offeredAge, String row) {
+    source("", "True Succeeded", offered, offeredAge);
+    app("app", spec, ready, age);
+
+    assertThat(rows()).isEqualTo(row == null ? List.of() : List.of(row));
+    assertThat(status().needsPerson()).isEqualTo(row != null && !row.startsWith("progressing"));
+  }
+
+  @Test
+  void thirtyThatWaitOnOneFailureAreOneRow() {
+    source("", "True Succeeded", "v1", 9);
+    app("app0", "", "False BuildFailed no such file", 9);
+    for (int i = 1; i <= 30; i++) {
+      app("app" + i, "dependsOn: [{name: app%d}]".formatted(i / 2), "False DependencyNotReady", 9);
+    }
+
+    assertThat(rows()).containsExactly("failing app0 +30");
+    assertThat(rows(State.SUSPENDED)).isEmpty();
+    assertThat(status(State.WAITING).objects()).hasSize(30);
+  }
+
+  @Test
+  void theSameFailureOfManyIsOneRow() {
+    List.of("a", "b", "c").forEach(name -> add("GitRepository", name, "", "False Failed no such host", 9));
+    add("GitRepository", "d", "", "False Failed denied", 9);
+
+    assertThat(rows()).containsExactly("failing a alike 2", "failing d");
+  }
+
+  @Test
+  void aReadyOwnerWaitsForASourceThatFailsButKeepsAFaultOfItsOwn() {
+    source("", "False GitOperationFailed", "v1", 9);
+    app("ready", "", "True Succeeded", 9);
+    app("broken", "", "False BuildFailed", 9);
+
+    assertThat(rows()).containsExactly("failing repo +1", "failing broken");
+  }
+
+  @Test
+  void aSourceThatIsOnlyFetchingHoldsNobodyUp() {
+    source("", "Unknown Progressing", "v1", 0);
+    app("app", "", "True Succeeded", 9);
+
+    assertThat(rows()).containsExactly("progressing repo");
+  }
+
+  @Test
+  void whatIsMissingIsTheCauseAndWhatIsHiddenIsNotMissing() {
+    app("a", "", "False ArtifactFailed", 9);
+    app("b", "", "False ArtifactFailed", 9);
+    app("c", "dependsOn: [{name: db, namespace: hidden}]", "False DependencyNotReady", 9);
+
+    assertThat(rows()).containsExactly("failing repo +2", "failing c");
+  }
+
+  @Test
+  void aCycleIsOneRow() {
+    source("", "True Succeeded", "v1", 9);
+    app("a", "dependsOn: [{name: b}]", "False DependencyNotReady", 0);
+    app("b", "dependsOn: [{name: a}]", "False DependencyNotReady", 0);
+    app("c", "dependsOn: [{name: b}]", "False DependencyNotReady", 0);
+
+    assertThat(rows()).containsExactly("failing a +2");
+    assertThat(status().rows().getFirst().problem().message())
+        .endsWith("Kustomization/x/a -> Kustomization/x/b -> Kustomization/x/a");
+  }
+
+  @Test
+  void aDependantWaitsForTheDependencyThatNeedsAPerson() {
+    source("", "True Succeeded", "v2", 9);
+    app("held", "", "True Succeeded", 9).withObject("/status").put("lastAppliedRevision", "v2");
+    condition((ObjectNode) objects.values().stream().toList().getLast().json(), "PruneHeld True DataLoss", 9);
+    app("busy", "", "Unknown Progressing", 1);
+    app("paused", "suspend: true", "True Succeeded", 9);
+    app("app", "dependsOn: [{name: held}, {name: busy}, {name: paused}]", "False DependencyNotReady", 9);
+
+    assertThat(rows()).containsExactly("held held", "suspended paused +1", "progressing busy");
+  }
+
+  @Test
+  void aParentWaitsForItsChildUnlessAWorkloadOfItsOwnIsBroken() {
+    source("", "True Succeeded", "v1", 9);
+    add("HelmRelease", "shop", "", "False InstallFailed", 9);
+    for (String name : List.of("parent", "other")) {
+      lists(app(name, "wait: true", "False HealthCheckFailed", 9), "x_shop_helm.toolkit.fluxcd.io_HelmRelease");
+    }
+    crashes("other");
+
+    assertThat(rows()).containsExactly("failing shop +2", "failing other");
+  }
+
+  @Test
+  void aBrokenWorkloadDegradesAReadyOwnerAndExplainsOneThatWaits() {
+    source("", "True Succeeded", "v1", 9);
+    app("ready", "", "True Succeeded", 9);
+    app("waiting", "wait: true", "Unknown Progressing Running health checks", 1);
+    app("unbuilt", "", "False BuildFailed no such file", 9);
+    List.of("ready", "waiting", "unbuilt").forEach(this::crashes);
+
+    assertThat(status().rows())
+        .map(row -> row.problem().state() + " " + row.problem().message())
+        .containsExactly(
+            "failing no such file",
+            "failing Deployment/x/web: it crashes",
+            "degraded Deployment/x/web: it crashes");
+  }
+
+  @Test
+  void aReleaseThatFluxRolledBackShowsWhyItFailed() {
+    ObjectNode release = add("HelmRelease", "shop", "", "False RollbackSucceeded Helm rollback succeeded", 9);
+    condition(release, "Released False UpgradeFailed the hook failed", 9);
+
+    assertThat(status().rows().getFirst().problem().message()).isEqualTo("the hook failed");
+  }
+
+  @Test
+  void aReleaseWaitsForTheRepositoryOfItsChart() {
+    add("HelmRepository", "charts", "", "False Failed", 9);
+    add("HelmRepository", "registry", "type: oci", "", 9);
+    add("HelmChart", "x-shop", "sourceRef: {kind: HelmRepository, name: charts}", "False NoSourceArtifact", 9);
+    add("HelmRelease", "shop", "", "False SourceNotReady", 9).withObject("/status").put("helmChart", "x/x-shop");
+
+    assertThat(rows()).containsExactly("failing charts +2");
+  }
+
+  @Test
+  void aVeryLongChainEndsWithoutOverflow() {
+    source("", "True Succeeded", "v1", 9);
+    for (int i = 0; i < 5000; i++) {
+      app("app" + i, "dependsOn: [{name: app%d}]".formatted(i + 1), "False DependencyNotReady", 9);
+    }
+
+    assertThat(status().needsPerson()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'[Deployment/x/web status', true",
+    "'of Deployment/x/web.', true",
+    "Deployment/x/web-2 failed, false",
+    "Deployment/x/web.old failed, false",
+    "MyDeployment/x/web failed, false"
+  })
+  void aMessageMentionsOnlyAWholeName(String message, boolean mentions) {
+    assertThat(Triage.mentions(message, new ObjectId("apps", "Deployment", "x", "web"))).isEqualTo(mentions);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4, false", "6, true"})
+  void aWorkloadWithNoKnownCauseIsBrokenOnceItHasBeenUnavailableForLong(int minutes, boolean isBroken) {
+    JsonNode deployment =
+        yaml(
+            "{apiVersion: apps/v1, kind: Deployment, status: {conditions: [{type: Available, status: 'False', lastTransitionTime: '%s'}]}}"
+                .formatted(ago(minutes)));
+
+    assertThat(Unhealthy.of(deployment, HealthRules.BUILT_IN, NOW))
+        .map(Unhealthy::isBroken)
+        .contains(isBroken);
+  }
+}
