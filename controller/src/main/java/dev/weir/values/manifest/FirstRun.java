@@ -1,6 +1,7 @@
 package dev.weir.values.manifest;
 
 import dev.weir.api.kustomize.HistoryEntry;
+import dev.weir.api.meta.GoDuration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.HashMap;
@@ -12,6 +13,7 @@ import java.util.Optional;
  * fields do not tell it: they have the last revision with that build, which may be of a commit to
  * other files, and a revert reuses an old entry.
  *
+ * @param time when it began
  * @param revision of the commit, where an artifact was made from one. Empty if it is not known.
  */
 public record FirstRun(Instant time, String revision, Optional<CommitInfo> commit) {
@@ -25,10 +27,18 @@ public record FirstRun(Instant time, String revision, Optional<CommitInfo> commi
       return new FirstRun(
           timeOf(metadata.get(TIME)), metadata.getOrDefault(REVISION, ""), CommitInfo.in(metadata));
     }
-    return new FirstRun(
-        timeOf(entry.firstReconciled()),
-        entry.totalReconciliations() == 1 ? lastRevisionOf(entry) : "",
-        Optional.empty());
+    Instant end = timeOf(entry.firstReconciled());
+    return entry.totalReconciliations() == 1
+        ? new FirstRun(startOf(entry, end), lastRevisionOf(entry), Optional.empty())
+        : new FirstRun(end, "", Optional.empty());
+  }
+
+  private static Instant startOf(HistoryEntry entry, Instant end) {
+    try {
+      return end.minusSeconds(GoDuration.parse(entry.lastReconciledDuration()).toSeconds());
+    } catch (IllegalArgumentException _) {
+      return end;
+    }
   }
 
   /** The last revision that gave an entry's build. */

@@ -38,12 +38,14 @@ class ChangesTest {
             - firstReconciled: "2026-10-01T10:00:00Z"
               lastReconciled: "2026-10-01T10:00:00Z"
               lastReconciledStatus: HealthCheckFailed
+              lastReconciledDuration: 5m0s
               totalReconciliations: 1
               metadata: {revision: "latest@sha256:1", originRevision: v2}
         """;
 
     assertThat(changesOf(status))
-        .containsExactly("12:00 v4 BuildFailed", "10:00 v3* Succeeded", "10:00 v2 HealthCheckFailed");
+        .containsExactly(
+            "12:00 v4 BuildFailed", "10:00 v3* Succeeded", "09:55 v2 HealthCheckFailed");
   }
 
   @Test
@@ -62,6 +64,9 @@ class ChangesTest {
 
     assertThat(changesOf(status))
         .containsExactly(
-            "12:00 a@1 RolledBack", "11:00 a@3 Failed", "10:00 a@2 TestFailed", "09:00 a@1 Succeeded");
+            "12:00 a@1 RolledBack",
+            "11:00 a@3 Failed",
+            "10:00 a@2 TestFailed",
+            "09:00 a@1 Succeeded");
   }
 }

@@ -21,8 +21,14 @@ class SubjectTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"web, KIND/NAME", "deploy/, KIND/NAME", "a/b/c/d, KIND/NAME", "deploy/x/web, drop -n"})
+  @CsvSource({
+    "web, KIND/NAME",
+    "deploy/, KIND/NAME",
+    "a/b/c/d, KIND/NAME",
+    "deploy/x/web, drop -n"
+  })
   void saysHowToWriteIt(String text, String advice) {
-    assertThatThrownBy(() -> Subject.parse(List.of(text), "shop", "own")).hasMessageContaining(advice);
+    assertThatThrownBy(() -> Subject.parse(List.of(text), "shop", "own"))
+        .hasMessageContaining(advice);
   }
 }

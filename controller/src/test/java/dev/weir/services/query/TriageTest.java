@@ -54,7 +54,9 @@ class TriageTest implements Facts {
   /** Takes Ready as its status, reason and message; empty for none. */
   private ObjectNode add(String kind, String name, String spec, String ready, int minutesAgo) {
     ObjectNode json =
-        yaml("{kind: %s, metadata: {name: %s, namespace: x, generation: 1}, spec: {%s}}".formatted(kind, name, spec));
+        yaml(
+            "{kind: %s, metadata: {name: %s, namespace: x, generation: 1}, spec: {%s}}"
+                .formatted(kind, name, spec));
     json.put("apiVersion", GROUPS.getOrDefault(kind, "source") + ".toolkit.fluxcd.io/v1");
     json.withObject("/metadata").put("creationTimestamp", ago(minutesAgo));
     if (!ready.isEmpty()) {
@@ -78,13 +80,20 @@ class TriageTest implements Facts {
 
   private ObjectNode source(String spec, String ready, String revision, int minutesAgo) {
     ObjectNode json = add("GitRepository", "repo", spec, ready, minutesAgo);
-    json.withObject("/status/artifact").put("revision", revision).put("lastUpdateTime", ago(minutesAgo));
+    json.withObject("/status/artifact")
+        .put("revision", revision)
+        .put("lastUpdateTime", ago(minutesAgo));
     return json;
   }
 
   private ObjectNode app(String name, String spec, String ready, int minutesAgo) {
     ObjectNode json =
-        add("Kustomization", name, "sourceRef: {kind: GitRepository, name: repo}, " + spec, ready, minutesAgo);
+        add(
+            "Kustomization",
+            name,
+            "sourceRef: {kind: GitRepository, name: repo}, " + spec,
+            ready,
+            minutesAgo);
     json.withObject("/status").put("lastAppliedRevision", "v1");
     return json;
   }
@@ -104,7 +113,8 @@ class TriageTest implements Facts {
   }
 
   private ClusterStatus status(State... states) {
-    return StatusRows.of(List.copyOf(objects.values()), new Triage(this, NOW), Set.of(states), List.of());
+    return StatusRows.of(
+        List.copyOf(objects.values()), new Triage(this, NOW), Set.of(states), List.of());
   }
 
   /** Each row as its state, its object, and how many more it stands for. */
@@ -139,7 +149,8 @@ class TriageTest implements Facts {
           suspend: true | True Succeeded           | 9       | v2      | 9       | suspended app
           suspend: true | False BuildFailed        | 9       | v2      | 9       | suspended app
           """)
-  void judgesOneOwner(String spec, String ready, int age, String offered, int offeredAge, String row) {
+  void judgesOneOwner(
+      String spec, String ready, int age, String offered, int offeredAge, String row) {
     source("", "True Succeeded", offered, offeredAge);
     app("app", spec, ready, age);
 
@@ -162,7 +173,8 @@ class TriageTest implements Facts {
 
   @Test
   void theSameFailureOfManyIsOneRow() {
-    List.of("a", "b", "c").forEach(name -> add("GitRepository", name, "", "False Failed no such host", 9));
+    List.of("a", "b", "c")
+        .forEach(name -> add("GitRepository", name, "", "False Failed no such host", 9));
     add("GitRepository", "d", "", "False Failed denied", 9);
 
     assertThat(rows()).containsExactly("failing a alike 2", "failing d");
@@ -210,10 +222,17 @@ class TriageTest implements Facts {
   void aDependantWaitsForTheDependencyThatNeedsAPerson() {
     source("", "True Succeeded", "v2", 9);
     app("held", "", "True Succeeded", 9).withObject("/status").put("lastAppliedRevision", "v2");
-    condition((ObjectNode) objects.values().stream().toList().getLast().json(), "PruneHeld True DataLoss", 9);
+    condition(
+        (ObjectNode) objects.values().stream().toList().getLast().json(),
+        "PruneHeld True DataLoss",
+        9);
     app("busy", "", "Unknown Progressing", 1);
     app("paused", "suspend: true", "True Succeeded", 9);
-    app("app", "dependsOn: [{name: held}, {name: busy}, {name: paused}]", "False DependencyNotReady", 9);
+    app(
+        "app",
+        "dependsOn: [{name: held}, {name: busy}, {name: paused}]",
+        "False DependencyNotReady",
+        9);
 
     assertThat(rows()).containsExactly("held held", "suspended paused +1", "progressing busy");
   }
@@ -223,7 +242,9 @@ class TriageTest implements Facts {
     source("", "True Succeeded", "v1", 9);
     add("HelmRelease", "shop", "", "False InstallFailed", 9);
     for (String name : List.of("parent", "other")) {
-      lists(app(name, "wait: true", "False HealthCheckFailed", 9), "x_shop_helm.toolkit.fluxcd.io_HelmRelease");
+      lists(
+          app(name, "wait: true", "False HealthCheckFailed", 9),
+          "x_shop_helm.toolkit.fluxcd.io_HelmRelease");
     }
     crashes("other");
 
@@ -248,7 +269,8 @@ class TriageTest implements Facts {
 
   @Test
   void aReleaseThatFluxRolledBackShowsWhyItFailed() {
-    ObjectNode release = add("HelmRelease", "shop", "", "False RollbackSucceeded Helm rollback succeeded", 9);
+    ObjectNode release =
+        add("HelmRelease", "shop", "", "False RollbackSucceeded Helm rollback succeeded", 9);
     condition(release, "Released False UpgradeFailed the hook failed", 9);
 
     assertThat(status().rows().getFirst().problem().message()).isEqualTo("the hook failed");
@@ -258,8 +280,15 @@ class TriageTest implements Facts {
   void aReleaseWaitsForTheRepositoryOfItsChart() {
     add("HelmRepository", "charts", "", "False Failed", 9);
     add("HelmRepository", "registry", "type: oci", "", 9);
-    add("HelmChart", "x-shop", "sourceRef: {kind: HelmRepository, name: charts}", "False NoSourceArtifact", 9);
-    add("HelmRelease", "shop", "", "False SourceNotReady", 9).withObject("/status").put("helmChart", "x/x-shop");
+    add(
+        "HelmChart",
+        "x-shop",
+        "sourceRef: {kind: HelmRepository, name: charts}",
+        "False NoSourceArtifact",
+        9);
+    add("HelmRelease", "shop", "", "False SourceNotReady", 9)
+        .withObject("/status")
+        .put("helmChart", "x/x-shop");
 
     assertThat(rows()).containsExactly("failing charts +2");
   }
@@ -283,12 +312,14 @@ class TriageTest implements Facts {
     "MyDeployment/x/web failed, false"
   })
   void aMessageMentionsOnlyAWholeName(String message, boolean mentions) {
-    assertThat(Triage.mentions(message, new ObjectId("apps", "Deployment", "x", "web"))).isEqualTo(mentions);
+    assertThat(Triage.mentions(message, new ObjectId("apps", "Deployment", "x", "web")))
+        .isEqualTo(mentions);
   }
 
   @ParameterizedTest
   @CsvSource({"4, false", "6, true"})
-  void aWorkloadWithNoKnownCauseIsBrokenOnceItHasBeenUnavailableForLong(int minutes, boolean isBroken) {
+  void aWorkloadWithNoKnownCauseIsBrokenOnceItHasBeenUnavailableForLong(
+      int minutes, boolean isBroken) {
     JsonNode deployment =
         yaml(
             "{apiVersion: apps/v1, kind: Deployment, status: {conditions: [{type: Available, status: 'False', lastTransitionTime: '%s'}]}}"

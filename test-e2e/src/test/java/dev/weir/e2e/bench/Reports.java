@@ -64,7 +64,10 @@ final class Reports {
           "Deployment",
           sound,
           state ->
-              state.at("/status/conditions").findValuesAsText("reason").contains("NewReplicaSetAvailable")
+              state
+                      .at("/status/conditions")
+                      .findValuesAsText("reason")
+                      .contains("NewReplicaSetAvailable")
                   && LiveObject.has(state, "Available", "True"));
     });
   }
