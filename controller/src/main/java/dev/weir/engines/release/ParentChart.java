@@ -48,7 +48,7 @@ public record ParentChart(Chart chart, RenderRequest request, Limits limits) {
     JsonNode given = ReleaseValues.withFloats(layer.values());
     JsonNode rendered = ReleaseValues.withFloats(output);
     sources.keySet().removeIf(path -> !given.at(path).equals(rendered.at(path)));
-    return sources;
+    return Map.copyOf(sources);
   }
 
   private Optional<Position> find(ObjectId wanted, ObjectNode values) {

@@ -13,9 +13,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Finds which of a chart's values each value of its output comes from, by experiment: it changes
@@ -41,6 +43,7 @@ public final class ValueTrace {
 
   private final ObjectNode inputs;
   private final UnaryOperator<JsonNode> render;
+  private final JsonNode original;
   private final List<Leaf> outputs;
   private final List<Leaf> candidates;
   private final Map<Leaf, List<Leaf>> sources = new LinkedHashMap<>();
@@ -49,6 +52,7 @@ public final class ValueTrace {
   private ValueTrace(ObjectNode inputs, JsonNode output, UnaryOperator<JsonNode> render) {
     this.inputs = inputs;
     this.render = render;
+    this.original = output;
     this.outputs = leavesOf(output);
     this.candidates = leavesOf(inputs).stream().filter(this::isCandidate).toList();
   }
@@ -132,7 +136,7 @@ public final class ValueTrace {
         probe(group.subList(0, group.size() / 2));
         probe(group.subList(group.size() / 2, group.size()));
         return;
-      } else if (!now.isMissingNode()) {
+      } else if (!now.isMissingNode() && !mayHaveMoved(output.pointer(), result)) {
         Leaf input = candidates.get(group.getFirst());
         if (!isBlank(input.value()) || input.value().equals(output.value())) {
           found.put(output, List.of(input));
@@ -141,6 +145,13 @@ public final class ValueTrace {
     }
     found.forEach(
         (output, more) -> sources.computeIfAbsent(output, _ -> new ArrayList<>()).addAll(more));
+  }
+
+  /** In a list that has gained or lost an item, the same index may be another item. */
+  private boolean mayHaveMoved(JsonPointer pointer, JsonNode result) {
+    return Stream.iterate(pointer.head(), Objects::nonNull, JsonPointer::head)
+        .anyMatch(list ->
+            original.at(list).isArray() && original.at(list).size() != result.at(list).size());
   }
 
   private void change(ObjectNode values, int index) {

@@ -115,6 +115,7 @@ class ValuesTest {
                     valuesFrom: [{kind: ConfigMap, name: web}, {kind: Secret, name: web, valuesKey: t, targetPath: token}]
                     values:
                       verbose: {{ .Values.debug }}
+                      args: [{{ if .Values.quiet }}a, {{ end }}b, c]
                       fixed: '2.0'
                       mode: {{ if eq .Values.mode `fast` }}f{{ else }}s{{ end }}
                       image: {{ .Values.domain }}/web:{{ .Values.tag }}\
@@ -132,6 +133,9 @@ class ValuesTest {
                 .replace("HelmRelease/ops/", ""))
         .isEqualTo(
             """
+            args[0]: "a" # %1$s
+            args[1]: "b" # %1$s
+            args[2]: "c" # %1$s
             fixed: "2.0" # %1$s
             image: "example.com/web:2.0" # %1$s <- [domain %2$s domain of top: chart default (top/values.yaml:1) | \
             tag %2$s site.tag of top: inline (apps/top.yaml:10)]

@@ -43,7 +43,8 @@ public final class ValuesReport {
   private final Set<String> visited;
 
   private final Map<JsonPointer, ReleaseValues.Origin> origins = new HashMap<>();
-  private final Map<ReleaseValues.Layer, Optional<Parent>> parents = new IdentityHashMap<>();
+  private final IdentityHashMap<ReleaseValues.Layer, Optional<Parent>> parents =
+      new IdentityHashMap<>();
   private final ObjectNode defaults;
 
   public ValuesReport(Hierarchy hierarchy, Release release, Limits limits) {
