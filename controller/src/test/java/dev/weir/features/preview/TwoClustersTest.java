@@ -44,7 +44,7 @@ class TwoClustersTest {
     repo.write(
             "cluster/a.yaml",
             configMap("same", ""),
-            object("PersistentVolumeClaim", "data", ""),
+            object("ServiceAccount", "data", ""),
             object("Secret", "login", "stringData: {password: hunter2one}"),
             workload("Deployment", "web", "", "image: 'web:2'"))
         .write(
@@ -64,7 +64,7 @@ class TwoClustersTest {
               Deployment/ops/web: web:2 in the first, web:1 in the second
 
             Folder/cluster
-            - only in cluster: PersistentVolumeClaim/ops/data
+            - only in cluster: ServiceAccount/ops/data
             ~ differs: Deployment/ops/web
                 spec.template.spec.containers[name=main].image
             -     web:2
