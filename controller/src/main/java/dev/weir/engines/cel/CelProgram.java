@@ -30,10 +30,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** All use of the CEL library. Its {@code matches} is RE2. */
 final class CelProgram {
   private static final int QUOTED_LENGTH = 200;
+
+  /** A CRD may have hundreds of rules, and an environment costs more than a rule. */
+  private static final Map<Limits, Cel> UNTYPED = new ConcurrentHashMap<>();
 
   private final String subject;
   private final Limits limits;
@@ -44,7 +48,10 @@ final class CelProgram {
     String quoted = text.length() > QUOTED_LENGTH ? text.substring(0, QUOTED_LENGTH) + "..." : text;
     this.subject = "the CEL expression '" + quoted.strip() + "'";
     this.limits = limits;
-    Cel cel = environment(declared, limits);
+    Cel cel =
+        declared.isEmpty()
+            ? UNTYPED.computeIfAbsent(limits, _ -> environment(declared, limits))
+            : environment(declared, limits);
     try {
       CelAbstractSyntaxTree tree = declared.isEmpty() ? cel.parse(text).getAst() : check(cel, text);
       if (predicate && tree.isChecked() && !tree.getResultType().equals(SimpleType.BOOL)) {
