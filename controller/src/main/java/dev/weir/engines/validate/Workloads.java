@@ -10,10 +10,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The mistakes in a workload that lie between two of its fields. */
-public final class Workloads {
+final class Workloads {
   private static final Set<String> SELECTING =
       Set.of("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet");
-  private static final String POD_LABELS = "/spec/template/metadata/labels";
+  static final String POD_LABELS = "/spec/template/metadata/labels";
 
   private Workloads() {}
 
@@ -33,43 +33,12 @@ public final class Workloads {
     return problems;
   }
 
-  /**
-   * For a Service that selects no pods of the objects beside it, although a workload has its name.
-   * Any other Service may be for pods that an operator makes.
-   */
-  public static List<Problem> ofService(
-      JsonNode service, List<JsonNode> beside, Unknowns unknowns) {
-    ObjectId id = ObjectId.of(service);
-    JsonNode selector = service.at("/spec/selector");
-    List<JsonNode> workloads =
-        beside.stream()
-            .filter(other -> SELECTING.contains(other.path("kind").asText()))
-            .filter(other -> ObjectId.of(other).namespace().equals(id.namespace()))
-            .toList();
-    if (unknowns.isWithin(selector)
-        || workloads.stream()
-            .map(workload -> workload.at(POD_LABELS))
-            .anyMatch(labels -> unknowns.isWithin(labels) || missed(selector, labels).isEmpty())) {
-      return List.of();
-    }
-    return workloads.stream()
-        .filter(workload -> ObjectId.of(workload).name().equals(id.name()))
-        .limit(1)
-        .map(workload ->
-            new Problem(
-                Kind.SUSPECT,
-                List.of("spec", "selector", missed(selector, workload.at(POD_LABELS)).getFirst()),
-                "does not match the pods of the %s of the same name"
-                    .formatted(ObjectId.of(workload).kind()),
-                "; give them this label, or correct it"))
-        .toList();
-  }
-
-  private static boolean isSelecting(ObjectId id) {
+  static boolean isSelecting(ObjectId id) {
     return id.group().equals("apps") && SELECTING.contains(id.kind());
   }
 
-  private static List<String> missed(JsonNode selector, JsonNode labels) {
+  /** The keys of a selector whose values the labels do not have. */
+  static List<String> missed(JsonNode selector, JsonNode labels) {
     return selector
         .propertyStream()
         .filter(label ->

@@ -13,7 +13,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** How findings are worded and weighed. The black-box ValidationTest has the API server judge them. */
+/**
+ * How findings are worded and weighed. The black-box ValidationTest has the API server judge them.
+ */
 class ValidatingTest {
   private static final String WEB =
       """
@@ -77,6 +79,7 @@ class ValidatingTest {
           """
           replicas: 1    | replicas: three | fault   | 5  | spec.replicas ("three") must be a whole number
           replicas: 1    | replicas: "1"   | fault   | 5  | spec.replicas ("1") must be a whole number; remove the quotes
+          replicas: 1    | replicas: ${n}  | warning | 5  | spec.replicas ("${n}") must be a whole number, and nothing here substitutes
           readinessProbe | readynessProbe  | fault   | 13 | spec.template.spec.containers[web].readynessProbe is no known field (did you mean "readinessProbe"?)
           readinessProbe | nodeSelector    | warning | 13 | spec.template.spec.containers[web].nodeSelector is no known field, and is left out; it belongs one level further out
           image: web     | tty: true       | fault   | 11 | spec.template.spec.containers[web].image is required; add it
@@ -84,11 +87,14 @@ class ValidatingTest {
           apps/v1        | apps/v1beta2    | fault   | 1  | apiVersion ("apps/v1beta2") was removed in Kubernetes 1.16; use apps/v1
           Labels: {app   | Labels: {name   | fault   | 6  | spec.selector.matchLabels.name ("web") does not match the labels of its own pods
           """)
-  void namesTheLineAndSaysWhatToDo(String right, String wrong, String severity, int line, String text) {
+  void namesTheLineAndSaysWhatToDo(
+      String right, String wrong, String severity, int line, String text) {
     repo.write("app/web.yaml", WEB.replace(right, wrong));
 
     assertThat(findings())
-        .startsWith("%s: Kustomization/ops/app: app/web.yaml:%d: Deployment/ops/web: %s".formatted(severity, line, text))
+        .startsWith(
+            "%s: Kustomization/ops/app: app/web.yaml:%d: Deployment/ops/web: %s"
+                .formatted(severity, line, text))
         .hasLineCount(1);
   }
 
@@ -104,8 +110,12 @@ class ValidatingTest {
     String patch = "[{op: add, path: /spec/paused, value: never}]";
     repo.write("app/web.yaml", WEB)
         .write("app/patch.yaml", "- op: replace\n  path: /spec/replicas\n  value: three\n")
-        .write("app/kustomization.yaml", "resources: [web.yaml]\npatches: [{path: patch.yaml, target: {name: web}}]")
-        .write("cluster/app.yaml", kustomization("app", "patches: [{target: {name: web}, patch: '" + patch + "'}]"));
+        .write(
+            "app/kustomization.yaml",
+            "resources: [web.yaml]\npatches: [{path: patch.yaml, target: {name: web}}]")
+        .write(
+            "cluster/app.yaml",
+            kustomization("app", "patches: [{target: {name: web}, patch: '" + patch + "'}]"));
 
     assertThat(findings())
         .contains("app/patch.yaml:3: Deployment/ops/web: spec.replicas")
@@ -141,12 +151,18 @@ class ValidatingTest {
     String sealed = "ENC[AES256_GCM,data:YQ==,iv:YQ==,tag:YQ==,type:int]";
     repo.write(
             "cluster/app.yaml",
-            kustomization("app", "decryption: {provider: sops}, postBuild: {substituteFrom: [{kind: Secret, name: absent}]}"))
+            kustomization(
+                "app",
+                "decryption: {provider: sops}, postBuild: {substituteFrom: [{kind: Secret, name: absent}]}"))
         .write("app/crd.yaml", CRD)
-        .write("app/web.yaml", WEB.replace("replicas: 1", "replicas: ${count}").replace("Labels: {app: web}", "Labels: {app: '${app,,}'}"))
+        .write(
+            "app/web.yaml",
+            WEB.replace("replicas: 1", "replicas: ${count}")
+                .replace("Labels: {app: web}", "Labels: {app: '${app,,}'}"))
         .write(
             "app/widget.yaml",
-            widget("host: '${host}', size: '" + sealed + "'").replace("spec:", "sops: {mac: '" + sealed + "', version: 3.9.0}, spec:"));
+            widget("host: '${host}', size: '" + sealed + "'")
+                .replace("spec:", "sops: {mac: '" + sealed + "', version: 3.9.0}, spec:"));
 
     Programs.Result result = repo.render();
 
@@ -164,7 +180,10 @@ class ValidatingTest {
         .write("app/secret.yaml", object("Secret", "raw", "data: {a: hunter3}"));
 
     assertThat(findings())
-        .contains("spec.replicas must be a whole number", "spec.*** is no known field", "data.a must be in base64")
+        .contains(
+            "spec.replicas must be a whole number",
+            "spec.*** is no known field",
+            "data.a must be in base64")
         .doesNotContain("hunter", "paused");
   }
 
@@ -178,7 +197,8 @@ class ValidatingTest {
           install: {serverSideApply: false}   | warning | and is left out
           """)
   void weighsAChartsUnknownFieldByHowTheReleaseWrites(String spec, String severity, String text) {
-    repo.chart("web", "", WEB.replace("readinessProbe", "colour")).write("cluster/app.yaml", release("web", spec));
+    repo.chart("web", "", WEB.replace("readinessProbe", "colour"))
+        .write("cluster/app.yaml", release("web", spec));
 
     assertThat(findings())
         .startsWith(severity + ": HelmRelease/ops/web: web/templates/all.yaml: Deployment/ops/web")
@@ -203,7 +223,9 @@ class ValidatingTest {
   void warnsOfAServiceThatMissesItsNamesake() {
     repo.write("app/web.yaml", WEB, object("Service", "web", "spec: {selector: {app: wbe}}"));
 
-    assertThat(findings()).startsWith("warning:").contains("spec.selector.app does not match the pods of the Deployment");
+    assertThat(findings())
+        .startsWith("warning:")
+        .contains("spec.selector.app does not match the pods of the Deployment");
   }
 
   @Test
@@ -212,27 +234,35 @@ class ValidatingTest {
         .commit()
         .write("cluster/app.yaml", kustomization("app", "").replace("io/v1", "io/v1beta2"));
 
-    assertThat(repo.diff().err()).startsWith("fault:").contains("use kustomize.toolkit.fluxcd.io/v1");
+    assertThat(repo.diff().err())
+        .startsWith("fault:")
+        .contains("use kustomize.toolkit.fluxcd.io/v1");
     assertThat(findings()).startsWith("warning:");
   }
 
   @Test
   void aChangedSelectorIsAFaultUnlessForceRecreatesTheWorkload() {
-    repo.write("app/web.yaml", WEB).commit().write("app/web.yaml", WEB.replace("app: web", "app: shop"));
+    repo.write("app/web.yaml", WEB)
+        .commit()
+        .write("app/web.yaml", WEB.replace("app: web", "app: shop"));
 
     Programs.Result refused = repo.diff();
     assertThat(refused.exit()).isEqualTo(2);
-    assertThat(refused.err()).contains("app/web.yaml:6:", "as spec.selector is immutable", "force: enabled");
+    assertThat(refused.err())
+        .contains("app/web.yaml:6:", "as spec.selector is immutable", "force: enabled");
     assertThat(refused.out()).contains("spec.selector.matchLabels.app");
 
-    Programs.Result forced = repo.write("cluster/app.yaml", kustomization("app", "force: true")).diff();
+    Programs.Result forced =
+        repo.write("cluster/app.yaml", kustomization("app", "force: true")).diff();
     assertThat(forced.exit()).isEqualTo(1);
     assertThat(forced.out()).contains("by force, to change an immutable field");
   }
 
   @Test
   void mendingASelectorThatWasNeverAcceptedIsNoFault() {
-    repo.write("app/web.yaml", WEB.replace("Labels: {app: web}", "Labels: {app: wbe}")).commit().write("app/web.yaml", WEB);
+    repo.write("app/web.yaml", WEB.replace("Labels: {app: web}", "Labels: {app: wbe}"))
+        .commit()
+        .write("app/web.yaml", WEB);
 
     assertThat(repo.diff().err()).isEmpty();
   }

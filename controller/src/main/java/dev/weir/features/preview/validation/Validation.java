@@ -5,9 +5,9 @@ import dev.weir.engines.sops.Sops;
 import dev.weir.engines.validate.KindCatalog;
 import dev.weir.engines.validate.KindCatalog.Entry;
 import dev.weir.engines.validate.Problem;
+import dev.weir.engines.validate.ServiceSelectors;
 import dev.weir.engines.validate.Unknowns;
 import dev.weir.engines.validate.Validator;
-import dev.weir.engines.validate.Workloads;
 import dev.weir.features.preview.Configs;
 import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Finding.Severity;
@@ -55,6 +55,8 @@ public final class Validation {
     Map<String, Integer> unchecked = new TreeMap<>();
     for (OwnerNode unit : hierarchy.units().values()) {
       boolean isNew = earlier.filter(old -> isAddedTo(old, unit)).isPresent();
+      ServiceSelectors services =
+          new ServiceSelectors(unit.output().items().stream().map(RenderedObject::body).toList());
       for (RenderedObject item : unit.output().items()) {
         if (item.role() == RenderedObject.Role.SKIPPED) {
           continue;
@@ -64,7 +66,8 @@ public final class Validation {
               unchecked.merge(ObjectId.of(item.shown()).kind(), 1, Integer::sum);
           case Entry.Unserved unserved -> findings.add(findingOf(unit, item, unserved, earlier));
           case Entry.Served(List<JsonNode> schemas) -> {
-            List<Problem> problems = problemsOf(unit, item, schemas);
+            List<Problem> problems = new ArrayList<>(problemsOf(unit, item, schemas));
+            services.problemOf(item.body(), unknownsOf(unit, item)).ifPresent(problems::add);
             if (!problems.isEmpty()) {
               boolean helm3 = hierarchy.flags().isOn("UseHelm3Defaults", false);
               Gravity gravity =
@@ -150,14 +153,7 @@ public final class Validation {
       known = new Checked(item.body(), schemas, fewest);
       checked.put(subject, known);
     }
-    if (!item.id().is("", "Service")) {
-      return known.problems();
-    }
-    List<Problem> problems = new ArrayList<>(known.problems());
-    List<JsonNode> beside =
-        unit.output().items().stream().<JsonNode>map(RenderedObject::body).toList();
-    problems.addAll(Workloads.ofService(item.body(), beside, unknowns));
-    return problems;
+    return known.problems();
   }
 
   /** Nothing says whether the Kustomization behind a plain folder substitutes variables. */
@@ -170,19 +166,30 @@ public final class Validation {
 
   private static List<Finding> findingsOf(
       OwnerNode unit, RenderedObject item, List<Problem> problems, Gravity gravity) {
-    return problems.stream()
-        .flatMap(problem ->
-            gravity
-                .severityOf(problem.kind())
-                .map(severity -> {
-                  String outcome =
-                      severity == Severity.FAULT ? "" : gravity.outcomeOf(problem.kind());
-                  return findingOf(unit, severity, Wording.of(unit, item, problem, outcome));
-                })
-                .stream())
+    List<Finding> findings = new ArrayList<>();
+    for (Problem problem : problems) {
+      Severity severity = gravity.severityOf(problem.kind()).orElse(null);
+      if (severity == Severity.FAULT && holdsVariable(item, problem)) {
+        String doubt = ", and nothing here substitutes its variable; check spec.postBuild";
+        findings.add(findingOf(unit, Severity.WARNING, Wording.of(unit, item, problem, doubt)));
+      } else if (severity != null) {
+        String outcome = severity == Severity.FAULT ? "" : gravity.outcomeOf(problem.kind());
+        findings.add(findingOf(unit, severity, Wording.of(unit, item, problem, outcome)));
+      }
+    }
+    return findings.stream()
         .sorted(Comparator.comparing(Finding::severity))
         .limit(MOST_FINDINGS_OF_AN_OBJECT)
         .toList();
+  }
+
+  /** Some clusters have a webhook that gives every Kustomization a {@code postBuild}. */
+  private static boolean holdsVariable(RenderedObject item, Problem problem) {
+    JsonNode value = item.body();
+    for (String step : problem.path()) {
+      value = value.isArray() ? value.path(Integer.parseInt(step)) : value.path(step);
+    }
+    return problem.isOfValue() && value.toString().contains("${");
   }
 
   /** Without the cluster, a version that some clusters serve is a fault only with more evidence. */
