@@ -3,6 +3,7 @@ package dev.weir.e2e.demo;
 import static dev.weir.e2e.harness.Host.io;
 
 import dev.weir.e2e.harness.Charts;
+import dev.weir.e2e.harness.Command;
 import dev.weir.e2e.harness.ControlPlane;
 import dev.weir.e2e.harness.GitRepo;
 import dev.weir.e2e.harness.GitServer;
@@ -17,7 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** Shows a sync, a commit, a repair and Helm releases, locally, with config/samples in Git. */
+/** Shows a sync, a commit, a repair, Helm releases and a bad change, with config/samples in Git. */
 public final class Demo {
   static final Path SAMPLES = Host.ROOT.resolve("config/samples");
 
@@ -50,6 +51,7 @@ public final class Demo {
       demo.repair();
       demo.install();
       demo.upgrade();
+      demo.badChange();
       atTheEnd.accept(plane, weir);
       if (keep) {
         demo.explainWhatStaysUp(weir);
@@ -117,6 +119,33 @@ public final class Demo {
     }
     show("flux", "get", "helmreleases");
     show("helm", "get", "values", "scheduler");
+  }
+
+  /** With no node here, it has to be a mistake that shows before a pod is scheduled. */
+  private void badChange() {
+    heading(
+        "Committing a mistake that the API server accepts: a priority class that does not exist");
+    plane.startControllers("deployment", "replicaset");
+    String file = "environments/staging/kustomization.yaml";
+    String good = read(file).replace("newTag: 1.28.0", "newTag: 1.29.0");
+    String patch =
+        """
+        patches:
+          - target: {kind: Deployment}
+            patch: "[{op: add, path: /spec/template/spec/priorityClassName, value: urgnet}]"
+        """;
+    awaitApplied(repo.commit(file, good + patch));
+    plane
+        .kube()
+        .object("Deployment", "staging", "web")
+        .await("miss its pod", live -> live.findValuesAsText("type").contains("ReplicaFailure"));
+    out.println("\n$ weir why kustomization/staging");
+    Command why =
+        plane.run(
+            List.of(Host.ROOT.resolve("bin/weir").toString(), "why", "kustomization/staging"));
+    out.println((why.out() + why.err()).stripTrailing());
+    awaitApplied(repo.commit(file, good));
+    out.println("\nThe change is reverted.");
   }
 
   private LiveObject release(String name) {

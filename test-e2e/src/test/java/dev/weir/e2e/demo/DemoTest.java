@@ -27,6 +27,7 @@ class DemoTest {
         .containsPattern("production +web +nginx:1.28.0")
         .contains("Service/production/web was back")
         .contains("HelmRelease/flux-system/platform-scheduler", "workers: 8")
+        .contains("a pod cannot be created: no PriorityClass with name urgnet was found")
         .doesNotContain("dashboard");
   }
 

@@ -3,7 +3,9 @@ package dev.weir.e2e.install;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.e2e.harness.Command;
 import dev.weir.e2e.harness.GitRepo;
+import dev.weir.e2e.harness.Host;
 import dev.weir.e2e.harness.Kube;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.PodCluster;
@@ -161,7 +163,7 @@ final class FailingPods {
         release(
             "rolled-back",
             "web",
-            "timeout: 5m, upgrade: {timeout: 25s, remediation: {remediateLastFailure: true}}");
+            "timeout: 5m, upgrade: {timeout: 40s, remediation: {remediateLastFailure: true}}");
     rolledBack.awaitReady();
     rolledBack.patch("spec: {values: {image: '%s'}}".formatted(NO_IMAGE));
     CASES.forEach(each -> kustomization(each.name(), "30s"));
@@ -209,8 +211,32 @@ final class FailingPods {
         kube.object("Kustomization", NAMESPACE, "patient"), "Unknown", "Secret \"db\" not found");
   }
 
-  /** The Deployments' own status stays as it was, so no watch tells of this. */
+  /** All but the missing Secret, which has been supplied by now. */
+  void weirWhyNamesEachCause() {
+    for (Case each : CASES.stream().filter(each -> !each.name().equals("secret")).toList()) {
+      String told = why("kustomization/" + each.name());
+      assertThat(told).contains(each.cause(), each.name() + "/all.yaml", "What to do:");
+      if (each.name().equals("crash")) {
+        assertThat(told).contains("has Pod/failing/crash-", "no database");
+      }
+    }
+    assertThat(why("helmrelease/hook")).contains("container c failed with exit code 6");
+    assertThat(why("helmrelease/test")).contains("container c failed with exit code 7");
+    for (String owner : List.of("helmrelease/rolled-back", "helmrelease/waiting", "site/blog")) {
+      assertThat(why(owner)).contains(CANNOT_PULL);
+    }
+  }
+
+  private String why(String object) {
+    String weir = Host.ROOT.resolve("bin/weir").toString();
+    Command why = cluster.run(List.of(weir, "why", object, "-n", NAMESPACE));
+    assertThat(why.exit()).as("%s", why).isEqualTo(1);
+    return why.out();
+  }
+
+  /** Changes a cause. The Deployments' own status stays as it was, so no watch tells of that. */
   void supplyTheSecretWithoutItsKey() {
+    assertThat(why("kustomization/secret")).contains("Secret \"db\" not found");
     kube.apply(
         NAMESPACE,
         "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {b: unrelated}}");

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -53,13 +54,17 @@ class InstallTest {
     preflightReadsArtifactsThroughTheApiServer();
     FailingPods failing = new FailingPods(cluster);
     HookedRelease.aMigrationGatesARolloutThatIsAwaitedAndTested(cluster);
-    RealPods pods = new RealPods(cluster);
-    pods.aRolloutRestartReplacesThePodsOnce();
     failing.aWaitNamesTheCauseLongBeforeItsTimeout();
     failing.eachOwnerNamesItsCause();
-    failing.aRolledBackReleaseKeepsTheCauseInItsNewPod();
     failing.supplyTheSecretWithoutItsKey();
+    RealPods pods = new RealPods(cluster);
+    pods.aRolloutRestartReplacesThePodsOnce();
+    failing.aRolledBackReleaseKeepsTheCauseInItsNewPod();
+    // The next check mostly waits, so the commands run meanwhile.
+    CompletableFuture<Void> asked =
+        CompletableFuture.runAsync(failing::weirWhyNamesEachCause, Thread::startVirtualThread);
     pods.aCrashLoopingDeploymentIsNeverReady();
+    asked.join();
     failing.theMessageFollowsTheCauseAndOtherwiseRests();
 
     WeirChart.uninstall(cluster);
