@@ -3,10 +3,10 @@ package dev.weir.clients.kube;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -164,12 +164,14 @@ public final class KubeClient {
    * @param fieldSelector in place of the query's name; empty for all
    */
   public Stream<ObjectNode> stream(Query query, String fieldSelector) {
-    return Stream.iterate(
+    return Stream.<JsonNode>iterate(
             page(query, fieldSelector, SMALL_PAGE_SIZE, ""),
-            Objects::nonNull,
+            page -> !page.isMissingNode(),
             last -> {
               String next = last.at("/metadata/continue").asText("");
-              return next.isEmpty() ? null : page(query, fieldSelector, SMALL_PAGE_SIZE, next);
+              return next.isEmpty()
+                  ? MissingNode.getInstance()
+                  : page(query, fieldSelector, SMALL_PAGE_SIZE, next);
             })
         .flatMap(page -> page.path("items").valueStream())
         .map(item -> typed((ObjectNode) item, query.type()));

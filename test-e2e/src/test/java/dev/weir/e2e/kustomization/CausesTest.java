@@ -7,6 +7,7 @@ import dev.weir.e2e.harness.ApiRequest;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -40,6 +41,13 @@ class CausesTest {
             """)
         .patchStatus(
             "containerStatuses: [{name: main, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]");
+    // Somebody else's pods with the same labels fill the first page of the list.
+    IntStream.range(0, 100)
+        .parallel()
+        .forEach(i ->
+            sandbox.apply(
+                "{apiVersion: v1, kind: Pod, metadata: {name: other-%d, labels: {app: web, pod-template-hash: abc}}, spec: {containers: [{name: c, image: c}]}}"
+                    .formatted(i)));
     stall("");
     String blind = app.awaitFailure("HealthCheckFailed");
     assertThat(blind)
