@@ -78,7 +78,7 @@ final class ValueRules {
 
   private static boolean isAmong(JsonNode value, JsonNode allowed) {
     for (JsonNode one : allowed) {
-      if (one.isNumber() && value.isNumber()
+      if ((one.isNumber() && value.isNumber())
           ? one.asDouble() == value.asDouble()
           : one.asText().equals(value.asText())) {
         return true;
