@@ -36,9 +36,9 @@ final class Scene implements Evidence {
   /** An Event about an object, and about its container {@code c} if it has one. */
   void event(String about, String time, String reason, String message) {
     String fields =
-        "reason: %s, lastTimestamp: %s, involvedObject: {uid: %s, fieldPath: 'spec.containers{c}'}";
-    ((ObjectNode) add("v1/Event", "event", fields.formatted(reason, time, about)))
-        .put("message", message);
+        "reason: %s, lastTimestamp: %s, involvedObject: {uid: %s, fieldPath: 'spec.containers{c}'}"
+            .formatted(reason, time, about);
+    ((ObjectNode) add("v1/Event", "event", fields)).put("message", message);
   }
 
   Optional<Diagnosis> diagnose(JsonNode live, Patience patience) {
