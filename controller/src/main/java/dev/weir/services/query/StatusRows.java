@@ -64,7 +64,7 @@ final class StatusRows {
                 group.waiting()))
         .sorted(
             Comparator.comparing((ClusterStatus.Row row) -> row.problem().state())
-                .thenComparing(row -> -row.alike().size() - row.waiting().size())
+                .thenComparingInt(row -> -row.alike().size() - row.waiting().size())
                 .thenComparing(row -> row.problem().object().toString()))
         .toList();
   }
