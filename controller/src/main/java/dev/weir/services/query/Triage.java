@@ -179,7 +179,9 @@ final class Triage {
   /** The problem that a blocker leads to, if it does block. */
   private Optional<Candidate> follow(FluxObject waiter, Blocker blocker) {
     Optional<Problem> root;
-    if (visiting.contains(blocker.object())) {
+    if (facts.find(blocker.object()).filter(other -> isMet(blocker, other)).isPresent()) {
+      root = Optional.empty();
+    } else if (visiting.contains(blocker.object())) {
       root = Optional.of(cycleThrough(blocker.object()));
     } else if (facts.lacks(blocker.object())) {
       // An owner's own message says more of a child that is missing, and its sources come first.
@@ -191,7 +193,7 @@ final class Triage {
           facts
               .find(blocker.object())
               .filter(_ -> visiting.size() < LONGEST_CHAIN)
-              .flatMap(other -> rootOf(waiter, blocker.relation(), other));
+              .flatMap(other -> rootOf(waiter, other));
     }
     return root.map(problem -> new Candidate(blocker, problem));
   }
@@ -201,13 +203,16 @@ final class Triage {
     return object.is("HelmRelease") && !isFailed(object) && !isOver(GRACE, object.editedAt());
   }
 
-  private Optional<Problem> rootOf(FluxObject waiter, Relation relation, FluxObject other) {
-    if (relation == Relation.CHILD && other.isReady()) {
-      return Optional.empty();
-    }
-    if (relation == Relation.DEPENDENCY && other.isReady() && other.isObserved() && !lags(other)) {
-      return Optional.empty();
-    }
+  /** A source that is Ready may still be suspended, or made from one that fails. */
+  private boolean isMet(Blocker blocker, FluxObject other) {
+    return switch (blocker.relation()) {
+      case CHILD -> other.isReady();
+      case DEPENDENCY -> other.isReady() && other.isObserved() && aheadOf(other).isEmpty();
+      case SOURCE -> false;
+    };
+  }
+
+  private Optional<Problem> rootOf(FluxObject waiter, FluxObject other) {
     Verdict verdict = of(other);
     return verdict.problems().stream()
         .filter(problem -> !other.isReady() || stopsWork(problem.state()))
@@ -219,10 +224,6 @@ final class Triage {
 
   private static boolean stopsWork(State state) {
     return state != State.HELD && state != State.DEGRADED && state != State.OVERRIDDEN;
-  }
-
-  private boolean lags(FluxObject object) {
-    return aheadOf(object).isPresent();
   }
 
   private Optional<FluxObject> aheadOf(FluxObject object) {

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TriageTest implements Facts {
   private static final Instant NOW = Instant.parse("2026-10-01T12:00:00Z");
   private static final Map<String, String> GROUPS =
-      Map.of("Kustomization", "kustomize", "HelmRelease", "helm");
+      Map.of("Kustomization", "kustomize.toolkit", "HelmRelease", "helm.toolkit", "ArtifactGenerator", "source.extensions");
 
   private final Map<ObjectId, FluxObject> objects = new LinkedHashMap<>();
   private final Map<String, Unhealthy> worst = new HashMap<>();
@@ -57,7 +57,7 @@ class TriageTest implements Facts {
         yaml(
             "{kind: %s, metadata: {name: %s, namespace: x, generation: 1}, spec: {%s}}"
                 .formatted(kind, name, spec));
-    json.put("apiVersion", GROUPS.getOrDefault(kind, "source") + ".toolkit.fluxcd.io/v1");
+    json.put("apiVersion", GROUPS.getOrDefault(kind, "source.toolkit") + ".fluxcd.io/v1");
     json.withObject("/metadata").put("creationTimestamp", ago(minutesAgo));
     if (!ready.isEmpty()) {
       condition(json, "Ready " + ready, minutesAgo);
@@ -328,5 +328,14 @@ class TriageTest implements Facts {
     assertThat(Unhealthy.of(deployment, HealthRules.BUILT_IN, NOW))
         .map(Unhealthy::isBroken)
         .contains(isBroken);
+  }
+
+  @Test
+  void aGeneratorAtWorkIsInNoCycleWithItsArtifact() {
+    add("ExternalArtifact", "part", "sourceRef: {kind: ArtifactGenerator, name: split}", "True Succeeded", 9);
+    ObjectNode generator = add("ArtifactGenerator", "split", "", "Unknown Progressing", 0);
+    generator.withArray("/status/inventory").addObject().put("name", "part").put("namespace", "x").put("kind", "ExternalArtifact");
+
+    assertThat(rows()).containsExactly("progressing split");
   }
 }
