@@ -179,7 +179,7 @@ final class Trail {
     cause = own;
     List<Unhealthy> unhealthy = facts.unhealthyOf(object);
     Optional<Unhealthy> culprit =
-        unhealthy.stream().filter(each -> own.isPresent() && blames(own.get(), each)).findFirst();
+        own.flatMap(problem -> culpritAmong(unhealthy, object, problem));
     unhealthy.stream()
         .filter(each -> each.isBroken() && !culprit.equals(Optional.of(each)))
         .forEach(each -> others.add(each.asOwnProblem()));
@@ -193,8 +193,11 @@ final class Trail {
     }
   }
 
-  private static boolean blames(Problem problem, Unhealthy object) {
-    return Triage.isAboutHealth(problem) || Triage.mentions(problem.message(), object.id());
+  /** The one that a problem names, or else the worst that it may be about. */
+  private static Optional<Unhealthy> culpritAmong(List<Unhealthy> unhealthy, FluxObject owner, Problem problem) {
+    return unhealthy.stream()
+        .filter(each -> Triage.blames(owner, problem.reason(), problem.message(), each.id()))
+        .min(Comparator.comparing(each -> !Triage.mentions(problem.message(), each.id())));
   }
 
   /** An owner that does not wait for its children is Ready, however they fare. */

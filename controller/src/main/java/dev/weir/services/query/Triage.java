@@ -48,6 +48,12 @@ final class Triage {
   private static final Set<String> NO_HEALTH =
       Set.of("HealthCheckFailed", "Progressing", "ChildrenNotReady");
 
+  /** How Helm 3, and so Flux before 2.8, ends a wait or a hook without naming the object. */
+  private static final Pattern HELM_GAVE_UP =
+      Pattern.compile(
+          "with chart \\S+: (?:client rate limiter [^:]*: )?context deadline exceeded"
+              + "|timed out waiting for the condition|\\bjob (?:\\S+ )?failed");
+
   enum Relation {
     SOURCE,
     DEPENDENCY,
@@ -134,8 +140,16 @@ final class Triage {
   /** Whether mending what it waits for would not mend it. */
   private boolean hasOwnFailure(FluxObject object, Candidate waited) {
     return waited.blocker().relation() == Relation.CHILD
-        && (facts.worstOf(object).filter(Unhealthy::isBroken).isPresent()
+        && (culpritOf(object).isPresent()
             || (!waited.root().state().needsPerson() && isFailed(object)));
+  }
+
+  /** The broken object that keeps an owner from being Ready. */
+  private Optional<Unhealthy> culpritOf(FluxObject owner) {
+    return owner.outcome().flatMap(outcome ->
+        facts.worstOf(owner)
+            .filter(Unhealthy::isBroken)
+            .filter(worst -> blames(owner, outcome.reason(), outcome.message(), worst.id())));
   }
 
   private static boolean isFailed(FluxObject object) {
@@ -169,6 +183,16 @@ final class Triage {
         && Pattern.compile("(?<!\\w)" + Pattern.quote(name) + "(?![\\w/-]|\\.\\w)")
             .matcher(message)
             .find();
+  }
+
+  /** Whether an owner's wait, or its failure, may be for the health of one of its objects. */
+  static boolean blames(FluxObject owner, String reason, String message, ObjectId object) {
+    if (mentions(message, object)) {
+      return true;
+    }
+    return NO_HEALTH.contains(reason)
+        ? !owner.is("Kustomization") || owner.awaited().contains(object)
+        : owner.is("HelmRelease") && HELM_GAVE_UP.matcher(message).find();
   }
 
   /** Whether all that is wrong with an owner is the health of what it has applied. */
@@ -287,10 +311,9 @@ final class Triage {
                   "it has not applied " + source.revision() + " of " + source.id(),
                   FluxObject.timeOf(source.artifact().path("lastUpdateTime"))));
     }
-    Optional<Unhealthy> broken = facts.worstOf(object).filter(Unhealthy::isBroken);
+    Optional<Unhealthy> broken = culpritOf(object);
     // Flux names the workload at most, and not what is wrong with it.
-    if (broken.isPresent()
-        && (NO_HEALTH.contains(ready.reason()) || mentions(ready.message(), broken.get().id()))) {
+    if (broken.isPresent()) {
       return Optional.of(
           new Problem(
               object.id(), State.FAILING, ready.reason(), broken.get().line(), ready.since()));

@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The statuses here are worded as Flux words them, since it says the least. */
 class TriageTest implements Facts {
   private static final Instant NOW = Instant.parse("2026-10-01T12:00:00Z");
+  private static final String WEB = "x_web_apps_Deployment";
   private static final Map<String, String> GROUPS =
       Map.of("Kustomization", "kustomize.toolkit", "HelmRelease", "helm.toolkit", "ArtifactGenerator", "source.extensions");
 
@@ -244,7 +245,7 @@ class TriageTest implements Facts {
     for (String name : List.of("parent", "other")) {
       lists(
           app(name, "wait: true", "False HealthCheckFailed", 9),
-          "x_shop_helm.toolkit.fluxcd.io_HelmRelease");
+          "x_shop_helm.toolkit.fluxcd.io_HelmRelease", WEB);
     }
     crashes("other");
 
@@ -255,7 +256,7 @@ class TriageTest implements Facts {
   void aBrokenWorkloadDegradesAReadyOwnerAndExplainsOneThatWaits() {
     source("", "True Succeeded", "v1", 9);
     app("ready", "", "True Succeeded", 9);
-    app("waiting", "wait: true", "Unknown Progressing Running health checks", 1);
+    lists(app("waiting", "wait: true", "Unknown Progressing Running health checks", 1), WEB);
     app("unbuilt", "", "False BuildFailed no such file", 9);
     List.of("ready", "waiting", "unbuilt").forEach(this::crashes);
 
@@ -337,5 +338,33 @@ class TriageTest implements Facts {
     generator.withArray("/status/inventory").addObject().put("name", "part").put("namespace", "x").put("kind", "ExternalArtifact");
 
     assertThat(rows()).containsExactly("progressing split");
+  }
+
+  @ParameterizedTest
+  @CsvSource(delimiter = '|', textBlock =
+          """
+          context deadline exceeded                                                      | true
+          client rate limiter Wait returned an error: context deadline exceeded          | true
+          pre-upgrade hooks failed: 1 error occurred: * job migrate failed: BackoffLimit | true
+          failed calling webhook: Post "https://policy": context deadline exceeded       | false
+          template: shop/templates/a.yaml:1: nil pointer                                 | false
+          """)
+  void aReleaseWhoseWaitRanOutIsExplainedByItsBrokenWorkload(String error, boolean isExplained) {
+    String message = "Helm upgrade failed for release x/shop with chart shop@1.0.0: " + error;
+    add("HelmRelease", "shop", "", "False UpgradeFailed " + message, 9);
+    crashes("shop");
+
+    assertThat(status().rows().getFirst().problem().message())
+        .isEqualTo(isExplained ? "Deployment/x/web: it crashes" : message);
+  }
+
+  @Test
+  void aFailedHealthCheckIsNotPutDownToAWorkloadThatItDoesNotCheck() {
+    source("", "True Succeeded", "v1", 9);
+    String checks = "healthChecks: [{kind: StatefulSet, name: db}]";
+    lists(app("app", checks, "False HealthCheckFailed no db", 9), WEB);
+    crashes("app");
+
+    assertThat(status().rows().getFirst().problem().message()).isEqualTo("no db");
   }
 }
