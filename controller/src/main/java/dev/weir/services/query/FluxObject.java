@@ -84,18 +84,13 @@ record FluxObject(ObjectId id, JsonNode json) {
     return condition(Status.READY);
   }
 
-  /** Ready; but after a rollback Flux says there only that the rollback succeeded. */
+  /** Ready, or the failure that it hides. */
   Optional<Condition> outcome() {
-    boolean isRemediated =
-        ready()
-            .filter(ready -> !ready.isTrue() && ready.reason().endsWith("Succeeded"))
-            .isPresent();
-    return Stream.of("Released", "TestSuccess")
-        .filter(_ -> isRemediated)
-        .flatMap(type -> condition(type).stream())
-        .filter(condition -> condition.reason().endsWith("Failed"))
-        .findFirst()
-        .or(this::ready);
+    return ready().map(ready -> HiddenFailure.behind(ready, this).orElse(ready));
+  }
+
+  boolean isFailed() {
+    return outcome().filter(outcome -> outcome.status().equals("False")).isPresent();
   }
 
   boolean isReady() {

@@ -141,19 +141,15 @@ final class Triage {
   private boolean hasOwnFailure(FluxObject object, Candidate waited) {
     return waited.blocker().relation() == Relation.CHILD
         && (culpritOf(object).isPresent()
-            || (!waited.root().state().needsPerson() && isFailed(object)));
+            || (!waited.root().state().needsPerson() && object.isFailed()));
   }
 
   /** The broken object that keeps an owner from being Ready. */
   private Optional<Unhealthy> culpritOf(FluxObject owner) {
-    return owner.outcome().flatMap(outcome ->
-        facts.worstOf(owner)
-            .filter(Unhealthy::isBroken)
-            .filter(worst -> blames(owner, outcome.reason(), outcome.message(), worst.id())));
-  }
-
-  private static boolean isFailed(FluxObject object) {
-    return object.ready().filter(ready -> ready.status().equals("False")).isPresent();
+    return facts.worstOf(owner)
+        .filter(Unhealthy::isBroken)
+        .filter(worst -> Stream.concat(owner.ready().stream(), owner.outcome().stream())
+            .anyMatch(each -> blames(owner, each.reason(), each.message(), worst.id())));
   }
 
   /** What its Ready condition says that it may be waiting for. */
@@ -224,7 +220,7 @@ final class Triage {
 
   /** Its source may be about to be created, as a release's HelmChart is. */
   private boolean isNew(FluxObject object) {
-    return object.is("HelmRelease") && !isFailed(object) && !isOver(GRACE, object.editedAt());
+    return object.is("HelmRelease") && !object.isFailed() && !isOver(GRACE, object.editedAt());
   }
 
   /** A source that is Ready may still be suspended, or made from one that fails. */
@@ -277,8 +273,8 @@ final class Triage {
                 .map(source -> "it has not applied " + source.revision())
                 .orElse("it follows no change")
             + object
-                .ready()
-                .filter(_ -> isFailed(object))
+                .outcome()
+                .filter(_ -> object.isFailed())
                 .map(ready -> ", and last failed: " + ready.message())
                 .orElse("");
     return new Problem(object.id(), State.SUSPENDED, "Suspended", message, object.editedAt());
@@ -294,7 +290,7 @@ final class Triage {
   /** How its own work goes. */
   private Optional<Problem> progressOf(FluxObject object) {
     Condition ready = object.outcome().orElse(null);
-    if (object.deletedAt().isPresent() && !isFailed(object)) {
+    if (object.deletedAt().isPresent() && !object.isFailed()) {
       return Optional.of(pending(object, "Deleting", "it is being deleted", object.deletedAt()));
     }
     if (!object.isObserved() || (ready == null && !object.isStatic())) {
@@ -321,7 +317,7 @@ final class Triage {
     boolean isPassing =
         (ready.reason().equals(NO_DEPENDENCY) || ready.reason().equals("ChildrenNotReady"))
             && !isOver(GRACE, ready.since());
-    if (isFailed(object) && !isPassing) {
+    if (object.isFailed() && !isPassing) {
       return Optional.of(problem(object, State.FAILING, ready));
     }
     return Optional.of(

@@ -367,4 +367,32 @@ class TriageTest implements Facts {
 
     assertThat(status().rows().getFirst().problem().message()).isEqualTo("no db");
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "HealthCheckFailed, v1, 5, failing app",
+    "HealthCheckFailed, v0, 5, progressing app",
+    "HealthCheckFailed, v1, 10, progressing app",
+    "ReconciliationSucceeded, v1, 5, progressing app"
+  })
+  void aRetryOfWhatHasFailedIsStillFailing(String outcome, String revision, int age, String row) {
+    source("", "True Succeeded", "v1", 9);
+    ObjectNode app = app("app", "wait: true", "Unknown Progressing", 9);
+    app.withObject("/status").put("lastAttemptedRevision", "v1");
+    app.withArray("/status/history").addObject()
+        .put("lastReconciledStatus", outcome)
+        .put("lastReconciled", ago(age))
+        .putObject("metadata").put("revision", revision);
+
+    assertThat(rows()).containsExactly(row);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3, failing shop", "0, progressing shop"})
+  void aReleaseThatIsRetriedWithoutEndIsFailing(int failures, String row) {
+    add("HelmRelease", "shop", "", "Unknown Progressing Running 'install' action", 1)
+        .withObject("/status").put("installFailures", failures);
+
+    assertThat(rows()).containsExactly(row);
+  }
 }
