@@ -153,7 +153,10 @@ final class Triage {
   }
 
   /** What its Ready condition says that it may be waiting for. */
-  private static Stream<Blocker> blockersOf(FluxObject object) {
+  private Stream<Blocker> blockersOf(FluxObject object) {
+    if (object.deletedAt().isPresent() || rejectsArtifact(object)) {
+      return Stream.empty();
+    }
     String reason = object.ready().map(Condition::reason).orElse("");
     if (object.isReady() || NO_SOURCE.contains(reason)) {
       return object.sources().stream().map(source -> new Blocker(Relation.SOURCE, source));
@@ -170,6 +173,16 @@ final class Triage {
         .filter(child -> !child.isBuiltIn() && !child.equals(object.id()))
         .filter(child -> NO_HEALTH.contains(reason) || mentions(message, child))
         .map(child -> new Blocker(Relation.CHILD, child));
+  }
+
+  /** A path that the artifact lacks has the same reason as a source that has no artifact. */
+  private boolean rejectsArtifact(FluxObject object) {
+    return object.ready()
+            .filter(ready -> ready.reason().equals("ArtifactFailed") && !ready.message().startsWith("Source"))
+            .isPresent()
+        && object.sources().stream()
+            .flatMap(source -> facts.find(source).stream())
+            .anyMatch(source -> source.artifact().isObject());
   }
 
   /** Whether a message names an object, and not only one whose name starts like it. */
@@ -290,7 +303,9 @@ final class Triage {
   /** How its own work goes. */
   private Optional<Problem> progressOf(FluxObject object) {
     Condition ready = object.outcome().orElse(null);
-    if (object.deletedAt().isPresent() && !object.isFailed()) {
+    Optional<Instant> failedAt = object.outcome().filter(_ -> object.isFailed()).flatMap(Condition::since);
+    // A failure from before the deletion is not what holds that up.
+    if (object.deletedAt().filter(time -> failedAt.orElse(Instant.MIN).isBefore(time)).isPresent()) {
       return Optional.of(pending(object, "Deleting", "it is being deleted", object.deletedAt()));
     }
     if (!object.isObserved() || (ready == null && !object.isStatic())) {

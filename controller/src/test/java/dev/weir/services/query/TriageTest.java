@@ -395,4 +395,25 @@ class TriageTest implements Facts {
 
     assertThat(rows()).containsExactly(row);
   }
+
+  @Test
+  void aWrongPathIsNotPutDownToASuspendedSource() {
+    source("suspend: true", "True Succeeded", "v1", 9);
+    app("typo", "", "False ArtifactFailed kustomization path not found", 9);
+    app("starved", "", "False ArtifactFailed Source is not ready, artifact not found", 9);
+
+    assertThat(rows()).containsExactly("failing typo", "suspended repo +1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "True Succeeded, 9, behind app",
+    "False ArtifactFailed, 9, behind app",
+    "False PruneFailed, 4, failing app"
+  })
+  void whatIsBeingDeletedNeedsNoSource(String ready, int age, String row) {
+    app("app", "", ready, age).withObject("/metadata").put("deletionTimestamp", ago(5));
+
+    assertThat(rows()).containsExactly(row);
+  }
 }
