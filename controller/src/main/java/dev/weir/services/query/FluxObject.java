@@ -113,6 +113,8 @@ record FluxObject(ObjectId id, JsonNode json) {
     long generation = json.path("metadata").path("generation").asLong();
     JsonNode status = json.path("status");
     return isStatic()
+        // Other people's controllers need not say which generation they have read.
+        || (ready().isPresent() && status.findValue("observedGeneration") == null)
         || status.path("observedGeneration").asLong() == generation
         || status
             .path("conditions")

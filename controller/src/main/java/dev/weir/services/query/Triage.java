@@ -331,13 +331,22 @@ final class Triage {
     }
     boolean isPassing =
         (ready.reason().equals(NO_DEPENDENCY) || ready.reason().equals("ChildrenNotReady"))
-            && !isOver(GRACE, ready.since());
+            && (!isOver(GRACE, ready.since()) || hasJustBeenFreed(object));
     if (object.isFailed() && !isPassing) {
       return Optional.of(problem(object, State.FAILING, ready));
     }
     return Optional.of(
         problem(
             object, isOver(LONGEST_RUN, ready.since()) ? State.BEHIND : State.PROGRESSING, ready));
+  }
+
+  /** Flux looks at dependencies every 30 seconds, and so a dependant outlasts the repair. */
+  private boolean hasJustBeenFreed(FluxObject object) {
+    List<FluxObject> ready = object.dependencies().stream()
+        .flatMap(id -> facts.find(id).stream()).filter(FluxObject::isReady).toList();
+    return ready.size() == object.dependencies().size()
+        && object.json().at("/spec/dependsOn").findValue("readyExpr") == null
+        && ready.stream().anyMatch(each -> !isOver(GRACE, each.ready().flatMap(Condition::since)));
   }
 
   private Problem pending(

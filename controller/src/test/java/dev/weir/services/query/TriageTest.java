@@ -416,4 +416,22 @@ class TriageTest implements Facts {
 
     assertThat(rows()).containsExactly(row);
   }
+
+  @ParameterizedTest
+  @CsvSource({"'', 1, progressing app", "'', 3, failing app", "'readyExpr: a', 1, failing app"})
+  void aDependantGetsTimeToSeeThatItsDependencyIsMended(String more, int age, String row) {
+    source("", "True Succeeded", "v1", 9);
+    app("db", "", "True Succeeded", age);
+    app("app", "dependsOn: [{name: db, %s}]".formatted(more), "False DependencyNotReady", 9);
+
+    assertThat(rows()).containsExactly(row);
+  }
+
+  @Test
+  void aStatusWithNoGenerationIsTakenAtItsWord() {
+    add("ExternalArtifact", "built", "", "True Succeeded", 9)
+        .withObject("/status/conditions/0").remove("observedGeneration");
+
+    assertThat(rows()).isEmpty();
+  }
 }
