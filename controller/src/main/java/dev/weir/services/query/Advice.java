@@ -15,7 +15,9 @@ final class Advice {
           "If the deletes are meant, run `weir approve %s`. If not, revert the commit."
               .formatted(object);
       case OVERRIDDEN ->
-          "Commit what was changed by hand, and then remove the label or annotation, or undo the change.";
+          problem.reason().equals(Problem.CONFLICT)
+              ? "Remove the object from the files or the chart of one of its two owners."
+              : "Commit what was changed by hand, and then remove the label or annotation, or undo the change.";
       case SUSPENDED ->
           "Find out why it was suspended. To resume it, run `%s --type=merge -p '{\"spec\":{\"suspend\":false}}'`."
               .formatted(kubectl("patch", object));

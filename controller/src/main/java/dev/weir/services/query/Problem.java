@@ -16,6 +16,7 @@ public record Problem(
   static final String GONE = "Gone";
   static final String CYCLE = "DependencyCycle";
   static final String NOT_OBSERVED = "NotObserved";
+  static final String CONFLICT = "OwnershipConflict";
   static final String UNHEALTHY = "Unhealthy";
 
   /** Whether others refer to the object, and it does not exist. */

@@ -122,6 +122,7 @@ final class Triage {
       flagged(object, Status.PRUNE_HELD, State.HELD).ifPresent(problems::add);
       flagged(object, LeftAlone.OVERRIDDEN, State.OVERRIDDEN).ifPresent(problems::add);
       flagged(object, "Drifted", State.OVERRIDDEN).ifPresent(problems::add);
+      flagged(object, Problem.CONFLICT, State.OVERRIDDEN).ifPresent(problems::add);
     }
     if (problems.stream().noneMatch(problem -> problem.state() == State.FAILING)) {
       facts

@@ -434,4 +434,12 @@ class TriageTest implements Facts {
 
     assertThat(rows()).isEmpty();
   }
+
+  @Test
+  void anOwnerWhoseObjectAnotherHoldsIsOverridden() {
+    source("", "True Succeeded", "v1", 9);
+    condition(app("app", "", "True Succeeded", 9), "OwnershipConflict True OwnershipConflict", 9);
+
+    assertThat(rows()).containsExactly("overridden app");
+  }
 }
