@@ -43,7 +43,7 @@ public final class StatusReport {
       text.append("Next: weir why ")
           .append(
               Escapes.line(
-                  row.problem().isMissing()
+                  row.problem().isMissing() && !row.waiting().isEmpty()
                       ? row.waiting().getFirst().toString()
                       : row.problem().object().toString()))
           .append('\n');

@@ -1,5 +1,6 @@
 package dev.weir.entry.report;
 
+import dev.weir.values.fault.Headline;
 import dev.weir.features.preview.report.Escapes;
 import dev.weir.services.query.Revisions;
 import dev.weir.values.manifest.CommitInfo;
@@ -25,7 +26,7 @@ final class Words {
 
   static String firstLine(String message, int longest) {
     return CommitInfo.cut(
-        Revisions.shorten(message.strip().lines().findFirst().orElse("")), longest);
+        Revisions.shorten(Headline.of(message)), longest);
   }
 
   /** Rows of equal length, in columns. */
