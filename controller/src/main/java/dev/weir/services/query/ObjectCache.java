@@ -1,5 +1,6 @@
 package dev.weir.services.query;
 
+import java.util.ArrayList;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
@@ -24,6 +25,7 @@ final class ObjectCache {
   private final Kinds kinds;
   private final Map<ObjectId, Answer> answers = new ConcurrentHashMap<>();
   private final Set<String> forbidden = new ConcurrentSkipListSet<>();
+  private final Set<String> notes = new ConcurrentSkipListSet<>();
 
   ObjectCache(KubeClient kube, Kinds kinds) {
     this.kube = kube;
@@ -47,10 +49,17 @@ final class ObjectCache {
     forbidden.add(right);
   }
 
+  /** Takes note of something else that could not be seen. */
+  void note(String gap) {
+    notes.add(gap);
+  }
+
   List<String> gaps() {
-    return forbidden.isEmpty()
-        ? List.of()
-        : List.of("You may not " + String.join(", ", forbidden) + ", so a cause may be hidden.");
+    List<String> gaps = new ArrayList<>(notes);
+    if (!forbidden.isEmpty()) {
+      gaps.addFirst("You may not " + String.join(", ", forbidden) + ", so a cause may be hidden.");
+    }
+    return gaps;
   }
 
   private Answer answer(ObjectId id) {

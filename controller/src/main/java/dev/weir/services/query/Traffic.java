@@ -1,5 +1,6 @@
 package dev.weir.services.query;
 
+import dev.weir.engines.diagnosis.Patience;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.diagnosis.Diagnosis;
@@ -66,8 +67,7 @@ record Traffic(LiveFacts facts, Inspector inspector, Kinds kinds) {
         .limit(3)
         .flatMap(pod ->
             inspector
-                .lookUp(pod)
-                .diagnosis()
+                .lookUp(pod, Patience.NONE)
                 .map(found -> through(ObjectId.of(pod), found))
                 .stream())
         .findFirst();

@@ -1,5 +1,6 @@
 package dev.weir.services.query;
 
+import dev.weir.engines.diagnosis.Patience;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.diagnosis.Diagnosis;
 import dev.weir.engines.health.HealthRules;
@@ -75,7 +76,7 @@ final class Trail {
     } else {
       inspect(relation, subject, owner.map(facts::rulesOf).orElse(HealthRules.BUILT_IN));
     }
-    owner.filter(found -> holdsUp(found, applied)).ifPresent(this::addOwnersTrouble);
+    owner.filter(found -> holdsUp(found, applied)).ifPresent(found -> addOwnersTrouble(found, line.size()));
   }
 
   /** Starts at the owner that should have applied an object, which does not exist. */
@@ -85,13 +86,14 @@ final class Trail {
   }
 
   /** An object whose owner is stuck may be healthy, and is not what Git says. */
-  private void addOwnersTrouble(FluxObject owner) {
+  private void addOwnersTrouble(FluxObject owner, int subjectAt) {
     if (cause.filter(found -> found.state().needsPerson()).isPresent()) {
       Triage.Verdict verdict = triage.of(owner);
       others.addAll(verdict.problems());
       verdict.root().ifPresent(others::add);
       return;
     }
+    chain.subList(subjectAt + 1, chain.size()).clear();
     chain.removeFirst();
     chain.set(0, new Link("", chain.getFirst().object(), chain.getFirst().state()));
     diagnosis = Optional.empty();
@@ -144,13 +146,13 @@ final class Trail {
 
   private void inspect(String relation, JsonNode object, HealthRules rules) {
     ObjectId id = ObjectId.of(object);
-    // A pod that has failed, a CronJob and a Service are healthy by the rules.
-    Optional<Diagnosis> found =
-        inspector.lookUp(object).diagnosis().or(() -> traffic.diagnose(object));
     Optional<Unhealthy> unhealthy =
         Unhealthy.of(object, rules, inspector.now())
-            .map(each -> each.with(found))
-            .or(() -> found.map(each -> Unhealthy.because(id, each)));
+            .map(each -> inspector.explain(each, object))
+            // A pod that has failed, a CronJob and a Service are healthy by the rules.
+            .or(() -> inspector.lookUp(object, Patience.WHILE_STARTING)
+                .or(() -> traffic.diagnose(object))
+                .map(each -> Unhealthy.because(id, each)));
     unhealthy.ifPresentOrElse(
         each -> descend(relation, each), () -> add(relation, id, Optional.of(State.READY)));
   }
@@ -183,12 +185,14 @@ final class Trail {
     unhealthy.stream()
         .filter(each -> each.isBroken() && !culprit.equals(Optional.of(each)))
         .forEach(each -> others.add(each.asOwnProblem()));
+    boolean hasGivenUp = own.filter(problem -> problem.state().needsPerson()).isPresent();
     if (culprit.isPresent()) {
-      descend(APPLIES, culprit.get());
-      // The owner has given up, however young the object's trouble is.
-      own.filter(problem -> problem.state().needsPerson() && !culprit.get().isBroken())
-          .ifPresent(problem -> cause = own);
-    } else if (own.filter(problem -> problem.state().needsPerson()).isEmpty()) {
+      Unhealthy found = culprit.get();
+      descend(APPLIES, hasGivenUp && found.explainsTimeout() ? found.asBroken() : found);
+      if (hasGivenUp && !found.explainsTimeout()) {
+        cause = own;
+      }
+    } else if (!hasGivenUp) {
       followWorstChild(object);
     }
   }

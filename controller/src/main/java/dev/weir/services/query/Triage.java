@@ -148,7 +148,7 @@ final class Triage {
   /** The broken object that keeps an owner from being Ready. */
   private Optional<Unhealthy> culpritOf(FluxObject owner) {
     return facts.worstOf(owner)
-        .filter(Unhealthy::isBroken)
+        .filter(worst -> owner.isFailed() ? worst.explainsTimeout() : worst.isBroken())
         .filter(worst -> Stream.concat(owner.ready().stream(), owner.outcome().stream())
             .anyMatch(each -> blames(owner, each.reason(), each.message(), worst.id())));
   }

@@ -65,7 +65,16 @@ record Unhealthy(
   }
 
   Unhealthy with(Optional<Diagnosis> found) {
-    return new Unhealthy(id, health, found, since, isBroken || found.isPresent());
+    return new Unhealthy(id, health, found, since, isBroken);
+  }
+
+  Unhealthy asBroken() {
+    return new Unhealthy(id, health, diagnosis, since, true);
+  }
+
+  /** Whether it explains an owner that has given up waiting, however young its trouble is. */
+  boolean explainsTimeout() {
+    return isBroken || diagnosis.isPresent();
   }
 
   String cause() {

@@ -1,5 +1,8 @@
 package dev.weir.e2e.query;
 
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import dev.weir.e2e.harness.LiveObject;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.e2e.harness.Command;
 import dev.weir.e2e.harness.Host;
@@ -63,5 +66,45 @@ record Operator(Sandbox sandbox) {
               - {type: Progressing, status: "%2$s", reason: %3$s}
             """
                 .formatted(available, available > 0 ? "True" : "False", progress));
+  }
+
+  /** Does what the ReplicaSet's controller and a kubelet would, for a pod with an hour to get ready. */
+  LiveObject startUnreadyPod() {
+    sandbox.object("Deployment", "web").patchStatus(
+        "conditions: [{type: Progressing, status: 'True', message: 'ReplicaSet \"web-1\" is progressing.'}]");
+    LiveObject pod =
+        sandbox.apply(
+            """
+            apiVersion: v1
+            kind: Pod
+            metadata:
+              name: web-1-a
+              labels: {app: web, pod-template-hash: "1"}
+              ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web-1, uid: a}]
+            spec:
+              nodeName: node
+              containers:
+                - {name: web, image: "web:1", readinessProbe: {tcpSocket: {port: 80}, failureThreshold: 360}}
+            """);
+    reportRunning(pod, Instant.now());
+    sandbox.apply(
+        """
+        apiVersion: v1
+        kind: Event
+        metadata: {name: probe}
+        involvedObject: {kind: Pod, namespace: %s, name: web-1-a, uid: "%s", fieldPath: "spec.containers{web}"}
+        reason: Unhealthy
+        message: "Readiness probe failed: connection refused"
+        """.formatted(sandbox.namespace(), pod.text("/metadata/uid")));
+    return pod;
+  }
+
+  void reportRunning(LiveObject pod, Instant since) {
+    pod.patchStatus(
+        """
+        phase: Running
+        containerStatuses:
+          - {name: web, image: "web:1", imageID: "", ready: false, restartCount: 0, state: {running: {startedAt: "%s"}}}
+        """.formatted(since.truncatedTo(ChronoUnit.SECONDS)));
   }
 }

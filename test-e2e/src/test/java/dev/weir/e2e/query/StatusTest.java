@@ -1,5 +1,6 @@
 package dev.weir.e2e.query;
 
+import java.time.Instant;
 import static dev.weir.e2e.query.Operator.configMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -123,5 +124,22 @@ class StatusTest {
     assertThat(status.err())
         .contains("only in " + sandbox.namespace() + ": kustomizations")
         .containsPattern("left out: .*gitrepositories");
+  }
+
+  @Test
+  void aPodThatFailsAProbeWhileItStartsIsNoAlarm() {
+    sandbox.push(Map.of("web/web.yaml", Operator.WEB));
+    sandbox.kustomization("web", "path: ./web").awaitReady();
+    operator.reportWeb(0, "ReplicaSetUpdated");
+    LiveObject pod = operator.startUnreadyPod();
+
+    assertThat(operator.weir("status").ok()).startsWith("progressing").contains("readiness probe");
+    assertThat(operator.weir("why", "deploy/web").ok()).contains("is progressing");
+
+    operator.reportRunning(pod, Instant.now().minusSeconds(7200));
+    Command status = operator.weir("status");
+
+    assertThat(status.exit()).isEqualTo(1);
+    assertThat(status.out()).startsWith("degraded").contains("readiness probe");
   }
 }
