@@ -1,5 +1,6 @@
 package dev.weir.services.query;
 
+import java.util.concurrent.ConcurrentHashMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.CustomHealthCheck;
@@ -14,7 +15,6 @@ import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.LabelSelector;
 import dev.weir.values.manifest.ObjectId;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +41,7 @@ final class LiveFacts implements Facts {
   private final Inspector inspector;
   private final ObjectCache cache;
   private final Kinds kinds;
-  private final Map<ObjectId, List<Unhealthy>> unhealthy = new HashMap<>();
+  private final Map<ObjectId, List<Unhealthy>> unhealthy = new ConcurrentHashMap<>();
 
   LiveFacts(Inspector inspector, Kinds kinds) {
     this.inspector = inspector;
@@ -71,9 +71,17 @@ final class LiveFacts implements Facts {
 
   /** Its objects that are not healthy, the worst first, apart from Flux objects. */
   List<Unhealthy> unhealthyOf(FluxObject owner) {
-    return owner.isRemote()
-        ? List.of()
-        : unhealthy.computeIfAbsent(owner.id(), _ -> inspect(owner));
+    List<Unhealthy> found = unhealthy.get(owner.id());
+    if (found == null) {
+      found = owner.isRemote() ? List.of() : inspect(owner);
+      unhealthy.put(owner.id(), found);
+    }
+    return found;
+  }
+
+  /** Says that the objects of these owners are about to be asked for. */
+  void inspectAhead(List<FluxObject> owners) {
+    Parallel.map(owners, this::unhealthyOf).orThrow();
   }
 
   /** The Flux objects that it has applied. */

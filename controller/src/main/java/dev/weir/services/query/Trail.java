@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The way from any object to its root cause: up to the owner that applies it, along sources,
@@ -193,7 +192,7 @@ final class Trail {
         cause = own;
       }
     } else if (!hasGivenUp) {
-      followWorstChild(object);
+      followWorstDescendant(object);
     }
   }
 
@@ -205,20 +204,13 @@ final class Trail {
   }
 
   /** An owner that does not wait for its children is Ready, however they fare. */
-  private void followWorstChild(FluxObject owner) {
-    List<FluxObject> troubled =
-        facts.childrenOf(owner).stream()
-            .filter(child -> !child.isReady() || child.isSuspended())
-            .filter(child -> rootOf(child).filter(root -> root.state().needsPerson()).isPresent())
-            .sorted(Comparator.comparing(child -> rootOf(child).orElseThrow().state()))
-            .toList();
-    troubled.stream().skip(1).flatMap(child -> rootOf(child).stream()).forEach(others::add);
-    troubled.stream().findFirst().ifPresent(child -> follow(APPLIES, child));
-  }
-
-  private Optional<Problem> rootOf(FluxObject object) {
-    Triage.Verdict verdict = triage.of(object);
-    return Stream.concat(verdict.problems().stream(), verdict.root().stream()).findFirst();
+  private void followWorstDescendant(FluxObject owner) {
+    List<Descendants.Troubled> troubled = new Descendants(facts, triage, inspector.cache()::note).troubledBelow(owner);
+    troubled.stream().skip(1).map(Descendants.Troubled::root).forEach(others::add);
+    if (!troubled.isEmpty()) {
+      troubled.getFirst().through().forEach(parent -> add(APPLIES, parent));
+      follow(APPLIES, troubled.getFirst().object());
+    }
   }
 
   private void descend(String relation, Unhealthy object) {

@@ -91,6 +91,16 @@ class WhyTest {
             "no pod has the labels app=wbe",
             "shop/templates/service.yaml of " + operator.id("HelmRelease", "shop"),
             "app/release.yaml:1");
+
+    operator.reportWeb(0, "ProgressDeadlineExceeded");
+    Command fromAbove = operator.weir("why", "ks/app");
+
+    assertThat(fromAbove.exit()).isEqualTo(1);
+    assertThat(fromAbove.out())
+        .containsSubsequence(
+            operator.id("Kustomization", "app") + " (ready)",
+            "applies " + operator.id("HelmRelease", "shop") + " (degraded)",
+            "applies " + operator.id("Deployment", "web") + " (failing)");
   }
 
   @Test
