@@ -7,11 +7,11 @@ import java.util.List;
 /**
  * Which objects a report is about. What they wait for is shown wherever it is.
  *
- * @param namespace empty for all, like {@code kinds}
+ * @param namespace of an object, or of what it applies; empty for all, like {@code kinds}
  */
 public record Filter(String namespace, List<ResourceType> kinds, LabelSelector selector) {
   boolean admits(FluxObject object) {
-    return (namespace.isEmpty() || namespace.equals(object.id().namespace()))
+    return (namespace.isEmpty() || object.concerns(namespace))
         && (kinds.isEmpty()
             || kinds.stream().anyMatch(kind -> object.id().is(kind.group(), kind.kind())))
         && selector.matches(object.json().path("metadata").path("labels"));

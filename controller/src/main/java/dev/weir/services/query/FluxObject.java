@@ -248,6 +248,16 @@ record FluxObject(ObjectId id, JsonNode json) {
     }
   }
 
+  /** Whether it lies in a namespace or applies objects to it, as most owners in flux-system do. */
+  boolean concerns(String namespace) {
+    if (id.namespace().equals(namespace)) {
+      return true;
+    }
+    return !isRemote()
+        && (json.at("/spec/targetNamespace").asText().equals(namespace)
+            || inventory().stream().anyMatch(entry -> entry.id().namespace().equals(namespace)));
+  }
+
   /** Whether it applies its objects to another cluster. */
   boolean isRemote() {
     return !isInstance() && json.path("spec").has("kubeConfig");

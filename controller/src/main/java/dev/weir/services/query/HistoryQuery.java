@@ -68,10 +68,10 @@ public final class HistoryQuery {
   public Timeline ofCluster(Filter filter, String ownNamespace) {
     Snapshot snapshot = Snapshot.read(kube, kinds, ownNamespace, false);
     notes.addAll(snapshot.gaps());
-    return of(
-        snapshot.objects().stream().filter(filter::admits).filter(HistoryQuery::isOwner).toList(),
-        snapshot::find,
-        filter.namespace());
+    List<FluxObject> owners =
+        snapshot.objects().stream().filter(filter::admits).filter(HistoryQuery::isOwner).toList();
+    boolean isAtHome = owners.stream().allMatch(owner -> owner.id().namespace().equals(filter.namespace()));
+    return of(owners, snapshot::find, isAtHome ? filter.namespace() : "");
   }
 
   /** For any other object, that of the owner which applies it. */

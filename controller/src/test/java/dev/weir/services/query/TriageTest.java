@@ -1,5 +1,6 @@
 package dev.weir.services.query;
 
+import dev.weir.values.manifest.LabelSelector;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -441,5 +442,18 @@ class TriageTest implements Facts {
     condition(app("app", "", "True Succeeded", 9), "OwnershipConflict True OwnershipConflict", 9);
 
     assertThat(rows()).containsExactly("overridden app");
+  }
+
+  @Test
+  void aNamespaceTakesInTheOwnersThatApplyToIt() {
+    lists(app("listed", "", "", 9), "shop_web_apps_Deployment");
+    app("aimed", "targetNamespace: shop", "", 9);
+    app("remote", "targetNamespace: shop, kubeConfig: {}", "", 9);
+    lists(app("other", "", "", 9), WEB);
+
+    assertThat(objects.values())
+        .filteredOn(new Filter("shop", List.of(), LabelSelector.EVERYTHING)::admits)
+        .map(object -> object.id().name())
+        .containsExactly("listed", "aimed");
   }
 }
