@@ -10,6 +10,11 @@ import java.util.List;
  * @param namespace of an object, or of what it applies; empty for all, like {@code kinds}
  */
 public record Filter(String namespace, List<ResourceType> kinds, LabelSelector selector) {
+  /** Whether it lets all of a namespace through. */
+  boolean covers(String other) {
+    return (namespace.isEmpty() || namespace.equals(other)) && kinds.isEmpty() && selector.toString().isEmpty();
+  }
+
   boolean admits(FluxObject object) {
     return (namespace.isEmpty() || object.concerns(namespace))
         && (kinds.isEmpty()

@@ -31,12 +31,12 @@ final class Snapshot {
   private static final Set<String> UNNEEDED =
       Set.of("fieldsV1", "template", "values", "postRenderers", "patches", "postBuild");
 
-  /** An object; of a healthy workload only the name. */
+  /** An object; of a healthy workload only the name, unless it runs a controller. */
   record Entry(ObjectId id, Optional<JsonNode> json) {
     static Entry of(ObjectNode object) {
       ObjectId id = ObjectId.of(object);
       boolean isDull =
-          id.isBuiltIn() && HealthRules.BUILT_IN.assess(object, Instant.now()).isCurrent();
+          id.isBuiltIn() && !Controllers.isOne(object) && HealthRules.BUILT_IN.assess(object, Instant.now()).isCurrent();
       return new Entry(id, isDull ? Optional.empty() : Optional.of(object));
     }
 
@@ -147,7 +147,8 @@ final class Snapshot {
     return List.copyOf(sorted.values());
   }
 
-  List<JsonNode> unhealthyWorkloads() {
+  /** The unhealthy ones, and those that run a controller. */
+  List<JsonNode> notableWorkloads() {
     return whole(true).map(FluxObject::json).toList();
   }
 

@@ -93,7 +93,14 @@ public final class StatusQuery {
                 Comparator.comparing((Suspect each) -> !filter.admits(each.owner()))
                     .thenComparing(Suspect::workload, Unhealthy.WORST_FIRST))
             .toList();
-    inspect(suspects.stream().limit(MOST_INSPECTED).map(Suspect::workload).toList(), now);
+    List<JsonNode> controllers = snapshot.notableWorkloads().stream().filter(Controllers::isOne).toList();
+    inspect(
+        Stream.concat(
+                controllers.stream().flatMap(live -> Unhealthy.of(live, HealthRules.BUILT_IN, now).stream()),
+                suspects.stream().limit(MOST_INSPECTED).map(Suspect::workload))
+            .distinct()
+            .toList(),
+        now);
     Map<ObjectId, Unhealthy> worst = new HashMap<>();
     for (Suspect suspect : suspects) {
       Optional.ofNullable(inspections.get(suspect.workload().id()))
@@ -111,7 +118,10 @@ public final class StatusQuery {
           "%d workloads are unhealthy, and the pods of %d were looked at."
               .formatted(suspects.size(), MOST_INSPECTED));
     }
+    List<Problem> down =
+        Controllers.problemsAmong(controllers, id -> Optional.ofNullable(inspections.get(id)).flatMap(Inspection::result));
     return StatusRows.of(
+        down.stream().filter(problem -> filter.covers(problem.object().namespace())).toList(),
         objects.stream().filter(filter::admits).toList(),
         new Triage(new Known(snapshot, worst), now),
         states,
@@ -123,7 +133,7 @@ public final class StatusQuery {
   }
 
   private static Stream<Suspect> unhealthy(Snapshot snapshot, Instant now) {
-    return snapshot.unhealthyWorkloads().stream()
+    return snapshot.notableWorkloads().stream()
         .flatMap(live ->
             Owner.namedBy(live).stream()
                 .flatMap(owner -> snapshot.find(owner.id()).stream())

@@ -23,8 +23,9 @@ final class StatusRows {
 
   /** With {@code states}, it keeps only the objects in one of them, and those that wait for one. */
   static ClusterStatus of(
-      List<FluxObject> objects, Triage triage, Set<State> states, List<String> notes) {
+      List<Problem> ofControllers, List<FluxObject> objects, Triage triage, Set<State> states, List<String> notes) {
     StatusRows rows = new StatusRows();
+    ofControllers.stream().filter(problem -> states.isEmpty() || states.contains(problem.state())).forEach(rows::add);
     for (FluxObject object : objects) {
       Triage.Verdict verdict = triage.of(object);
       boolean isWanted = states.isEmpty() || states.contains(verdict.state());
@@ -64,6 +65,8 @@ final class StatusRows {
                 group.waiting()))
         .sorted(
             Comparator.comparing((ClusterStatus.Row row) -> row.problem().state())
+                // Only a controller has a row as a workload, and it may be the cause of all others.
+                .thenComparing(row -> !row.problem().object().isBuiltIn())
                 .thenComparingInt(row -> -row.alike().size() - row.waiting().size())
                 .thenComparing(row -> row.problem().object().toString()))
         .toList();

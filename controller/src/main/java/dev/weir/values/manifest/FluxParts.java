@@ -69,7 +69,8 @@ public final class FluxParts {
     return ObjectId.of(object).isCrd() && GROUPS.contains(object.at("/spec/group").asText());
   }
 
-  private static boolean isPartOfFlux(JsonNode object) {
+  /** Whether it belongs to Flux or to Weir. */
+  public static boolean isPartOfFlux(JsonNode object) {
     return label(object, "part-of").equals("flux");
   }
 

@@ -115,7 +115,7 @@ class TriageTest implements Facts {
   }
 
   private ClusterStatus status(State... states) {
-    return StatusRows.of(
+    return StatusRows.of(List.of(),
         List.copyOf(objects.values()), new Triage(this, NOW), Set.of(states), List.of());
   }
 

@@ -142,4 +142,15 @@ class StatusTest {
     assertThat(status.exit()).isEqualTo(1);
     assertThat(status.out()).startsWith("degraded").contains("readiness probe");
   }
+
+  @Test
+  void aControllerThatIsDownHasTheFirstRow() {
+    sandbox.kustomization("app", "path: ./app").awaitFailure("ArtifactFailed");
+    sandbox.apply(Operator.WEB.replace("{name: web}", "{name: web, labels: {app.kubernetes.io/part-of: flux}}"));
+    operator.reportWeb(0, "ProgressDeadlineExceeded");
+
+    assertThat(operator.weir("status").out())
+        .startsWith("failing     " + operator.id("Deployment", "web"))
+        .contains("the controller is down", "progress deadline exceeded");
+  }
 }
