@@ -40,7 +40,7 @@ final class Changes {
     } else if (owner.is("HelmRelease")) {
       history.forEach(snapshot -> ofSnapshot(owner.id(), snapshot).ifPresent(changes::add));
     }
-    present(owner, changes.isEmpty()).ifPresent(changes::addFirst);
+    present(owner, changes).ifPresent(changes::addFirst);
     return changes;
   }
 
@@ -106,13 +106,13 @@ final class Changes {
   }
 
   /** What only the Ready condition tells: of an owner with no history, or of an early failure. */
-  private static Optional<Change> present(FluxObject owner, boolean hasNoHistory) {
+  private static Optional<Change> present(FluxObject owner, List<Change> recorded) {
     String attempted = owner.status("lastAttemptedRevision");
     String revision = attempted.isEmpty() ? owner.status("lastAppliedRevision") : attempted;
     return owner
         .ready()
         .filter(ready -> !revision.isEmpty() && !ready.status().equals("Unknown"))
-        .filter(ready -> hasNoHistory || ready.reason().equals("BuildFailed"))
+        .filter(ready -> recorded.isEmpty() || isUnrecorded(ready.reason(), recorded.getFirst()))
         .flatMap(ready ->
             ready
                 .since()
@@ -122,6 +122,11 @@ final class Changes {
                         owner.id(),
                         revision,
                         ready.isTrue() ? Change.SUCCEEDED : ready.reason())));
+  }
+
+  /** Helm stores no revision for a chart that does not render. */
+  private static boolean isUnrecorded(String reason, Change newest) {
+    return reason.equals("BuildFailed") || (reason.equals("UpgradeFailed") && !newest.outcome().equals(FAILED));
   }
 
   /** A failed build that only an event remembers. */

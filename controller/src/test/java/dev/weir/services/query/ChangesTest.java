@@ -1,5 +1,7 @@
 package dev.weir.services.query;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.values.yaml.Yaml;
@@ -68,5 +70,23 @@ class ChangesTest {
             "11:00 a@3 Failed",
             "10:00 a@2 TestFailed",
             "09:00 a@1 Succeeded");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"deployed, 12:00 2 UpgradeFailed", "failed, 09:00 a@1 Failed"})
+  void tellsOnceOfAFailedUpgradeWhetherOrNotHelmHasStoredIt(String stored, String newest) {
+    String status =
+        """
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        status:
+          lastAttemptedRevision: "2"
+          conditions:
+            - {type: Ready, status: "False", reason: UpgradeFailed, lastTransitionTime: "2026-10-01T12:00:00Z"}
+          history:
+            - {chartName: a, chartVersion: "1", status: %s, lastDeployed: "2026-10-01T09:00:00Z"}
+        """;
+
+    assertThat(changesOf(status.formatted(stored))).first().isEqualTo(newest);
   }
 }
