@@ -148,7 +148,7 @@ final class Triage {
   /** The broken object that keeps an owner from being Ready. */
   private Optional<Unhealthy> culpritOf(FluxObject owner) {
     return facts.worstOf(owner)
-        .filter(worst -> owner.isFailed() ? worst.explainsTimeout() : worst.isBroken())
+        .filter(worst -> hasGivenUp(owner) ? worst.explainsTimeout() : worst.isBroken())
         .filter(worst -> Stream.concat(owner.ready().stream(), owner.outcome().stream())
             .anyMatch(each -> blames(owner, each.reason(), each.message(), worst.id())));
   }
@@ -330,15 +330,25 @@ final class Triage {
           new Problem(
               object.id(), State.FAILING, ready.reason(), broken.get().line(), ready.since()));
     }
-    boolean isPassing =
-        (ready.reason().equals(NO_DEPENDENCY) || ready.reason().equals("ChildrenNotReady"))
-            && (!isOver(GRACE, ready.since()) || hasJustBeenFreed(object));
-    if (object.isFailed() && !isPassing) {
+    if (hasGivenUp(object)) {
       return Optional.of(problem(object, State.FAILING, ready));
     }
     return Optional.of(
         problem(
             object, isOver(LONGEST_RUN, ready.since()) ? State.BEHIND : State.PROGRESSING, ready));
+  }
+
+  /** Ready is False also during an ordinary wait for a dependency or for an instance's children. */
+  private boolean hasGivenUp(FluxObject object) {
+    return object.outcome()
+        .filter(_ -> object.isFailed())
+        .filter(failure ->
+            switch (failure.reason()) {
+              case NO_DEPENDENCY -> isOver(GRACE, failure.since()) && !hasJustBeenFreed(object);
+              case "ChildrenNotReady" -> isOver(GRACE, failure.since());
+              default -> true;
+            })
+        .isPresent();
   }
 
   /** Flux looks at dependencies every 30 seconds, and so a dependant outlasts the repair. */

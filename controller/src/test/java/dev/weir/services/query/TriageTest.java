@@ -456,4 +456,15 @@ class TriageTest implements Facts {
         .map(object -> object.id().name())
         .containsExactly("listed", "aimed");
   }
+
+  @ParameterizedTest
+  @CsvSource({"ChildrenNotReady, progressing", "HealthCheckFailed, failing"})
+  void aPodThatIsStartingIsTheCauseOnlyOnceItsOwnerHasGivenUp(String reason, String state) {
+    add("Site", "blog", "", "False " + reason, 1);
+    crashes("blog");
+    worst.replaceAll((_, each) -> new Unhealthy(each.id(), each.health(), each.diagnosis(), each.since(), false));
+
+    assertThat(rows()).containsExactly(state + " blog");
+    assertThat(status().rows().getFirst().problem().message().contains("it crashes")).isEqualTo(state.equals("failing"));
+  }
 }
