@@ -1,8 +1,8 @@
 package dev.weir.entry.report;
 
-import dev.weir.values.fault.Headline;
 import dev.weir.features.preview.report.Escapes;
 import dev.weir.services.query.Revisions;
+import dev.weir.values.fault.Headline;
 import dev.weir.values.manifest.CommitInfo;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,8 +25,7 @@ final class Words {
   }
 
   static String firstLine(String message, int longest) {
-    return CommitInfo.cut(
-        Revisions.shorten(Headline.of(message)), longest);
+    return CommitInfo.cut(Revisions.shorten(Headline.of(message)), longest);
   }
 
   /** Rows of equal length, in columns. */

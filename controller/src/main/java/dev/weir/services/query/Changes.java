@@ -126,7 +126,8 @@ final class Changes {
 
   /** Helm stores no revision for a chart that does not render. */
   private static boolean isUnrecorded(String reason, Change newest) {
-    return reason.equals("BuildFailed") || (reason.equals("UpgradeFailed") && !newest.outcome().equals(FAILED));
+    return reason.equals("BuildFailed")
+        || (reason.equals("UpgradeFailed") && !newest.outcome().equals(FAILED));
   }
 
   /** A failed build that only an event remembers. */

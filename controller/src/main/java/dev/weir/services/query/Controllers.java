@@ -22,7 +22,8 @@ final class Controllers {
    *
    * @param inspect takes a close look at one that has no available pod
    */
-  static List<Problem> problemsAmong(List<JsonNode> workloads, Function<ObjectId, Optional<Unhealthy>> inspect) {
+  static List<Problem> problemsAmong(
+      List<JsonNode> workloads, Function<ObjectId, Optional<Unhealthy>> inspect) {
     List<Observed> all =
         workloads.stream()
             .filter(Controllers::isOne)

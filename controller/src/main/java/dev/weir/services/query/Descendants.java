@@ -37,7 +37,8 @@ record Descendants(LiveFacts facts, Triage triage, Consumer<String> notes) {
       List<Child> chosen = new ArrayList<>();
       for (Child child : level) {
         FluxObject object = child.object();
-        if (seen.add(object.id()) && (!object.isReady() || object.isSuspended() || ready++ < MOST_READY)) {
+        if (seen.add(object.id())
+            && (!object.isReady() || object.isSuspended() || ready++ < MOST_READY)) {
           chosen.add(child);
         }
       }
@@ -48,7 +49,10 @@ record Descendants(LiveFacts facts, Triage triage, Consumer<String> notes) {
         if (root.isPresent()) {
           troubled.add(new Troubled(child.through(), child.object(), root.get()));
         } else {
-          level.addAll(childrenOf(child.object(), Stream.concat(child.through().stream(), Stream.of(child.object())).toList()));
+          level.addAll(
+              childrenOf(
+                  child.object(),
+                  Stream.concat(child.through().stream(), Stream.of(child.object())).toList()));
         }
       }
     }

@@ -12,7 +12,9 @@ import java.util.List;
 public record Filter(String namespace, List<ResourceType> kinds, LabelSelector selector) {
   /** Whether it lets all of a namespace through. */
   boolean covers(String other) {
-    return (namespace.isEmpty() || namespace.equals(other)) && kinds.isEmpty() && selector.toString().isEmpty();
+    return (namespace.isEmpty() || namespace.equals(other))
+        && kinds.isEmpty()
+        && selector.toString().isEmpty();
   }
 
   boolean admits(FluxObject object) {

@@ -53,7 +53,9 @@ final class HiddenFailure {
             .isPresent();
     return reason.endsWith("Failed")
             && !isEditedSince
-            && last.at("/metadata/revision").asText().equals(kustomization.status("lastAttemptedRevision"))
+            && last.at("/metadata/revision")
+                .asText()
+                .equals(kustomization.status("lastAttemptedRevision"))
         ? Optional.of(retry(ready, reason, last.path("firstReconciled")))
         : Optional.empty();
   }

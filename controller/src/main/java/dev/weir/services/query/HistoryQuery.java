@@ -70,7 +70,8 @@ public final class HistoryQuery {
     notes.addAll(snapshot.gaps());
     List<FluxObject> owners =
         snapshot.objects().stream().filter(filter::admits).filter(HistoryQuery::isOwner).toList();
-    boolean isAtHome = owners.stream().allMatch(owner -> owner.id().namespace().equals(filter.namespace()));
+    boolean isAtHome =
+        owners.stream().allMatch(owner -> owner.id().namespace().equals(filter.namespace()));
     return of(owners, snapshot::find, isAtHome ? filter.namespace() : "");
   }
 

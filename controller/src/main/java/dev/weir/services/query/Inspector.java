@@ -1,9 +1,9 @@
 package dev.weir.services.query;
 
-import dev.weir.engines.diagnosis.Diagnosis;
-import dev.weir.engines.diagnosis.Patience;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.clients.kube.KubeClient;
+import dev.weir.engines.diagnosis.Diagnosis;
+import dev.weir.engines.diagnosis.Patience;
 import dev.weir.engines.health.HealthRules;
 import dev.weir.services.diagnosis.Diagnoser;
 import dev.weir.values.manifest.ObjectId;
@@ -17,13 +17,20 @@ record Inspector(KubeClient kube, ObjectCache cache, Instant now) {
     if (cache.lacks(id)) {
       return Optional.of(Unhealthy.missing(id));
     }
-    return cache.get(id).flatMap(live -> Unhealthy.of(live, rules, now).map(found -> explain(found, live)));
+    return cache
+        .get(id)
+        .flatMap(live -> Unhealthy.of(live, rules, now).map(found -> explain(found, live)));
   }
 
-  /** Most pods fail a probe while they start. That says what a rollout waits for, and is no alarm. */
+  /**
+   * Most pods fail a probe while they start. That says what a rollout waits for, and is no alarm.
+   */
   Unhealthy explain(Unhealthy found, JsonNode live) {
-    Optional<Diagnosis> fault = found.isBroken() ? Optional.empty() : lookUp(live, Patience.WHILE_STARTING);
-    return fault.isPresent() ? found.with(fault).asBroken() : found.with(lookUp(live, Patience.NONE));
+    Optional<Diagnosis> fault =
+        found.isBroken() ? Optional.empty() : lookUp(live, Patience.WHILE_STARTING);
+    return fault.isPresent()
+        ? found.with(fault).asBroken()
+        : found.with(lookUp(live, Patience.NONE));
   }
 
   Optional<Diagnosis> lookUp(JsonNode live, Patience patience) {

@@ -1,6 +1,5 @@
 package dev.weir.services.query;
 
-import java.util.concurrent.ConcurrentHashMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.CustomHealthCheck;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Facts that are read as they are asked for, so that one object costs no list of the cluster. */

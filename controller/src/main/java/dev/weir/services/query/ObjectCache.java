@@ -1,12 +1,12 @@
 package dev.weir.services.query;
 
-import java.util.ArrayList;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.services.cluster.Parallel;
 import dev.weir.values.manifest.ObjectId;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -36,7 +36,9 @@ final class Snapshot {
     static Entry of(ObjectNode object) {
       ObjectId id = ObjectId.of(object);
       boolean isDull =
-          id.isBuiltIn() && !Controllers.isOne(object) && HealthRules.BUILT_IN.assess(object, Instant.now()).isCurrent();
+          id.isBuiltIn()
+              && !Controllers.isOne(object)
+              && HealthRules.BUILT_IN.assess(object, Instant.now()).isCurrent();
       return new Entry(id, isDull ? Optional.empty() : Optional.of(object));
     }
 

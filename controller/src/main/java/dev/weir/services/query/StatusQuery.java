@@ -93,10 +93,12 @@ public final class StatusQuery {
                 Comparator.comparing((Suspect each) -> !filter.admits(each.owner()))
                     .thenComparing(Suspect::workload, Unhealthy.WORST_FIRST))
             .toList();
-    List<JsonNode> controllers = snapshot.notableWorkloads().stream().filter(Controllers::isOne).toList();
+    List<JsonNode> controllers =
+        snapshot.notableWorkloads().stream().filter(Controllers::isOne).toList();
     inspect(
         Stream.concat(
-                controllers.stream().flatMap(live -> Unhealthy.of(live, HealthRules.BUILT_IN, now).stream()),
+                controllers.stream()
+                    .flatMap(live -> Unhealthy.of(live, HealthRules.BUILT_IN, now).stream()),
                 suspects.stream().limit(MOST_INSPECTED).map(Suspect::workload))
             .distinct()
             .toList(),
@@ -119,7 +121,9 @@ public final class StatusQuery {
               .formatted(suspects.size(), MOST_INSPECTED));
     }
     List<Problem> down =
-        Controllers.problemsAmong(controllers, id -> Optional.ofNullable(inspections.get(id)).flatMap(Inspection::result));
+        Controllers.problemsAmong(
+            controllers,
+            id -> Optional.ofNullable(inspections.get(id)).flatMap(Inspection::result));
     return StatusRows.of(
         down.stream().filter(problem -> filter.covers(problem.object().namespace())).toList(),
         objects.stream().filter(filter::admits).toList(),

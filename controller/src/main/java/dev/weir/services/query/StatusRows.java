@@ -23,9 +23,15 @@ final class StatusRows {
 
   /** With {@code states}, it keeps only the objects in one of them, and those that wait for one. */
   static ClusterStatus of(
-      List<Problem> ofControllers, List<FluxObject> objects, Triage triage, Set<State> states, List<String> notes) {
+      List<Problem> ofControllers,
+      List<FluxObject> objects,
+      Triage triage,
+      Set<State> states,
+      List<String> notes) {
     StatusRows rows = new StatusRows();
-    ofControllers.stream().filter(problem -> states.isEmpty() || states.contains(problem.state())).forEach(rows::add);
+    ofControllers.stream()
+        .filter(problem -> states.isEmpty() || states.contains(problem.state()))
+        .forEach(rows::add);
     for (FluxObject object : objects) {
       Triage.Verdict verdict = triage.of(object);
       boolean isWanted = states.isEmpty() || states.contains(verdict.state());

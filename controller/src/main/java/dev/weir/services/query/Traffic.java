@@ -1,9 +1,9 @@
 package dev.weir.services.query;
 
-import dev.weir.engines.diagnosis.Patience;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.diagnosis.Diagnosis;
+import dev.weir.engines.diagnosis.Patience;
 import dev.weir.engines.health.HealthRules;
 import dev.weir.values.manifest.LabelSelector;
 import dev.weir.values.manifest.ObjectId;

@@ -1,8 +1,8 @@
 package dev.weir.services.query;
 
-import dev.weir.engines.diagnosis.Patience;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.diagnosis.Diagnosis;
+import dev.weir.engines.diagnosis.Patience;
 import dev.weir.engines.health.HealthRules;
 import dev.weir.services.query.Explanation.Link;
 import dev.weir.values.manifest.ObjectId;
@@ -75,7 +75,9 @@ final class Trail {
     } else {
       inspect(relation, subject, owner.map(facts::rulesOf).orElse(HealthRules.BUILT_IN));
     }
-    owner.filter(found -> holdsUp(found, applied)).ifPresent(found -> addOwnersTrouble(found, line.size()));
+    owner
+        .filter(found -> holdsUp(found, applied))
+        .ifPresent(found -> addOwnersTrouble(found, line.size()));
   }
 
   /** Starts at the owner that should have applied an object, which does not exist. */
@@ -109,9 +111,9 @@ final class Trail {
                 switch (problem.state()) {
                   case SUSPENDED, BEHIND -> true;
                   case FAILING ->
-                      !Triage.isAboutHealth(problem)
+                      !Blame.isAboutHealth(problem)
                           && facts.worstOf(owner).filter(Unhealthy::isBroken).isEmpty();
-                  case HELD, OVERRIDDEN -> Triage.mentions(problem.message(), applied);
+                  case HELD, OVERRIDDEN -> Blame.mentions(problem.message(), applied);
                   default -> false;
                 });
   }
@@ -149,9 +151,11 @@ final class Trail {
         Unhealthy.of(object, rules, inspector.now())
             .map(each -> inspector.explain(each, object))
             // A pod that has failed, a CronJob and a Service are healthy by the rules.
-            .or(() -> inspector.lookUp(object, Patience.WHILE_STARTING)
-                .or(() -> traffic.diagnose(object))
-                .map(each -> Unhealthy.because(id, each)));
+            .or(() ->
+                inspector
+                    .lookUp(object, Patience.WHILE_STARTING)
+                    .or(() -> traffic.diagnose(object))
+                    .map(each -> Unhealthy.because(id, each)));
     unhealthy.ifPresentOrElse(
         each -> descend(relation, each), () -> add(relation, id, Optional.of(State.READY)));
   }
@@ -179,8 +183,7 @@ final class Trail {
     verdict.root().ifPresent(others::add);
     cause = own;
     List<Unhealthy> unhealthy = facts.unhealthyOf(object);
-    Optional<Unhealthy> culprit =
-        own.flatMap(problem -> culpritAmong(unhealthy, object, problem));
+    Optional<Unhealthy> culprit = own.flatMap(problem -> culpritAmong(unhealthy, object, problem));
     unhealthy.stream()
         .filter(each -> each.isBroken() && !culprit.equals(Optional.of(each)))
         .forEach(each -> others.add(each.asOwnProblem()));
@@ -197,15 +200,17 @@ final class Trail {
   }
 
   /** The one that a problem names, or else the worst that it may be about. */
-  private static Optional<Unhealthy> culpritAmong(List<Unhealthy> unhealthy, FluxObject owner, Problem problem) {
+  private static Optional<Unhealthy> culpritAmong(
+      List<Unhealthy> unhealthy, FluxObject owner, Problem problem) {
     return unhealthy.stream()
-        .filter(each -> Triage.blames(owner, problem.reason(), problem.message(), each.id()))
-        .min(Comparator.comparing(each -> !Triage.mentions(problem.message(), each.id())));
+        .filter(each -> Blame.mayFallOn(owner, problem.reason(), problem.message(), each.id()))
+        .min(Comparator.comparing(each -> !Blame.mentions(problem.message(), each.id())));
   }
 
   /** An owner that does not wait for its children is Ready, however they fare. */
   private void followWorstDescendant(FluxObject owner) {
-    List<Descendants.Troubled> troubled = new Descendants(facts, triage, inspector.cache()::note).troubledBelow(owner);
+    List<Descendants.Troubled> troubled =
+        new Descendants(facts, triage, inspector.cache()::note).troubledBelow(owner);
     troubled.stream().skip(1).map(Descendants.Troubled::root).forEach(others::add);
     if (!troubled.isEmpty()) {
       troubled.getFirst().through().forEach(parent -> add(APPLIES, parent));

@@ -4,7 +4,6 @@ import dev.weir.services.deploy.LeftAlone;
 import dev.weir.services.query.FluxObject.Condition;
 import dev.weir.services.runtime.Status;
 import dev.weir.values.manifest.ObjectId;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -24,12 +22,6 @@ import java.util.stream.Stream;
  * instance remembers its verdicts, so it serves one moment and one thread.
  */
 final class Triage {
-  /** How long a controller may take to act, before it counts as behind. */
-  static final Duration GRACE = Duration.ofMinutes(2);
-
-  /** Longer than the timeouts that people set, and than all but the first pull of a large image. */
-  private static final Duration LONGEST_RUN = Duration.ofHours(1);
-
   private static final int LONGEST_CHAIN = 200;
 
   /** The reasons that Flux and Weir give when a source has nothing to offer. */
@@ -41,18 +33,6 @@ final class Triage {
           "SourceNotReady",
           "SourceUnavailable",
           "StackNotReady");
-
-  private static final String NO_DEPENDENCY = "DependencyNotReady";
-
-  /** The reasons of an owner that has applied its objects, and waits for their health. */
-  private static final Set<String> NO_HEALTH =
-      Set.of("HealthCheckFailed", "Progressing", "ChildrenNotReady");
-
-  /** How Helm 3, and so Flux before 2.8, ends a wait or a hook without naming the object. */
-  private static final Pattern HELM_GAVE_UP =
-      Pattern.compile(
-          "with chart \\S+: (?:client rate limiter [^:]*: )?context deadline exceeded"
-              + "|timed out waiting for the condition|\\bjob (?:\\S+ )?failed");
 
   enum Relation {
     SOURCE,
@@ -81,13 +61,13 @@ final class Triage {
   private record Candidate(Blocker blocker, Problem root) {}
 
   private final Facts facts;
-  private final Instant now;
+  private final Progress progress;
   private final Map<ObjectId, Verdict> verdicts = new HashMap<>();
   private final SequencedSet<ObjectId> visiting = new LinkedHashSet<>();
 
   Triage(Facts facts, Instant now) {
     this.facts = facts;
-    this.now = now;
+    this.progress = new Progress(facts, now);
   }
 
   Verdict of(FluxObject object) {
@@ -117,7 +97,7 @@ final class Triage {
         problems.add(waited.get().root());
         waited = Optional.empty();
       } else if (waited.isEmpty() || hasOwnFailure(object, waited.get())) {
-        progressOf(object).ifPresent(problems::add);
+        progress.of(object).ifPresent(problems::add);
       }
       flagged(object, Status.PRUNE_HELD, State.HELD).ifPresent(problems::add);
       flagged(object, LeftAlone.OVERRIDDEN, State.OVERRIDDEN).ifPresent(problems::add);
@@ -141,16 +121,8 @@ final class Triage {
   /** Whether mending what it waits for would not mend it. */
   private boolean hasOwnFailure(FluxObject object, Candidate waited) {
     return waited.blocker().relation() == Relation.CHILD
-        && (culpritOf(object).isPresent()
+        && (progress.culpritOf(object).isPresent()
             || (!waited.root().state().needsPerson() && object.isFailed()));
-  }
-
-  /** The broken object that keeps an owner from being Ready. */
-  private Optional<Unhealthy> culpritOf(FluxObject owner) {
-    return facts.worstOf(owner)
-        .filter(worst -> hasGivenUp(owner) ? worst.explainsTimeout() : worst.isBroken())
-        .filter(worst -> Stream.concat(owner.ready().stream(), owner.outcome().stream())
-            .anyMatch(each -> blames(owner, each.reason(), each.message(), worst.id())));
   }
 
   /** What its Ready condition says that it may be waiting for. */
@@ -162,7 +134,7 @@ final class Triage {
     if (object.isReady() || NO_SOURCE.contains(reason)) {
       return object.sources().stream().map(source -> new Blocker(Relation.SOURCE, source));
     }
-    if (reason.equals(NO_DEPENDENCY)) {
+    if (reason.equals(Progress.NO_DEPENDENCY)) {
       return object.dependencies().stream().map(other -> new Blocker(Relation.DEPENDENCY, other));
     }
     if (object.isRemote()) {
@@ -172,42 +144,20 @@ final class Triage {
     String message = object.outcome().map(Condition::message).orElse("");
     return object.awaited().stream()
         .filter(child -> !child.isBuiltIn() && !child.equals(object.id()))
-        .filter(child -> NO_HEALTH.contains(reason) || mentions(message, child))
+        .filter(child -> Blame.isHealthReason(reason) || Blame.mentions(message, child))
         .map(child -> new Blocker(Relation.CHILD, child));
   }
 
   /** A path that the artifact lacks has the same reason as a source that has no artifact. */
   private boolean rejectsArtifact(FluxObject object) {
-    return object.ready()
-            .filter(ready -> ready.reason().equals("ArtifactFailed") && !ready.message().startsWith("Source"))
+    return object
+            .ready()
+            .filter(ready ->
+                ready.reason().equals("ArtifactFailed") && !ready.message().startsWith("Source"))
             .isPresent()
         && object.sources().stream()
             .flatMap(source -> facts.find(source).stream())
             .anyMatch(source -> source.artifact().isObject());
-  }
-
-  /** Whether a message names an object, and not only one whose name starts like it. */
-  static boolean mentions(String message, ObjectId object) {
-    String name = object.toString();
-    return message.contains(name)
-        && Pattern.compile("(?<!\\w)" + Pattern.quote(name) + "(?![\\w/-]|\\.\\w)")
-            .matcher(message)
-            .find();
-  }
-
-  /** Whether an owner's wait, or its failure, may be for the health of one of its objects. */
-  static boolean blames(FluxObject owner, String reason, String message, ObjectId object) {
-    if (mentions(message, object)) {
-      return true;
-    }
-    return NO_HEALTH.contains(reason)
-        ? !owner.is("Kustomization") || owner.awaited().contains(object)
-        : owner.is("HelmRelease") && HELM_GAVE_UP.matcher(message).find();
-  }
-
-  /** Whether all that is wrong with an owner is the health of what it has applied. */
-  static boolean isAboutHealth(Problem problem) {
-    return NO_HEALTH.contains(problem.reason()) || problem.reason().equals(Problem.UNHEALTHY);
   }
 
   /** The problem that a blocker leads to, if it does block. */
@@ -221,7 +171,7 @@ final class Triage {
       // An owner's own message says more of a child that is missing, and its sources come first.
       root =
           Optional.of(Problem.missing(blocker.object()))
-              .filter(_ -> blocker.relation() != Relation.CHILD && !isNew(waiter));
+              .filter(_ -> blocker.relation() != Relation.CHILD && !progress.isNew(waiter));
     } else {
       root =
           facts
@@ -232,16 +182,11 @@ final class Triage {
     return root.map(problem -> new Candidate(blocker, problem));
   }
 
-  /** Its source may be about to be created, as a release's HelmChart is. */
-  private boolean isNew(FluxObject object) {
-    return object.is("HelmRelease") && !object.isFailed() && !isOver(GRACE, object.editedAt());
-  }
-
   /** A source that is Ready may still be suspended, or made from one that fails. */
   private boolean isMet(Blocker blocker, FluxObject other) {
     return switch (blocker.relation()) {
       case CHILD -> other.isReady();
-      case DEPENDENCY -> other.isReady() && other.isObserved() && aheadOf(other).isEmpty();
+      case DEPENDENCY -> other.isReady() && other.isObserved() && progress.aheadOf(other).isEmpty();
       case SOURCE -> false;
     };
   }
@@ -260,13 +205,6 @@ final class Triage {
     return state != State.HELD && state != State.DEGRADED && state != State.OVERRIDDEN;
   }
 
-  private Optional<FluxObject> aheadOf(FluxObject object) {
-    return object.sources().stream()
-        .flatMap(source -> facts.find(source).stream())
-        .filter(object::lags)
-        .findFirst();
-  }
-
   private Problem cycleThrough(ObjectId start) {
     String members =
         visiting.stream()
@@ -283,7 +221,8 @@ final class Triage {
 
   private Problem suspension(FluxObject object) {
     String message =
-        aheadOf(object)
+        progress
+                .aheadOf(object)
                 .map(source -> "it has not applied " + source.revision())
                 .orElse("it follows no change")
             + object
@@ -298,80 +237,6 @@ final class Triage {
     return object
         .condition(type)
         .filter(Condition::isTrue)
-        .map(flag -> problem(object, state, flag));
-  }
-
-  /** How its own work goes. */
-  private Optional<Problem> progressOf(FluxObject object) {
-    Condition ready = object.outcome().orElse(null);
-    Optional<Instant> failedAt = object.outcome().filter(_ -> object.isFailed()).flatMap(Condition::since);
-    // A failure from before the deletion is not what holds that up.
-    if (object.deletedAt().filter(time -> failedAt.orElse(Instant.MIN).isBefore(time)).isPresent()) {
-      return Optional.of(pending(object, "Deleting", "it is being deleted", object.deletedAt()));
-    }
-    if (!object.isObserved() || (ready == null && !object.isStatic())) {
-      return Optional.of(
-          pending(
-              object, Problem.NOT_OBSERVED, "no controller has read its spec", object.editedAt()));
-    }
-    if (ready == null || object.isReady()) {
-      return aheadOf(object)
-          .map(source ->
-              pending(
-                  object,
-                  "NewRevision",
-                  "it has not applied " + source.revision() + " of " + source.id(),
-                  FluxObject.timeOf(source.artifact().path("lastUpdateTime"))));
-    }
-    Optional<Unhealthy> broken = culpritOf(object);
-    // Flux names the workload at most, and not what is wrong with it.
-    if (broken.isPresent()) {
-      return Optional.of(
-          new Problem(
-              object.id(), State.FAILING, ready.reason(), broken.get().line(), ready.since()));
-    }
-    if (hasGivenUp(object)) {
-      return Optional.of(problem(object, State.FAILING, ready));
-    }
-    return Optional.of(
-        problem(
-            object, isOver(LONGEST_RUN, ready.since()) ? State.BEHIND : State.PROGRESSING, ready));
-  }
-
-  /** Ready is False also during an ordinary wait for a dependency or for an instance's children. */
-  private boolean hasGivenUp(FluxObject object) {
-    return object.outcome()
-        .filter(_ -> object.isFailed())
-        .filter(failure ->
-            switch (failure.reason()) {
-              case NO_DEPENDENCY -> isOver(GRACE, failure.since()) && !hasJustBeenFreed(object);
-              case "ChildrenNotReady" -> isOver(GRACE, failure.since());
-              default -> true;
-            })
-        .isPresent();
-  }
-
-  /** Flux looks at dependencies every 30 seconds, and so a dependant outlasts the repair. */
-  private boolean hasJustBeenFreed(FluxObject object) {
-    List<FluxObject> ready = object.dependencies().stream()
-        .flatMap(id -> facts.find(id).stream()).filter(FluxObject::isReady).toList();
-    return ready.size() == object.dependencies().size()
-        && object.json().at("/spec/dependsOn").findValue("readyExpr") == null
-        && ready.stream().anyMatch(each -> !isOver(GRACE, each.ready().flatMap(Condition::since)));
-  }
-
-  private Problem pending(
-      FluxObject object, String reason, String message, Optional<Instant> since) {
-    State state = isOver(GRACE, since) ? State.BEHIND : State.PROGRESSING;
-    return new Problem(object.id(), state, reason, message, since);
-  }
-
-  private static Problem problem(FluxObject object, State state, Condition condition) {
-    return new Problem(
-        object.id(), state, condition.reason(), condition.message(), condition.since());
-  }
-
-  private boolean isOver(Duration time, Optional<Instant> since) {
-    return since.filter(start -> start.plus(time).isBefore(now)).isPresent();
+        .map(flag -> Progress.problem(object, state, flag));
   }
 }

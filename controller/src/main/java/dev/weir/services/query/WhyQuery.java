@@ -94,7 +94,7 @@ public record WhyQuery(
                     || (each.is("Kustomization")
                         && !each.sources().contains(absent)
                         && each.ready()
-                            .filter(ready -> Triage.mentions(ready.message(), absent))
+                            .filter(ready -> Blame.mentions(ready.message(), absent))
                             .isPresent()))
             .flatMap(each -> facts.find(each.id()).stream())
             .findFirst()

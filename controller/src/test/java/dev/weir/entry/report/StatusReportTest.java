@@ -16,12 +16,16 @@ class StatusReportTest {
     ObjectId release = new ObjectId("helm.toolkit.fluxcd.io", "HelmRelease", "x", "shop");
     Problem problem = new Problem(release, State.FAILING, reason, message, Optional.empty());
     ClusterStatus.Row row = new ClusterStatus.Row(problem, List.of(), List.of());
-    return StatusReport.of(new ClusterStatus(List.of(row), List.of(), List.of()), false, Instant.EPOCH);
+    return StatusReport.of(
+        new ClusterStatus(List.of(row), List.of(), List.of()), false, Instant.EPOCH);
   }
 
   @Test
   void showsACauseThatFluxPutsOnALaterLine() {
-    assertThat(reportOf("UpgradeFailed", "values don't meet the schema of:\nshop:\n- port: not a number\n- more"))
+    assertThat(
+            reportOf(
+                "UpgradeFailed",
+                "values don't meet the schema of:\nshop:\n- port: not a number\n- more"))
         .contains("schema of: shop: - port: not a number\n");
   }
 

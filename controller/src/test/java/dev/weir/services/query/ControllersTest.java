@@ -18,7 +18,8 @@ class ControllersTest {
         metadata: {name: %s, labels: {app.kubernetes.io/part-of: %s}}
         spec: {replicas: %d}
         status: {availableReplicas: %d}
-        """.formatted(name, partOf, wanted, available),
+        """
+            .formatted(name, partOf, wanted, available),
         "test");
   }
 
@@ -31,8 +32,10 @@ class ControllersTest {
             deployment("helm-controller", "flux", 0, 0),
             deployment("web", "shop", 1, 0));
 
-    List<Problem> problems = Controllers.problemsAmong(workloads, id -> Optional.of(Unhealthy.missing(id)));
+    List<Problem> problems =
+        Controllers.problemsAmong(workloads, id -> Optional.of(Unhealthy.missing(id)));
 
-    assertThat(String.join(" ", problems.stream().map(each -> each.object().name()).toList())).isEqualTo(down);
+    assertThat(String.join(" ", problems.stream().map(each -> each.object().name()).toList()))
+        .isEqualTo(down);
   }
 }

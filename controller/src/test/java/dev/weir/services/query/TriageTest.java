@@ -1,12 +1,12 @@
 package dev.weir.services.query;
 
-import dev.weir.values.manifest.LabelSelector;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.engines.diagnosis.Diagnosis;
 import dev.weir.engines.health.HealthRules;
+import dev.weir.values.manifest.LabelSelector;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.yaml.Yaml;
 import java.time.Instant;
@@ -25,7 +25,13 @@ class TriageTest implements Facts {
   private static final Instant NOW = Instant.parse("2026-10-01T12:00:00Z");
   private static final String WEB = "x_web_apps_Deployment";
   private static final Map<String, String> GROUPS =
-      Map.of("Kustomization", "kustomize.toolkit", "HelmRelease", "helm.toolkit", "ArtifactGenerator", "source.extensions");
+      Map.of(
+          "Kustomization",
+          "kustomize.toolkit",
+          "HelmRelease",
+          "helm.toolkit",
+          "ArtifactGenerator",
+          "source.extensions");
 
   private final Map<ObjectId, FluxObject> objects = new LinkedHashMap<>();
   private final Map<String, Unhealthy> worst = new HashMap<>();
@@ -115,8 +121,8 @@ class TriageTest implements Facts {
   }
 
   private ClusterStatus status(State... states) {
-    return StatusRows.of(List.of(),
-        List.copyOf(objects.values()), new Triage(this, NOW), Set.of(states), List.of());
+    return StatusRows.of(
+        List.of(), List.copyOf(objects.values()), new Triage(this, NOW), Set.of(states), List.of());
   }
 
   /** Each row as its state, its object, and how many more it stands for. */
@@ -246,7 +252,8 @@ class TriageTest implements Facts {
     for (String name : List.of("parent", "other")) {
       lists(
           app(name, "wait: true", "False HealthCheckFailed", 9),
-          "x_shop_helm.toolkit.fluxcd.io_HelmRelease", WEB);
+          "x_shop_helm.toolkit.fluxcd.io_HelmRelease",
+          WEB);
     }
     crashes("other");
 
@@ -314,7 +321,7 @@ class TriageTest implements Facts {
     "MyDeployment/x/web failed, false"
   })
   void aMessageMentionsOnlyAWholeName(String message, boolean mentions) {
-    assertThat(Triage.mentions(message, new ObjectId("apps", "Deployment", "x", "web")))
+    assertThat(Blame.mentions(message, new ObjectId("apps", "Deployment", "x", "web")))
         .isEqualTo(mentions);
   }
 
@@ -334,15 +341,27 @@ class TriageTest implements Facts {
 
   @Test
   void aGeneratorAtWorkIsInNoCycleWithItsArtifact() {
-    add("ExternalArtifact", "part", "sourceRef: {kind: ArtifactGenerator, name: split}", "True Succeeded", 9);
+    add(
+        "ExternalArtifact",
+        "part",
+        "sourceRef: {kind: ArtifactGenerator, name: split}",
+        "True Succeeded",
+        9);
     ObjectNode generator = add("ArtifactGenerator", "split", "", "Unknown Progressing", 0);
-    generator.withArray("/status/inventory").addObject().put("name", "part").put("namespace", "x").put("kind", "ExternalArtifact");
+    generator
+        .withArray("/status/inventory")
+        .addObject()
+        .put("name", "part")
+        .put("namespace", "x")
+        .put("kind", "ExternalArtifact");
 
     assertThat(rows()).containsExactly("progressing split");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock =
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
           """
           context deadline exceeded                                                      | true
           client rate limiter Wait returned an error: context deadline exceeded          | true
@@ -380,10 +399,12 @@ class TriageTest implements Facts {
     source("", "True Succeeded", "v1", 9);
     ObjectNode app = app("app", "wait: true", "Unknown Progressing", 9);
     app.withObject("/status").put("lastAttemptedRevision", "v1");
-    app.withArray("/status/history").addObject()
+    app.withArray("/status/history")
+        .addObject()
         .put("lastReconciledStatus", outcome)
         .put("lastReconciled", ago(age))
-        .putObject("metadata").put("revision", revision);
+        .putObject("metadata")
+        .put("revision", revision);
 
     assertThat(rows()).containsExactly(row);
   }
@@ -392,7 +413,8 @@ class TriageTest implements Facts {
   @CsvSource({"3, failing shop", "0, progressing shop"})
   void aReleaseThatIsRetriedWithoutEndIsFailing(int failures, String row) {
     add("HelmRelease", "shop", "", "Unknown Progressing Running 'install' action", 1)
-        .withObject("/status").put("installFailures", failures);
+        .withObject("/status")
+        .put("installFailures", failures);
 
     assertThat(rows()).containsExactly(row);
   }
@@ -431,7 +453,8 @@ class TriageTest implements Facts {
   @Test
   void aStatusWithNoGenerationIsTakenAtItsWord() {
     add("ExternalArtifact", "built", "", "True Succeeded", 9)
-        .withObject("/status/conditions/0").remove("observedGeneration");
+        .withObject("/status/conditions/0")
+        .remove("observedGeneration");
 
     assertThat(rows()).isEmpty();
   }
@@ -462,9 +485,11 @@ class TriageTest implements Facts {
   void aPodThatIsStartingIsTheCauseOnlyOnceItsOwnerHasGivenUp(String reason, String state) {
     add("Site", "blog", "", "False " + reason, 1);
     crashes("blog");
-    worst.replaceAll((_, each) -> new Unhealthy(each.id(), each.health(), each.diagnosis(), each.since(), false));
+    worst.replaceAll((_, each) ->
+        new Unhealthy(each.id(), each.health(), each.diagnosis(), each.since(), false));
 
     assertThat(rows()).containsExactly(state + " blog");
-    assertThat(status().rows().getFirst().problem().message().contains("it crashes")).isEqualTo(state.equals("failing"));
+    assertThat(status().rows().getFirst().problem().message().contains("it crashes"))
+        .isEqualTo(state.equals("failing"));
   }
 }

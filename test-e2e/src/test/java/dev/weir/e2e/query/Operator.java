@@ -1,13 +1,13 @@
 package dev.weir.e2e.query;
 
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import dev.weir.e2e.harness.LiveObject;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.e2e.harness.Command;
 import dev.weir.e2e.harness.Host;
 import dev.weir.e2e.harness.Json;
+import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -68,10 +68,14 @@ record Operator(Sandbox sandbox) {
                 .formatted(available, available > 0 ? "True" : "False", progress));
   }
 
-  /** Does what the ReplicaSet's controller and a kubelet would, for a pod with an hour to get ready. */
+  /**
+   * Does what the ReplicaSet's controller and a kubelet would, for a pod with an hour to get ready.
+   */
   LiveObject startUnreadyPod() {
-    sandbox.object("Deployment", "web").patchStatus(
-        "conditions: [{type: Progressing, status: 'True', message: 'ReplicaSet \"web-1\" is progressing.'}]");
+    sandbox
+        .object("Deployment", "web")
+        .patchStatus(
+            "conditions: [{type: Progressing, status: 'True', message: 'ReplicaSet \"web-1\" is progressing.'}]");
     LiveObject pod =
         sandbox.apply(
             """
@@ -95,7 +99,8 @@ record Operator(Sandbox sandbox) {
         involvedObject: {kind: Pod, namespace: %s, name: web-1-a, uid: "%s", fieldPath: "spec.containers{web}"}
         reason: Unhealthy
         message: "Readiness probe failed: connection refused"
-        """.formatted(sandbox.namespace(), pod.text("/metadata/uid")));
+        """
+            .formatted(sandbox.namespace(), pod.text("/metadata/uid")));
     return pod;
   }
 
@@ -105,6 +110,7 @@ record Operator(Sandbox sandbox) {
         phase: Running
         containerStatuses:
           - {name: web, image: "web:1", imageID: "", ready: false, restartCount: 0, state: {running: {startedAt: "%s"}}}
-        """.formatted(since.truncatedTo(ChronoUnit.SECONDS)));
+        """
+            .formatted(since.truncatedTo(ChronoUnit.SECONDS)));
   }
 }

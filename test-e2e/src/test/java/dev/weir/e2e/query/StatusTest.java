@@ -1,6 +1,5 @@
 package dev.weir.e2e.query;
 
-import java.time.Instant;
 import static dev.weir.e2e.query.Operator.configMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +9,7 @@ import dev.weir.e2e.harness.Daemon;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -146,7 +146,9 @@ class StatusTest {
   @Test
   void aControllerThatIsDownHasTheFirstRow() {
     sandbox.kustomization("app", "path: ./app").awaitFailure("ArtifactFailed");
-    sandbox.apply(Operator.WEB.replace("{name: web}", "{name: web, labels: {app.kubernetes.io/part-of: flux}}"));
+    sandbox.apply(
+        Operator.WEB.replace(
+            "{name: web}", "{name: web, labels: {app.kubernetes.io/part-of: flux}}"));
     operator.reportWeb(0, "ProgressDeadlineExceeded");
 
     assertThat(operator.weir("status").out())
