@@ -106,7 +106,7 @@ public final class Validation {
     Unknowns unknowns = unknownsOf(unit, after);
     return schemas.stream()
         .map(schema -> validator.checkChange(before.body(), after.body(), schema, unknowns))
-        .min(Comparator.comparing(List::size))
+        .min(Comparator.comparingInt(List::size))
         // One that force does not get past comes first.
         .flatMap(problems -> problems.stream().min(Comparator.comparing(Problem::kind)))
         // A manifest that the server refused has made no object, and this change may mend it.
