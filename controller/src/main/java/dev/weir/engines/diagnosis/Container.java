@@ -62,7 +62,7 @@ record Container(Observed pod, boolean isInit, Observed spec, Observed status) {
     return isSidecar() || !pod.text("/spec/restartPolicy").equals("Never");
   }
 
-  private boolean isSidecar() {
+  boolean isSidecar() {
     return isInit && spec.text("/restartPolicy").equals("Always");
   }
 

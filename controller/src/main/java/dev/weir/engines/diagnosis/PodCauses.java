@@ -17,6 +17,9 @@ final class PodCauses {
   /** How long after the end of its grace period a deleted pod counts as stuck. */
   private static final Duration STUCK = Duration.ofSeconds(30);
 
+  /** How long an init container or a readiness gate may take before that is worth telling. */
+  private static final Duration LONG_WAIT = Duration.ofMinutes(5);
+
   private static final Pattern VOLUME = Pattern.compile("for volume (\"[^\"]+\")");
 
   private final Evidence evidence;
@@ -86,7 +89,48 @@ final class PodCauses {
         .findFirst()
         .or(this::notSetUp)
         .or(() ->
-            causes().flatMap(container -> container.unready(now, patience).stream()).findFirst());
+            causes().flatMap(container -> container.unready(now, patience).stream()).findFirst())
+        .or(this::unfinishedInit)
+        .or(this::heldUnready);
+  }
+
+  /** One that waits for a database in a loop never fails. */
+  private Optional<Diagnosis> unfinishedInit() {
+    return containers.stream()
+        .filter(container -> container.isInit() && !container.isSidecar() && container.isRunning())
+        .filter(container -> hasLasted(container.status().time("/state/running/startedAt")))
+        .findFirst()
+        .map(container ->
+            container.withLog(container + " has not finished", "Its log should say what it waits for.", false));
+  }
+
+  /** When a node stops reporting, its pods are marked as not ready and their containers are not. */
+  private Optional<Diagnosis> heldUnready() {
+    boolean isHeld =
+        pod.condition("ContainersReady").isTrue()
+            && pod.json().at("/status/conditions").valueStream()
+                .map(Observed::new)
+                .filter(each -> each.text("/type").equals("Ready") && each.text("/status").equals("False"))
+                .anyMatch(ready -> hasLasted(ready.time("/lastTransitionTime")));
+    if (!isHeld) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        pod.json().at("/spec/readinessGates").findValuesAsText("conditionType").stream()
+            .filter(gate -> !pod.condition(gate).isTrue())
+            .findFirst()
+            .map(gate ->
+                Diagnosis.of(
+                    "a pod waits for its readiness gate " + gate,
+                    "Check the controller that sets that condition, such as a load balancer's."))
+            .orElseGet(() ->
+                Diagnosis.of(
+                    "a pod's node has stopped reporting on it",
+                    "Check that node " + pod.text("/spec/nodeName") + " is up and its kubelet runs.")));
+  }
+
+  private boolean hasLasted(Instant since) {
+    return patience == Patience.NONE || now.isAfter(since.plus(LONG_WAIT));
   }
 
   private Stream<ContainerCauses> causes() {
