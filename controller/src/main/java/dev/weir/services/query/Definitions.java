@@ -1,5 +1,7 @@
 package dev.weir.services.query;
 
+import java.util.function.Supplier;
+import dev.weir.values.fault.Headline;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.meta.ApiJson;
@@ -104,30 +106,35 @@ record Definitions(
         });
   }
 
+  /** A partial clone has the commit and may lack its files, so the artifact gets a try too. */
   private String placeOf(ObjectId id, FluxObject kustomization, FluxObject source) {
-    Optional<Tree> files = fromCheckout(source).or(() -> fromCluster(source));
-    if (files.isEmpty()) {
-      return "";
-    }
-    try {
-      Builder builder = new Builder(ParseCache.none(Limits.DEFAULT), Remotes.REFUSED, false);
-      Optional<Location> place =
-          Origins.of(
-                  builder, files.get(), ApiJson.decode(kustomization.json(), Kustomization.class))
-              .find(id);
-      if (place.isEmpty()) {
-        notes.accept("No file of %s defines %s now.".formatted(kustomization.id(), id));
+    String failure = "";
+    List<Supplier<Optional<Tree>>> copies = List.of(() -> fromCheckout(source), () -> fromCluster(source));
+    for (Supplier<Optional<Tree>> copy : copies) {
+      try {
+        Optional<Tree> files = copy.get();
+        if (files.isPresent()) {
+          return placeIn(files.get(), id, kustomization);
+        }
+      } catch (WeirException | IllegalArgumentException e) {
+        failure = Headline.of(WeirException.messageOf(e));
       }
-      return place.map(Location::toString).orElse("");
-    } catch (WeirException | IllegalArgumentException e) {
-      notes.accept(
-          "The file of %s is not known, since %s does not build here: %s"
-              .formatted(
-                  id,
-                  kustomization.id(),
-                  WeirException.messageOf(e).lines().findFirst().orElse("")));
-      return "";
     }
+    if (!failure.isEmpty()) {
+      notes.accept(
+          "The file of %s is not known, since %s does not build here: %s".formatted(id, kustomization.id(), failure));
+    }
+    return "";
+  }
+
+  private String placeIn(Tree files, ObjectId id, FluxObject kustomization) {
+    Builder builder = new Builder(ParseCache.none(Limits.DEFAULT), Remotes.REFUSED, false);
+    Optional<Location> place =
+        Origins.of(builder, files, ApiJson.decode(kustomization.json(), Kustomization.class)).find(id);
+    if (place.isEmpty()) {
+      notes.accept("No file of %s defines %s now.".formatted(kustomization.id(), id));
+    }
+    return place.map(Location::toString).orElse("");
   }
 
   /** Only where the artifact is the commit's files and no more. */

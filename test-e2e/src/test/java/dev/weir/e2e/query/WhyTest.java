@@ -1,5 +1,8 @@
 package dev.weir.e2e.query;
 
+import java.util.List;
+import java.util.ArrayList;
+import dev.weir.e2e.harness.Host;
 import static dev.weir.e2e.query.Operator.configMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -117,5 +120,19 @@ class WhyTest {
         .contains("spec.replicas");
     assertThat(typo.exit()).isEqualTo(2);
     assertThat(typo.err()).contains("Kustomization/wbe not found", "did you mean \"web\"?");
+  }
+
+  @Test
+  void aCloneThatLacksTheFilesOfItsCommitIsPassedOver() {
+    sandbox.push(Map.of(".sourceignore", "notes", "app/a.yaml", configMap("a", "1")));
+    sandbox.kustomization("app", "path: ./app").awaitReady();
+    String clone = Host.folder("partial-clone").toString();
+    Command.run("git", "clone", "--filter=blob:none", "--no-checkout",
+        "--upload-pack=git -c uploadpack.allowFilter=true upload-pack",
+        "file://" + sandbox.repo().folder(), clone).ok();
+    List<String> line = new ArrayList<>(List.of("env", "-C", clone));
+    line.addAll(operator.line("why", "cm/a"));
+
+    assertThat(sandbox.plane().run(line).ok()).contains("app/a.yaml:1");
   }
 }
