@@ -70,11 +70,14 @@ public record WhyQuery(
         notes);
   }
 
-  /** What a controller has made may have a copy of its owner's labels. */
+  /** What a controller has made may have a copy of its owner's labels. An instance is that owner. */
   private static boolean isControlled(JsonNode object) {
+    List<String> instances =
+        Owner.namedBy(object).stream().filter(owner -> owner.kind().isOfStack()).map(owner -> owner.kind().kind()).toList();
     return object
         .at("/metadata/ownerReferences")
         .valueStream()
+        .filter(reference -> !instances.contains(reference.path("kind").asText()))
         .anyMatch(reference -> reference.path("controller").asBoolean());
   }
 

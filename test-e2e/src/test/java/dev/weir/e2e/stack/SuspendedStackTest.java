@@ -1,5 +1,7 @@
 package dev.weir.e2e.stack;
 
+import java.util.List;
+import dev.weir.e2e.harness.Host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.e2e.harness.LiveObject;
@@ -21,6 +23,9 @@ class SuspendedStackTest {
     LiveObject retained = platform.instance("b", "");
     deleted.awaitReady();
     retained.awaitReady();
+    String weir = Host.ROOT.resolve("bin/weir").toString();
+    assertThat(sandbox.plane().run(List.of(weir, "why", "cm/a-settings", "-n", sandbox.namespace())).ok())
+        .contains("is defined in:\n  Lab/" + sandbox.namespace() + "/a at main@");
     stack.patch("spec: {suspend: true}");
     stack.reconcile();
 
