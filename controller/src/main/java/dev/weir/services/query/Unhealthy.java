@@ -46,11 +46,18 @@ record Unhealthy(
             .filter(each -> each.path("status").asText().equals("False"))
             .findFirst()
             .flatMap(each -> FluxObject.timeOf(each.path("lastTransitionTime")))
-            .or(() -> FluxObject.timeOf(live.at("/metadata/deletionTimestamp")));
+            .or(() -> FluxObject.timeOf(live.at("/metadata/deletionTimestamp")))
+            .or(() -> unreadSince(live));
     boolean hasLasted = since.filter(start -> start.plus(PATIENCE).isBefore(now)).isPresent();
     return Optional.of(
         new Unhealthy(
             ObjectId.of(live), health, Optional.empty(), since, health.isFailed() || hasLasted));
+  }
+
+  /** Its status is still its CRD's default, as when its controller does not run. */
+  private static Optional<Instant> unreadSince(JsonNode live) {
+    return FluxObject.timeOf(live.at("/metadata/creationTimestamp"))
+        .filter(_ -> live.at("/status/observedGeneration").asLong() < 0);
   }
 
   static Unhealthy missing(ObjectId id) {
