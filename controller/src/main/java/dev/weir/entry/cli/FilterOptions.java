@@ -35,7 +35,7 @@ final class FilterOptions {
   Filter filter(String namespace, Kinds served) {
     return new Filter(
         allNamespaces ? "" : namespace,
-        kinds.stream().flatMap(kind -> served.named(kind).stream()).toList(),
+        kinds.stream().flatMap(kind -> served.reported(kind).stream()).toList(),
         LabelSelector.parse(selector));
   }
 }

@@ -74,6 +74,17 @@ public final class Kinds {
     return found;
   }
 
+  /** As {@link #named}, for a filter. A kind that no report lists would pass for all being well. */
+  public List<ResourceType> reported(String word) {
+    List<ResourceType> found = named(word);
+    if (found.stream().allMatch(type -> ObjectId.isBuiltIn(type.group()))) {
+      throw new WeirException(
+          "--kind takes Flux's kinds and those of Stacks; for a %s, run weir why %s/NAME"
+              .formatted(found.getFirst().kind(), word));
+    }
+    return found;
+  }
+
   private static boolean isOfGroup(ResourceType type, String text) {
     String group = text.replaceFirst("^v\\d\\w*\\.", "");
     return type.group().equals(group) || type.group().startsWith(group + ".");

@@ -155,4 +155,12 @@ class StatusTest {
         .startsWith("failing     " + operator.id("Deployment", "web"))
         .contains("the controller is down", "progress deadline exceeded");
   }
+
+  @Test
+  void aKindThatHasNoRowsIsRefused() {
+    Command status = operator.weir("status", "--kind", "deploy");
+
+    assertThat(status.exit()).isEqualTo(2);
+    assertThat(status.err()).contains("weir why deploy/NAME");
+  }
 }
