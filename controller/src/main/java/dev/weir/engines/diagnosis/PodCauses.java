@@ -101,16 +101,20 @@ final class PodCauses {
         .filter(container -> hasLasted(container.status().time("/state/running/startedAt")))
         .findFirst()
         .map(container ->
-            container.withLog(container + " has not finished", "Its log should say what it waits for.", false));
+            container.withLog(
+                container + " has not finished", "Its log should say what it waits for.", false));
   }
 
   /** When a node stops reporting, its pods are marked as not ready and their containers are not. */
   private Optional<Diagnosis> heldUnready() {
     boolean isHeld =
         pod.condition("ContainersReady").isTrue()
-            && pod.json().at("/status/conditions").valueStream()
+            && pod.json()
+                .at("/status/conditions")
+                .valueStream()
                 .map(Observed::new)
-                .filter(each -> each.text("/type").equals("Ready") && each.text("/status").equals("False"))
+                .filter(each ->
+                    each.text("/type").equals("Ready") && each.text("/status").equals("False"))
                 .anyMatch(ready -> hasLasted(ready.time("/lastTransitionTime")));
     if (!isHeld) {
       return Optional.empty();
@@ -126,7 +130,9 @@ final class PodCauses {
             .orElseGet(() ->
                 Diagnosis.of(
                     "a pod's node has stopped reporting on it",
-                    "Check that node " + pod.text("/spec/nodeName") + " is up and its kubelet runs.")));
+                    "Check that node "
+                        + pod.text("/spec/nodeName")
+                        + " is up and its kubelet runs.")));
   }
 
   private boolean hasLasted(Instant since) {

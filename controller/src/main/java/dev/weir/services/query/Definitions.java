@@ -1,7 +1,5 @@
 package dev.weir.services.query;
 
-import java.util.function.Supplier;
-import dev.weir.values.fault.Headline;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.meta.ApiJson;
@@ -12,6 +10,7 @@ import dev.weir.engines.origin.Origins;
 import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.query.Explanation.Definition;
 import dev.weir.services.release.StoredReleases;
+import dev.weir.values.fault.Headline;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.Location;
 import dev.weir.values.fault.WeirException;
@@ -32,6 +31,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Finds where an applied object is written down. For a Kustomization's object it builds the source,
@@ -109,7 +109,8 @@ record Definitions(
   /** A partial clone has the commit and may lack its files, so the artifact gets a try too. */
   private String placeOf(ObjectId id, FluxObject kustomization, FluxObject source) {
     String failure = "";
-    List<Supplier<Optional<Tree>>> copies = List.of(() -> fromCheckout(source), () -> fromCluster(source));
+    List<Supplier<Optional<Tree>>> copies =
+        List.of(() -> fromCheckout(source), () -> fromCluster(source));
     for (Supplier<Optional<Tree>> copy : copies) {
       try {
         Optional<Tree> files = copy.get();
@@ -122,7 +123,8 @@ record Definitions(
     }
     if (!failure.isEmpty()) {
       notes.accept(
-          "The file of %s is not known, since %s does not build here: %s".formatted(id, kustomization.id(), failure));
+          "The file of %s is not known, since %s does not build here: %s"
+              .formatted(id, kustomization.id(), failure));
     }
     return "";
   }
@@ -130,7 +132,8 @@ record Definitions(
   private String placeIn(Tree files, ObjectId id, FluxObject kustomization) {
     Builder builder = new Builder(ParseCache.none(Limits.DEFAULT), Remotes.REFUSED, false);
     Optional<Location> place =
-        Origins.of(builder, files, ApiJson.decode(kustomization.json(), Kustomization.class)).find(id);
+        Origins.of(builder, files, ApiJson.decode(kustomization.json(), Kustomization.class))
+            .find(id);
     if (place.isEmpty()) {
       notes.accept("No file of %s defines %s now.".formatted(kustomization.id(), id));
     }

@@ -70,10 +70,15 @@ public record WhyQuery(
         notes);
   }
 
-  /** What a controller has made may have a copy of its owner's labels. An instance is that owner. */
+  /**
+   * What a controller has made may have a copy of its owner's labels. An instance is that owner.
+   */
   private static boolean isControlled(JsonNode object) {
     List<String> instances =
-        Owner.namedBy(object).stream().filter(owner -> owner.kind().isOfStack()).map(owner -> owner.kind().kind()).toList();
+        Owner.namedBy(object).stream()
+            .filter(owner -> owner.kind().isOfStack())
+            .map(owner -> owner.kind().kind())
+            .toList();
     return object
         .at("/metadata/ownerReferences")
         .valueStream()

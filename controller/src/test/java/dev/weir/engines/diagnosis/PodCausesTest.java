@@ -186,38 +186,51 @@ class PodCausesTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock =
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
           """
           a: b                  | @04:00 | init container c has not finished | true
           a: b                  | @09:00 | init container c has not finished | false
           restartPolicy: Always | @04:00 | ''                                | false
           """)
-  void namesAnInitContainerThatRunsOnAndOn(String spec, String start, String message, boolean isLate) {
+  void namesAnInitContainerThatRunsOnAndOn(
+      String spec, String start, String message, boolean isLate) {
     JsonNode pod =
-        scene.add("v1/Pod", "p",
+        scene.add(
+            "v1/Pod",
+            "p",
             """
             spec: {nodeName: a, initContainers: [{name: c, %s}]},
             status: {initContainerStatuses: [{name: c, state: {running: {startedAt: %s}}}]}
-            """.formatted(spec, start));
+            """
+                .formatted(spec, start));
 
     assertThat(scene.message(pod)).isEqualTo(message);
     assertThat(scene.diagnose(pod, Patience.WHILE_STARTING).isPresent()).isEqualTo(isLate);
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock =
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
           """
           ``                        | @04:00 | a pod's node has stopped reporting on it  | true
           {conditionType: lb/ready} | @09:00 | a pod waits for its readiness gate lb/ready | false
           """)
-  void namesWhatKeepsAPodWithReadyContainersFromBeingReady(String gates, String since, String message, boolean isLate) {
+  void namesWhatKeepsAPodWithReadyContainersFromBeingReady(
+      String gates, String since, String message, boolean isLate) {
     JsonNode pod =
-        scene.add("v1/Pod", "p",
+        scene.add(
+            "v1/Pod",
+            "p",
             """
             spec: {nodeName: a, readinessGates: [%s]},
             status: {containerStatuses: [{name: c, ready: true, state: {running: {}}}], conditions: [
               {type: ContainersReady, status: 'True'}, {type: Ready, status: 'False', lastTransitionTime: %s}]}
-            """.formatted(gates, since));
+            """
+                .formatted(gates, since));
 
     assertThat(scene.message(pod)).isEqualTo(message);
     assertThat(scene.diagnose(pod, Patience.WHILE_STARTING).isPresent()).isEqualTo(isLate);
@@ -244,6 +257,4 @@ class PodCausesTest {
         """
             .formatted(container, status));
   }
-
-
 }

@@ -495,11 +495,15 @@ class TriageTest implements Facts {
 
   @ParameterizedTest
   @CsvSource({"-1, 4, false", "-1, 6, true", "1, 6, false"})
-  void anObjectThatNoControllerHasEverReadIsBrokenInTheEnd(int observed, int age, boolean isBroken) {
+  void anObjectThatNoControllerHasEverReadIsBrokenInTheEnd(
+      int observed, int age, boolean isBroken) {
     JsonNode instance =
-        yaml("{apiVersion: example.com/v1, kind: Lab, metadata: {generation: 2, creationTimestamp: '%s'}, status: {observedGeneration: %d}}"
-            .formatted(ago(age), observed));
+        yaml(
+            "{apiVersion: example.com/v1, kind: Lab, metadata: {generation: 2, creationTimestamp: '%s'}, status: {observedGeneration: %d}}"
+                .formatted(ago(age), observed));
 
-    assertThat(Unhealthy.of(instance, HealthRules.BUILT_IN, NOW)).map(Unhealthy::isBroken).contains(isBroken);
+    assertThat(Unhealthy.of(instance, HealthRules.BUILT_IN, NOW))
+        .map(Unhealthy::isBroken)
+        .contains(isBroken);
   }
 }

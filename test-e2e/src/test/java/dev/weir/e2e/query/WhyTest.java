@@ -1,14 +1,14 @@
 package dev.weir.e2e.query;
 
-import java.util.List;
-import java.util.ArrayList;
-import dev.weir.e2e.harness.Host;
 import static dev.weir.e2e.query.Operator.configMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.e2e.harness.Command;
+import dev.weir.e2e.harness.Host;
 import dev.weir.e2e.harness.Sandbox;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -127,9 +127,15 @@ class WhyTest {
     sandbox.push(Map.of(".sourceignore", "notes", "app/a.yaml", configMap("a", "1")));
     sandbox.kustomization("app", "path: ./app").awaitReady();
     String clone = Host.folder("partial-clone").toString();
-    Command.run("git", "clone", "--filter=blob:none", "--no-checkout",
-        "--upload-pack=git -c uploadpack.allowFilter=true upload-pack",
-        "file://" + sandbox.repo().folder(), clone).ok();
+    Command.run(
+            "git",
+            "clone",
+            "--filter=blob:none",
+            "--no-checkout",
+            "--upload-pack=git -c uploadpack.allowFilter=true upload-pack",
+            "file://" + sandbox.repo().folder(),
+            clone)
+        .ok();
     List<String> line = new ArrayList<>(List.of("env", "-C", clone));
     line.addAll(operator.line("why", "cm/a"));
 

@@ -1,11 +1,11 @@
 package dev.weir.e2e.stack;
 
-import java.util.List;
-import dev.weir.e2e.harness.Host;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.e2e.harness.Host;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -24,7 +24,11 @@ class SuspendedStackTest {
     deleted.awaitReady();
     retained.awaitReady();
     String weir = Host.ROOT.resolve("bin/weir").toString();
-    assertThat(sandbox.plane().run(List.of(weir, "why", "cm/a-settings", "-n", sandbox.namespace())).ok())
+    assertThat(
+            sandbox
+                .plane()
+                .run(List.of(weir, "why", "cm/a-settings", "-n", sandbox.namespace()))
+                .ok())
         .contains("is defined in:\n  Lab/" + sandbox.namespace() + "/a at main@");
     stack.patch("spec: {suspend: true}");
     stack.reconcile();
