@@ -10,10 +10,10 @@ final class Blame {
   private static final Set<String> NO_HEALTH =
       Set.of("HealthCheckFailed", "Progressing", "ChildrenNotReady");
 
-  /** How Helm 3, and so Flux before 2.8, ends a wait or a hook without naming the object. */
+  /** How Helm 3 ends a wait or a hook without naming the object. */
   private static final Pattern HELM_GAVE_UP =
       Pattern.compile(
-          "with chart \\S+: (?:client rate limiter [^:]*: )?context deadline exceeded"
+          "with chart \\S+: (?:client rate limiter |context deadline exceeded)"
               + "|timed out waiting for the condition|\\bjob (?:\\S+ )?failed");
 
   private Blame() {}

@@ -364,7 +364,7 @@ class TriageTest implements Facts {
       textBlock =
           """
           context deadline exceeded                                                      | true
-          client rate limiter Wait returned an error: context deadline exceeded          | true
+          client rate limiter Wait returned an error: rate: Wait(n=1) would exceed ...   | true
           pre-upgrade hooks failed: 1 error occurred: * job migrate failed: BackoffLimit | true
           failed calling webhook: Post "https://policy": context deadline exceeded       | false
           template: shop/templates/a.yaml:1: nil pointer                                 | false
