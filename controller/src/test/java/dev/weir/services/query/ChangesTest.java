@@ -85,8 +85,9 @@ class ChangesTest {
             - {type: Ready, status: "False", reason: UpgradeFailed, lastTransitionTime: "2026-10-01T12:00:00Z"}
           history:
             - {chartName: a, chartVersion: "1", status: %s, lastDeployed: "2026-10-01T09:00:00Z"}
-        """;
+        """
+            .formatted(stored);
 
-    assertThat(changesOf(status.formatted(stored))).first().isEqualTo(newest);
+    assertThat(changesOf(status)).first().isEqualTo(newest);
   }
 }
