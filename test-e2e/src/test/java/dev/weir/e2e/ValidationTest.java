@@ -65,6 +65,43 @@ class ValidationTest {
       Service /spec/ports/0/targetPort "8080"
       Service /spec/ports/0/port 70000
       Ingress /spec/rules/0/http/paths/0/pathType -
+      Deployment /spec/template/spec/containers/0/resources/requests {memory: 2Gi}
+      Deployment /spec/template/spec/containers/0/resources/requests {memory: 1024Mi, cpu: 500m}
+      Deployment /spec/template/spec/containers/0/resources/requests {mem: 1Gi}
+      Deployment /spec/template/spec/containers/0/resources/limits {hugepages-2Mi: 2Mi, memory: 1Gi, example.com/gpu: 1}
+      Deployment /spec/template/spec/containers/0/livenessProbe {periodSeconds: 3}
+      Deployment /spec/template/spec/containers/0/livenessProbe/exec {command: [a]}
+      Deployment /spec/template/spec/containers/0/livenessProbe/exec null
+      Deployment /spec/template/spec/containers/0/env/1/value a
+      Deployment /spec/template/spec/containers/0/env/1/value ""
+      Deployment /spec/template/spec/containers/0/envFrom [{prefix: a}]
+      Deployment /spec/template/spec/volumes/0/emptyDir {}
+      Deployment /spec/template/spec/volumes/0/persistentVolumeClaim -
+      Deployment /spec/template/spec/tolerations/0/value a
+      Deployment /spec/strategy/type Recreate
+      Deployment /spec/template/metadata/annotations {"a b": c}
+      Deployment /spec/template/metadata/annotations {a/b/c: d}
+      Deployment /spec/template/metadata/annotations {Example.com/A_b: c}
+      CronJob /spec/schedule "0 0 * * * *"
+      CronJob /spec/schedule " */5  1-3 ? * MON "
+      Service /spec/ports -
+      Service /spec {clusterIP: None}
+      Service /spec/ports/1 {port: 81}
+      Service /spec/ports/0/nodePort 30080
+      Service /spec/ports/0/nodePort 0
+      Ingress /spec/rules/0/host https://example.com
+      Ingress /spec/rules/0/host "*.example.com"
+      Ingress /spec/rules/0/http/paths/0/path api
+      Ingress /spec/rules/0/http/paths/0/backend {}
+      Ingress /spec/rules/0/http/paths/0/backend/service/port/name http
+      NetworkPolicy /spec/ingress/0/from [{ipBlock: {cidr: 10.0.0.1}}]
+      NetworkPolicy /spec/ingress/0/from [{ipBlock: {cidr: "::/0"}}]
+      PodDisruptionBudget /spec/maxUnavailable 0
+      HorizontalPodAutoscaler /spec/minReplicas 4
+      HorizontalPodAutoscaler /spec/minReplicas 3
+      Role /rules/0/apiGroups -
+      PersistentVolumeClaim /spec/resources/requests -
+      ConfigMap /data {conf/a.yaml: b}
       Secret /data/a YQ
       Kustomization /spec/interval 1d
       Kustomization /spec/prune -

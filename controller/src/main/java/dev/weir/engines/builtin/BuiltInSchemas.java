@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * constraints.txt}. Each is made when it is first asked for. Nobody may change them.
  */
 public final class BuiltInSchemas {
-  /** Marks a Go struct, to which null and the zero of a field's type both mean "not set". */
+  /** Names a Go struct, to which null and the zero of a field's type both mean "not set". */
   public static final String STRUCT = "x-weir-struct";
 
   /** What a {@code pattern} demands, in words. */
@@ -25,8 +25,9 @@ public final class BuiltInSchemas {
   public static final String QUANTITY = "x-weir-quantity";
 
   private static final String LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
+  private static final String SUBDOMAIN = LABEL + "(\\." + LABEL + ")*";
   private static final Pattern CONSTRAINT =
-      Pattern.compile("(\\w+)(!)?(?:=([\\w|]+))?(?:@(\\w+))?(?:#([\\w,]+))?(?:<(\\S+))?");
+      Pattern.compile("(\\w+)(!)?(?:=([\\w|]+))?(?:@(\\w+))?(?:#([\\w,]+))?(?:%(\\w+))?(?:<(\\S+))?");
   private static final Map<String, String> CONSTRAINTS = TypeTable.readLines("constraints.txt");
   private static final Map<String, ObjectNode> MADE = new HashMap<>();
 
@@ -58,7 +59,7 @@ public final class BuiltInSchemas {
   }
 
   private static ObjectNode open(String... required) {
-    ObjectNode schema = typed("object").put(STRUCT, true);
+    ObjectNode schema = typed("object").put(STRUCT, "");
     List.of(required).forEach(schema.putArray("required")::add);
     return schema.put("x-kubernetes-preserve-unknown-fields", true);
   }
@@ -68,7 +69,7 @@ public final class BuiltInSchemas {
     if (made != null) {
       return made;
     }
-    ObjectNode schema = typed("object").put(STRUCT, true);
+    ObjectNode schema = typed("object").put(STRUCT, name);
     ObjectNode properties = schema.putObject("properties");
     TypeTable.fieldsOf(name).forEach((key, field) -> properties.set(key, schemaOf(field.type())));
     if (properties.has("apiVersion") && properties.has("metadata")) {
@@ -104,7 +105,10 @@ public final class BuiltInSchemas {
           .forEach(schema.putArray("x-kubernetes-list-map-keys")::add);
     }
     if (field.group(6) != null) {
-      schema.put("default", field.group(6));
+      giveForm(schema.putObject("propertyNames"), field.group(6));
+    }
+    if (field.group(7) != null) {
+      schema.put("default", field.group(7));
     }
   }
 
@@ -116,13 +120,28 @@ public final class BuiltInSchemas {
       case "subdomain" ->
           pattern(
               schema.put("maxLength", 253),
-              LABEL + "(\\." + LABEL + ")*",
+              SUBDOMAIN,
               "a name of " + lower + ", or several joined by dots");
       case "labelValue" ->
           pattern(
               schema.put("maxLength", 63),
               "([A-Za-z0-9]([-\\w.]*[A-Za-z0-9])?)?",
               "letters and digits, with only -, _ and . between them");
+      case "labelKey" ->
+          pattern(
+              schema,
+              "([-A-Za-z0-9.]+/)?[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?",
+              "up to 63 letters, digits, -, _ and ., which may follow a domain and one /");
+      case "fileName" -> pattern(schema, "[-\\w.]+", "letters, digits, -, _ and .");
+      case "host" ->
+          pattern(schema, "(\\*\\.)?" + SUBDOMAIN, "a host name in lower case, with no scheme, port or path");
+      case "urlPath" -> pattern(schema, "(?s:/.*)", "a path that starts with /");
+      case "cidr" -> pattern(schema, ".+/\\d+", "a range such as 10.0.0.0/8 or 10.0.0.1/32");
+      case "cron" ->
+          pattern(
+              schema,
+              "(@.+|(CRON_)?TZ=.+|\\s*\\S+(\\s+\\S+){4}\\s*)",
+              "five fields (minute, hour, day, month, weekday), or such as @daily");
       case "percent" -> pattern(schema, "\\d+%", "a number without quotes, or such as 25%");
       case "portName" -> pattern(schema.put("maxLength", 15), LABEL, "a name of " + lower);
       case "port" ->

@@ -1,6 +1,7 @@
 package dev.weir.engines.validate;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One thing that is wrong with an object. Its texts quote nothing of the object, whose values may
@@ -35,6 +36,19 @@ public record Problem(Kind kind, List<String> path, String text, String hint) {
 
   Problem(Kind kind, List<String> path, String text) {
     this(kind, path, text, "");
+  }
+
+  /** A misspelt or mistyped field would break rules between fields too, and be told of twice. */
+  boolean leavesTheRestIntact() {
+    return switch (kind) {
+      case UNKNOWN_FIELD, NOT_APPLICABLE, SUSPECT -> true;
+      case INVALID, INCOMPLETE, MISSPELT_FIELD, IMMUTABLE -> false;
+    };
+  }
+
+  /** The same problem, with a path that starts further out. */
+  Problem below(List<String> start) {
+    return new Problem(kind, Stream.concat(start.stream(), path.stream()).toList(), text, hint);
   }
 
   /** Whether the field's value, or its lack of one, is what the server refuses. */

@@ -1,6 +1,7 @@
 package dev.weir.engines.validate;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.engines.builtin.BuiltInSchemas;
 import dev.weir.engines.validate.Problem.Kind;
 import dev.weir.values.fault.Hints;
@@ -76,7 +77,13 @@ final class SchemaCheck {
                       schema.path("enum").valueStream().map(JsonNode::asText).toList())));
     }
     if (value.isObject()) {
+      int earlier = problems.size();
       visitMap(value, schema, context);
+      visitKeys(value, schema.path("propertyNames"));
+      if (schema.has(BuiltInSchemas.STRUCT)
+          && problems.stream().skip(earlier).allMatch(Problem::leavesTheRestIntact)) {
+        StructRules.problemsOf(value, schema, unknowns).forEach(one -> problems.add(one.below(path)));
+      }
     } else if (value.isArray()) {
       visitList(value, schema, context);
     }
@@ -130,6 +137,21 @@ final class SchemaCheck {
         path.removeLast();
       }
     }
+  }
+
+  /** A key with a variable is left alone, as some clusters substitute it by a webhook. */
+  private void visitKeys(JsonNode map, JsonNode form) {
+    if (form.isMissingNode()) {
+      return;
+    }
+    map.forEachEntry((key, value) -> {
+      if (!value.isNull() && !unknowns.isIn(key) && !key.contains("${")) {
+        values
+            .brokenBy(TextNode.valueOf(key), form)
+            .map(demand -> new Problem(Kind.INVALID, List.of(key), "has a key that " + demand))
+            .ifPresent(problem -> problems.add(problem.below(path)));
+      }
+    });
   }
 
   private static boolean isUnset(JsonNode value, JsonNode schema, boolean inStruct) {

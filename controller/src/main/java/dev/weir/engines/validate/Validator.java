@@ -18,21 +18,13 @@ public final class Validator {
   /** What is wrong with a new object. The schema is from {@link KindCatalog}. */
   public List<Problem> check(JsonNode object, JsonNode schema, Unknowns unknowns) {
     List<Problem> problems = new ArrayList<>(SchemaCheck.of(object, schema, values, unknowns));
-    // A misspelt or mistyped field would break these rules too, and be told of twice.
-    if (problems.stream().allMatch(Validator::leavesTheRestIntact)) {
+    if (problems.stream().allMatch(Problem::leavesTheRestIntact)) {
       problems.addAll(
           schema.has(BuiltInSchemas.STRUCT)
               ? Workloads.problemsOf(object, unknowns)
               : rules.of(object, schema, unknowns));
     }
     return problems;
-  }
-
-  private static boolean leavesTheRestIntact(Problem problem) {
-    return switch (problem.kind()) {
-      case UNKNOWN_FIELD, NOT_APPLICABLE, SUSPECT -> true;
-      case INVALID, INCOMPLETE, MISSPELT_FIELD, IMMUTABLE -> false;
-    };
   }
 
   /** What is wrong with applying one manifest over the object that another has made. */

@@ -85,6 +85,9 @@ class ValidatingTest {
           image: web     | tty: true       | fault   | 11 | spec.template.spec.containers[web].image is required; add it
           apps/v1        | apps/v2         | fault   | 1  | apiVersion ("apps/v2") is not one that this kind has; use apps/v1
           apps/v1        | apps/v1beta2    | fault   | 1  | apiVersion ("apps/v1beta2") was removed in Kubernetes 1.16; use apps/v1
+          {port: 80}}    | {port: 80}, exec: {}} | fault | 13 | spec.template.spec.containers[web].readinessProbe.exec cannot go with tcpSocket
+          tcpSocket      | tcpSoket        | fault   | 13 | spec.template.spec.containers[web].readinessProbe.tcpSoket is no known field
+          readinessProbe: {tcpSocket: {port: 80}} | resources: {requests: {cpu: 2}, limits: {cpu: 500m}} | fault | 13 | spec.template.spec.containers[web].resources.requests.cpu (2) must not be more than its limit
           Labels: {app   | Labels: {name   | fault   | 6  | spec.selector.matchLabels.name ("web") does not match the labels of its own pods
           """)
   void namesTheLineAndSaysWhatToDo(
@@ -221,7 +224,7 @@ class ValidatingTest {
 
   @Test
   void warnsOfAServiceThatMissesItsNamesake() {
-    repo.write("app/web.yaml", WEB, object("Service", "web", "spec: {selector: {app: wbe}}"));
+    repo.write("app/web.yaml", WEB, object("Service", "web", "spec: {selector: {app: wbe}, ports: [{port: 80}]}"));
 
     assertThat(findings())
         .startsWith("warning:")
