@@ -163,8 +163,12 @@ final class Charts {
           new Sources.Content(folder.orElseThrow(), ""),
           source);
     }
-    HelmRepositorySpec repository =
-        Sources.requireKnown(attempt, source).as(HelmRepository.class).spec();
+    RenderedObject manifest = Sources.requireKnown(attempt, source);
+    HelmRepositorySpec repository = manifest.as(HelmRepository.class).spec();
+    if (repository.url().startsWith("oci://") && !HelmAccess.isOci(repository)) {
+      throw new WeirException(
+          manifest.origin(), manifest.label() + ": an oci:// URL needs spec.type: oci");
+    }
     requireResolved(json);
     HelmChartSpec spec = chartSpec(json);
     return found.get(

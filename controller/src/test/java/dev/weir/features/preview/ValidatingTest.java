@@ -102,6 +102,23 @@ class ValidatingTest {
   }
 
   @Test
+  void findsARegistryThatIsTakenForAnIndex() {
+    repo.write(
+        "app/web.yaml",
+        """
+        apiVersion: source.toolkit.fluxcd.io/v1
+        kind: HelmRepository
+        metadata: {name: repo, namespace: ops}
+        spec: {url: "oci://charts.invalid/web"}
+        """,
+        release("web", "").replace("GitRepository", "HelmRepository").replace("./charts/", ""));
+
+    assertThat(findings())
+        .startsWith("fault: HelmRelease/ops/web: app/web.yaml:1: HelmRepository/ops/repo: ")
+        .contains("needs spec.type: oci");
+  }
+
+  @Test
   void canBeTurnedOff() {
     repo.write("app/web.yaml", WEB.replace("replicas: 1", "replicas: three"));
 
