@@ -1,5 +1,6 @@
 package dev.weir.services.desired;
 
+import dev.weir.values.fault.WeirException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.CommonMetadata;
@@ -50,7 +51,11 @@ public record DesiredObject(
 
   private static DesiredObject of(Manifest manifest, Placeholders placeholders) {
     ObjectNode body = manifest.body();
-    Normalization.apply(body);
+    try {
+      Normalization.apply(body);
+    } catch (WeirException e) {
+      throw new WeirException(manifest.origin(), manifest.id() + ": " + e.getMessage());
+    }
     MemoryMeter meter = MemoryMeter.current();
     meter.needRoom(HeapSize.toWrite(body));
     byte[] json = KubeJson.write(body);

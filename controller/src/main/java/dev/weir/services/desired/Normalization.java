@@ -104,13 +104,12 @@ public final class Normalization {
     strings.forEachEntry((key, value) -> {
       if (!value.isTextual() && !value.isNull()) {
         throw new WeirException(
-            ObjectId.of(secret)
-                + ": the value of stringData."
+            "the value of stringData."
                 + key
                 + " is not a string; put it in quotes");
       }
       if (secret.has("data") && !secret.path("data").isObject()) {
-        throw new WeirException(ObjectId.of(secret) + ": data must be a map");
+        throw new WeirException("data must be a map");
       }
       secret
           .withObjectProperty("data")

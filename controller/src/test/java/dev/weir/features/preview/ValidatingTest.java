@@ -119,6 +119,15 @@ class ValidatingTest {
   }
 
   @Test
+  void namesTheFileOfASecretWithAnUnquotedNumber() {
+    repo.write("app/pin.yaml", object("Secret", "pin", "stringData: {pin: 987654}"));
+
+    assertThat(findings())
+        .contains("app/pin.yaml:2: Secret/ops/pin: the value of stringData.pin is not a string")
+        .doesNotContain("987654");
+  }
+
+  @Test
   void canBeTurnedOff() {
     repo.write("app/web.yaml", WEB.replace("replicas: 1", "replicas: three"));
 
