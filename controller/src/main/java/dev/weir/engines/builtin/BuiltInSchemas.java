@@ -27,7 +27,8 @@ public final class BuiltInSchemas {
   private static final String LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
   private static final String SUBDOMAIN = LABEL + "(\\." + LABEL + ")*";
   private static final Pattern CONSTRAINT =
-      Pattern.compile("(\\w+)(!)?(?:=([\\w|]+))?(?:@(\\w+))?(?:#([\\w,]+))?(?:%(\\w+))?(?:<(\\S+))?");
+      Pattern.compile(
+          "(\\w+)(!)?(?:=([\\w|]+))?(?:@(\\w+))?(?:#([\\w,]+))?(?:%(\\w+))?(?:<(\\S+))?");
   private static final Map<String, String> CONSTRAINTS = TypeTable.readLines("constraints.txt");
   private static final Map<String, ObjectNode> MADE = new HashMap<>();
 
@@ -134,7 +135,10 @@ public final class BuiltInSchemas {
               "up to 63 letters, digits, -, _ and ., which may follow a domain and one /");
       case "fileName" -> pattern(schema, "[-\\w.]+", "letters, digits, -, _ and .");
       case "host" ->
-          pattern(schema, "(\\*\\.)?" + SUBDOMAIN, "a host name in lower case, with no scheme, port or path");
+          pattern(
+              schema,
+              "(\\*\\.)?" + SUBDOMAIN,
+              "a host name in lower case, with no scheme, port or path");
       case "urlPath" -> pattern(schema, "(?s:/.*)", "a path that starts with /");
       case "cidr" -> pattern(schema, ".+/\\d+", "a range such as 10.0.0.0/8 or 10.0.0.1/32");
       case "cron" ->

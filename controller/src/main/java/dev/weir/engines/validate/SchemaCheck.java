@@ -5,7 +5,9 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.engines.builtin.BuiltInSchemas;
 import dev.weir.engines.validate.Problem.Kind;
 import dev.weir.values.fault.Hints;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,11 +30,12 @@ final class SchemaCheck {
    * @param prunes the server drops unknown fields here even under server-side apply
    * @param partial the schema is a branch of {@code anyOf} or the like, and names only some fields
    */
-  private record Context(JsonNode parent, boolean inStruct, boolean prunes, boolean partial) {}
+  private record Context(boolean inStruct, boolean prunes, boolean partial) {}
 
   private final ValueRules values;
   private final Unknowns unknowns;
   private final List<String> path = new ArrayList<>();
+  private final Deque<Misplaced.Level> levels = new ArrayDeque<>();
   private final List<Problem> problems = new ArrayList<>();
 
   private SchemaCheck(ValueRules values, Unknowns unknowns) {
@@ -42,7 +45,7 @@ final class SchemaCheck {
 
   static List<Problem> of(JsonNode object, JsonNode schema, ValueRules values, Unknowns unknowns) {
     SchemaCheck check = new SchemaCheck(values, unknowns);
-    check.visit(object, schema, new Context(schema.path(""), false, false, false));
+    check.visit(object, schema, new Context(false, false, false));
     return check.problems;
   }
 
@@ -78,11 +81,14 @@ final class SchemaCheck {
     }
     if (value.isObject()) {
       int earlier = problems.size();
+      levels.push(new Misplaced.Level(path.isEmpty() ? "" : path.getLast(), value, schema));
       visitMap(value, schema, context);
+      levels.pop();
       visitKeys(value, schema.path("propertyNames"));
       if (schema.has(BuiltInSchemas.STRUCT)
           && problems.stream().skip(earlier).allMatch(Problem::leavesTheRestIntact)) {
-        StructRules.problemsOf(value, schema, unknowns).forEach(one -> problems.add(one.below(path)));
+        StructRules.problemsOf(value, schema, unknowns)
+            .forEach(one -> problems.add(one.below(path)));
       }
     } else if (value.isArray()) {
       visitList(value, schema, context);
@@ -108,8 +114,7 @@ final class SchemaCheck {
     boolean isRoot = path.isEmpty();
     boolean isEmbedded = schema.path("x-kubernetes-embedded-resource").asBoolean();
     Context inside =
-        new Context(
-            schema, around.inStruct() || isStruct, around.prunes() || keepsAll, around.partial());
+        new Context(around.inStruct() || isStruct, around.prunes() || keepsAll, around.partial());
     Set<String> meant = new HashSet<>();
     for (Map.Entry<String, JsonNode> entry : map.properties()) {
       String name = entry.getKey();
@@ -124,7 +129,7 @@ final class SchemaCheck {
       } else if (!field.isMissingNode()) {
         visit(name, entry.getValue(), field, inside);
       } else if (!keepsAll && !around.partial() && schema.has("type") && !unknowns.isIn(name)) {
-        unknownField(name, map, schema, around).ifPresent(meant::add);
+        unknownField(name, schema, around).ifPresent(meant::add);
       }
     }
     for (JsonNode required : schema.path("required")) {
@@ -162,17 +167,13 @@ final class SchemaCheck {
   }
 
   /** Gives the field that was probably meant. */
-  private Optional<String> unknownField(
-      String name, JsonNode map, JsonNode schema, Context around) {
-    List<String> unset =
-        schema
-            .path("properties")
-            .propertyStream()
-            .map(Map.Entry::getKey)
-            .filter(key -> !map.has(key))
-            .toList();
+  private Optional<String> unknownField(String name, JsonNode schema, Context around) {
+    List<String> unset = levels.element().unsetFields();
     Optional<String> meant = Hints.closest(name, unset);
-    String hint = meant.isPresent() ? Hints.didYouMean(name, unset) : placeOf(name, schema, around);
+    String hint =
+        meant.isPresent()
+            ? Hints.didYouMean(name, unset)
+            : Misplaced.adviceOn(name, List.copyOf(levels));
     path.add(name);
     if (around.prunes() || (!schema.has("properties") && !around.inStruct())) {
       add(Kind.SUSPECT, "is not in the schema, so the API server drops it", hint);
@@ -181,25 +182,6 @@ final class SchemaCheck {
     }
     path.removeLast();
     return meant.filter(_ -> problems.getLast().kind() != Kind.SUSPECT);
-  }
-
-  /** A wrong indent puts a field one level too high or too low. */
-  private static String placeOf(String name, JsonNode schema, Context around) {
-    if (around.parent().path("properties").has(name)) {
-      return "; it belongs one level further out";
-    }
-    List<String> inner =
-        schema
-            .path("properties")
-            .propertyStream()
-            .filter(field ->
-                Stream.of(field.getValue(), field.getValue().path("items"))
-                    .anyMatch(child -> child.path("properties").has(name)))
-            .map(Map.Entry::getKey)
-            .toList();
-    return inner.isEmpty() || inner.size() > 3
-        ? "; remove it"
-        : "; it belongs under " + String.join(" or ", inner);
   }
 
   private void visitList(JsonNode list, JsonNode schema, Context context) {
@@ -258,7 +240,7 @@ final class SchemaCheck {
 
   private boolean fits(JsonNode value, JsonNode branch) {
     SchemaCheck trial = new SchemaCheck(values, unknowns);
-    trial.visit("", value, branch, new Context(branch, false, false, true));
+    trial.visit("", value, branch, new Context(false, false, true));
     return trial.problems.isEmpty();
   }
 

@@ -46,7 +46,11 @@ final class StructRules {
       case "v1.ServiceSpec" -> checkPorts();
       case "apps/v1.DeploymentStrategy" -> refuseWith("rollingUpdate", "type", "Recreate");
       case "autoscaling/v2.HorizontalPodAutoscalerSpec" ->
-          atMost(List.of("minReplicas"), struct.path("minReplicas"), struct.path("maxReplicas"), "maxReplicas");
+          atMost(
+              List.of("minReplicas"),
+              struct.path("minReplicas"),
+              struct.path("maxReplicas"),
+              "maxReplicas");
       case "networking.k8s.io/v1.IngressBackend" -> exactlyOne("service", "resource");
       case "networking.k8s.io/v1.ServiceBackendPort" -> exactlyOne("number", "name");
       case "policy/v1.PodDisruptionBudgetSpec" -> checkBudget();
@@ -133,11 +137,13 @@ final class StructRules {
     struct
         .path("requests")
         .forEachEntry((name, request) ->
-            atMost(List.of("requests", name), request, struct.path("limits").path(name), "its limit"));
+            atMost(
+                List.of("requests", name), request, struct.path("limits").path(name), "its limit"));
   }
 
   private void atMost(List<String> path, JsonNode value, JsonNode most, String name) {
-    Optional<Integer> order = Quantity.of(value).flatMap(one -> Quantity.of(most).map(one::compareTo));
+    Optional<Integer> order =
+        Quantity.of(value).flatMap(one -> Quantity.of(most).map(one::compareTo));
     if (order.orElse(0) > 0) {
       add(Kind.INVALID, path, "must not be more than " + name, "; lower it, or raise " + name);
     }

@@ -1,6 +1,5 @@
 package dev.weir.services.desired;
 
-import dev.weir.values.fault.WeirException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.CommonMetadata;
@@ -9,6 +8,7 @@ import dev.weir.engines.build.Ownership;
 import dev.weir.engines.builtin.EmptyFields;
 import dev.weir.engines.builtin.EmptyFields.Placeholders;
 import dev.weir.values.fault.Location;
+import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.memory.HeapSize;

@@ -104,9 +104,7 @@ public final class Normalization {
     strings.forEachEntry((key, value) -> {
       if (!value.isTextual() && !value.isNull()) {
         throw new WeirException(
-            "the value of stringData."
-                + key
-                + " is not a string; put it in quotes");
+            "the value of stringData." + key + " is not a string; put it in quotes");
       }
       if (secret.has("data") && !secret.path("data").isObject()) {
         throw new WeirException("data must be a map");

@@ -127,6 +127,23 @@ class ValidatingTest {
         .doesNotContain("987654");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          8 | limits: {cpu: 1}                       | ; it belongs under resources
+          8 | replicas: 1                            | ; remove it
+          8 | paused: true                           | ; it belongs 3 levels further out
+          8 | securityContext: {fsGroup: 1}          | ; it belongs in the securityContext further out
+          6 | volumes: [{name: a, secret: {name: b}}] | (did you mean "secretName"?)
+          """)
+  void tellsWhereAMisplacedFieldBelongs(int indent, String field, String advice) {
+    repo.write("app/web.yaml", WEB, field.indent(indent));
+
+    assertThat(findings()).endsWith(advice + "\n").hasLineCount(1);
+  }
+
   @Test
   void canBeTurnedOff() {
     repo.write("app/web.yaml", WEB.replace("replicas: 1", "replicas: three"));
@@ -250,7 +267,10 @@ class ValidatingTest {
 
   @Test
   void warnsOfAServiceThatMissesItsNamesake() {
-    repo.write("app/web.yaml", WEB, object("Service", "web", "spec: {selector: {app: wbe}, ports: [{port: 80}]}"));
+    repo.write(
+        "app/web.yaml",
+        WEB,
+        object("Service", "web", "spec: {selector: {app: wbe}, ports: [{port: 80}]}"));
 
     assertThat(findings())
         .startsWith("warning:")
