@@ -93,8 +93,20 @@ final class Entry {
 
   /** Whether two sources follow one ref of one repository, be it over SSH or over HTTPS. */
   static boolean leadAlike(RenderedObject one, RenderedObject other) {
-    return repositoryOf(one).equals(repositoryOf(other))
-        && one.body().at("/spec/ref").equals(other.body().at("/spec/ref"));
+    return repositoryOf(one).equals(repositoryOf(other)) && refOf(one).equals(refOf(other));
+  }
+
+  /** A branch or a tag in its full form, since {@code ref.name} can name it too. */
+  private static String refOf(RenderedObject source) {
+    JsonNode ref = source.body().at("/spec/ref");
+    if (!isGit(source) || ref.has("commit") || ref.has("semver")) {
+      return ref.toString();
+    }
+    return ref.path("name")
+        .asText(
+            ref.has("tag")
+                ? "refs/tags/" + ref.path("tag").asText()
+                : "refs/heads/" + ref.path("branch").asText("master"));
   }
 
   private static String repositoryOf(RenderedObject source) {

@@ -299,4 +299,50 @@ class UnseenTest {
 
     assertThat(was.withoutLines().equals(now.withoutLines())).isEqualTo(same);
   }
+
+  private static String source(String name, String url, String ref) {
+    return """
+    ---
+    apiVersion: source.toolkit.fluxcd.io/v1
+    kind: GitRepository
+    metadata: {name: %s, namespace: ops}
+    spec: {interval: 1h, url: "%s", ref: {%s}}
+    """
+        .formatted(name, url, ref);
+  }
+
+  /** Changes a folder that a Kustomization reads through a second GitRepository. */
+  private Programs.Result diffThrough(String url, String ref) {
+    String variables = "postBuild: {substituteFrom: [{kind: Secret, name: absent}]}";
+    repo.write(
+            "cluster/all.yaml",
+            source("repo", "ssh://git@git.invalid/fleet", "branch: main"),
+            kustomization("tenants", variables))
+        .write(
+            "tenants/all.yaml",
+            source("second", url, ref),
+            kustomization("shop", "sourceRef: {kind: GitRepository, name: second}"))
+        .write("shop/a.yaml", configMap("a", "a: b"))
+        .commit()
+        .write("shop/a.yaml", configMap("a", "a: c"));
+    return repo.diff("--offline");
+  }
+
+  @Test
+  void aBranchIsTheSameUnderItsFullName() {
+    assertThat(diffThrough("https://git.invalid/fleet.git", "name: refs/heads/main").out())
+        .contains("changed ConfigMap/ops/a");
+  }
+
+  @Test
+  void aTagOfTheSameRepositoryIsNotTheCheckout() {
+    assertThat(diffThrough("https://git.invalid/fleet.git", "tag: main").ok())
+        .startsWith("No changes");
+  }
+
+  @Test
+  void aSourceWithAnUnresolvedUrlMayBeTheCheckout() {
+    assertThat(diffThrough("https://${host}/fleet", "branch: main").out())
+        .contains("Kustomization/ops/shop: not rendered. Changed: shop/a.yaml");
+  }
 }

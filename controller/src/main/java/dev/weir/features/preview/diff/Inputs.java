@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.engines.plan.MassRemovalRule;
 import dev.weir.features.preview.Address;
+import dev.weir.features.preview.Configs;
 import dev.weir.features.preview.Hierarchy;
 import dev.weir.features.preview.OwnerNode;
 import dev.weir.features.preview.RenderedObject;
@@ -120,7 +121,7 @@ final class Inputs {
   }
 
   /**
-   * Without files from the checkout. A source that nothing renders may yet be the checkout, and so
+   * Without files from the checkout. A source that nothing renders, or whose URL or ref is unresolved, may yet be the checkout, and so
    * may the sources of a generator.
    */
   private static Reach guessedFilesOf(OwnerNode unit, Hierarchy hierarchy) {
@@ -130,7 +131,13 @@ final class Inputs {
             .toList();
     Reach reach = new Reach(hierarchy.checkout(), true);
     generators.forEach(generator -> reach.fromOwnersIn(textOf(generator)));
-    if (unit.output().missing().stream().anyMatch(id -> id.id().kind().equals("GitRepository"))) {
+    boolean mayBeCheckout =
+        unit.output().missing().stream().anyMatch(id -> id.id().kind().equals("GitRepository"))
+            || unit.output().trace().objects().values().stream()
+                .anyMatch(item ->
+                    item.id().kind().equals("GitRepository")
+                        && Configs.holdsPlaceholder(item.body().path("spec")));
+    if (mayBeCheckout) {
       reach.fromOwnersIn(textOf(unit.manifest()));
     }
     return reach;
