@@ -144,6 +144,9 @@ final class Attempt {
 
   private void explain(WeirException failure) {
     String message = WeirException.messageOf(failure);
+    if (failure instanceof PathNotFoundException) {
+      message = unit.manifest().origin() + ": " + message;
+    }
     boolean certain =
         failure instanceof PathNotFoundException
             && !Configs.holdsPlaceholder(unit.spec().path("path"));

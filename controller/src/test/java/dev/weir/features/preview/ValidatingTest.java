@@ -145,6 +145,12 @@ class ValidatingTest {
   }
 
   @Test
+  void namesTheKustomizationWhosePathIsMissing() {
+    assertThat(findings())
+        .startsWith("fault: Kustomization/ops/app: cluster/app.yaml:2: kustomization path not found");
+  }
+
+  @Test
   void canBeTurnedOff() {
     repo.write("app/web.yaml", WEB.replace("replicas: 1", "replicas: three"));
 
