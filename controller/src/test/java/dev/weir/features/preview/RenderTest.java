@@ -264,7 +264,8 @@ class RenderTest {
   void aChartSeesTheCrdsOfOthersAndAnEndlessHierarchyIsRefused() {
     String crd =
         "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: zones.example.com},"
-            + " spec: {group: example.com, scope: Cluster, names: {kind: Zone}, versions: [{name: v1, served: true}]}}\n";
+            + " spec: {group: example.com, scope: Cluster, names: {kind: Zone, plural: zones},"
+            + " versions: [{name: v1, served: true, schema: {openAPIV3Schema: {type: object } } }]}}\n";
     String has = ".Capabilities.APIVersions.Has \"example.com/v1/Zone\"";
     repo.write("cluster/all.yaml", kustomization("apps", ""))
         .write("apps/a.yaml", release("user", ""), release("maker", ""))
@@ -291,10 +292,10 @@ class RenderTest {
             kustomization("gone", ""))
         .write("apps/a.yaml", configMap("a", ""))
         .write("gone/a.yaml", configMap("b", ""));
-    repo.render("--output-dir=" + out).ok();
+    repo.render("--output-dir=" + out, "--validate=false").ok();
 
     repo.write("cluster/all.yaml", kustomization("'../../up'", "path: ./apps"))
-        .render("--output-dir=" + out)
+        .render("--output-dir=" + out, "--validate=false")
         .ok();
 
     assertThat(out.toFile().list())
