@@ -147,7 +147,8 @@ class ValidatingTest {
   @Test
   void namesTheKustomizationWhosePathIsMissing() {
     assertThat(findings())
-        .startsWith("fault: Kustomization/ops/app: cluster/app.yaml:2: kustomization path not found");
+        .startsWith(
+            "fault: Kustomization/ops/app: cluster/app.yaml:2: kustomization path not found");
   }
 
   @Test

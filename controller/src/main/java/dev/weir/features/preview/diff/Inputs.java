@@ -121,8 +121,8 @@ final class Inputs {
   }
 
   /**
-   * Without files from the checkout. A source that nothing renders, or whose URL or ref is unresolved, may yet be the checkout, and so
-   * may the sources of a generator.
+   * Without files from the checkout. A source that nothing renders, or whose URL or ref is
+   * unresolved, may yet be the checkout, and so may the sources of a generator.
    */
   private static Reach guessedFilesOf(OwnerNode unit, Hierarchy hierarchy) {
     List<RenderedObject> generators =
