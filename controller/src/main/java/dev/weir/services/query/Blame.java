@@ -3,6 +3,7 @@ package dev.weir.services.query;
 import dev.weir.values.manifest.ObjectId;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads out of a condition which of an owner's objects it is about. */
 final class Blame {
@@ -16,7 +17,23 @@ final class Blame {
           "with chart \\S+: (?:client rate limiter |context deadline exceeded)"
               + "|timed out waiting for the condition|\\bjob (?:\\S+ )?failed");
 
+  private static final Pattern HOOK =
+      Pattern.compile("\\b(Job|Pod)/([a-z0-9-]+)/([a-z0-9.-]*[a-z0-9])");
+
   private Blame() {}
+
+  /** The Jobs and pods that a release has failed on. A hook is in no inventory. */
+  static Stream<ObjectId> hooksNamedBy(FluxObject owner) {
+    return owner.outcome().stream()
+        .filter(_ -> owner.is("HelmRelease") && !owner.isReady())
+        .flatMap(ready -> HOOK.matcher(ready.message()).results())
+        .map(found ->
+            new ObjectId(
+                found.group(1).equals("Job") ? "batch" : "",
+                found.group(1),
+                found.group(2),
+                found.group(3)));
+  }
 
   /** Whether a message names an object, and not only one whose name starts like it. */
   static boolean mentions(String message, ObjectId object) {

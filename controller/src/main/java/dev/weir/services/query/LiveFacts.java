@@ -122,7 +122,8 @@ final class LiveFacts implements Facts {
         Stream.of(
                 owner.inventory().stream().map(InventoryEntry::id),
                 owner.awaited().stream(),
-                labelled(owner))
+                labelled(owner),
+                Blame.hooksNamedBy(owner))
             .flatMap(each -> each)
             .filter(id -> !id.isBuiltIn() || WITH_HEALTH.contains(id.kind()))
             .distinct()

@@ -55,7 +55,11 @@ final class Trail {
   }
 
   List<Problem> others() {
-    return others.stream().filter(other -> !cause.equals(Optional.of(other))).distinct().toList();
+    List<ObjectId> explained = diagnosis.map(Diagnosis::path).orElse(List.of());
+    return others.stream()
+        .filter(other -> !cause.equals(Optional.of(other)) && !explained.contains(other.object()))
+        .distinct()
+        .toList();
   }
 
   void startAt(JsonNode subject) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.diagnosis.Diagnosis;
 import dev.weir.engines.health.Health;
 import dev.weir.engines.health.HealthRules;
+import dev.weir.engines.health.HelmHealth;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,7 +36,9 @@ record Unhealthy(
 
   /** By the object alone. */
   static Optional<Unhealthy> of(JsonNode live, HealthRules rules, Instant now) {
-    Health health = rules.assess(live, now);
+    boolean isHookPod =
+        ObjectId.of(live).is("", "Pod") && live.at("/metadata/annotations").has("helm.sh/hook");
+    Health health = isHookPod ? HelmHealth.ofHook(live) : rules.assess(live, now);
     if (health.isCurrent()) {
       return Optional.empty();
     }

@@ -221,7 +221,8 @@ final class FailingPods {
       }
     }
     assertThat(why("helmrelease/hook")).contains("container c failed with exit code 6");
-    assertThat(why("helmrelease/test")).contains("container c failed with exit code 7");
+    assertThat(why("helmrelease/test"))
+        .contains("container c failed with exit code 7", "Last log lines of container c");
     for (String owner : List.of("helmrelease/rolled-back", "helmrelease/waiting", "site/blog")) {
       assertThat(why(owner)).contains(CANNOT_PULL);
     }
@@ -231,6 +232,7 @@ final class FailingPods {
     String weir = Host.ROOT.resolve("bin/weir").toString();
     Command why = cluster.run(List.of(weir, "why", object, "-n", NAMESPACE));
     assertThat(why.exit()).as("%s", why).isEqualTo(1);
+    assertThat(why.out() + why.err()).doesNotContain(PASSWORD);
     return why.out();
   }
 
