@@ -3,7 +3,7 @@ package dev.weir.entry.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.clients.kube.Connection;
-import dev.weir.clients.kube.KubeJson;
+import dev.weir.clients.kube.WarmUp;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -34,8 +34,8 @@ public final class Training {
       String[] words = line.split(" ", -1);
       switch (words[0]) {
         case "client" -> {
+          WarmUp.run();
           Connection.of(List.of(Path.of(words[1])), "", Connection.Settings.DEFAULT).close();
-          KubeJson.read(KubeJson.write(KubeJson.object().put("number", 1)));
         }
         case "load" -> load(List.of(words).subList(1, words.length));
         default -> worst = Math.max(worst, Weir.execute(out, err, words));

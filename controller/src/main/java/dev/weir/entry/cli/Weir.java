@@ -2,6 +2,7 @@ package dev.weir.entry.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.clients.kube.WarmUp;
 import dev.weir.engines.installation.FlagRules;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
@@ -61,6 +62,9 @@ public final class Weir {
   private Weir() {}
 
   public static void main(String[] arguments) {
+    if (arguments.length > 0 && List.of("status", "why", "history").contains(arguments[0])) {
+      WarmUp.start();
+    }
     exit(
         execute(
             new PrintWriter(System.out, false, UTF_8),
