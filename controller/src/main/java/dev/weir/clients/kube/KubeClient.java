@@ -210,7 +210,10 @@ public final class KubeClient {
                     "fieldSelector",
                     query.fieldSelector(),
                     "resourceVersion",
-                    "0")
+                    "0",
+                    // Without a limit, a cache that is still filling says to come back in a second.
+                    "limit",
+                    Integer.toString(Integer.MAX_VALUE))
                 .header("Accept", query.accept("PartialObjectMetadataList"))),
         new ListReader<>(skipped, item -> extract.apply(typed(item, query.type())))::read);
   }
