@@ -158,11 +158,17 @@ public final class KindCatalog {
 
   /** A later Flux may have more kinds, so only a near miss or a wrong group counts. */
   private static Entry ofUnknownFluxKind(String group, String kind) {
-    if (Crds.KINDS.stream().noneMatch(own -> own.group().equals(group))) {
-      return UNCHECKED;
-    }
     Optional<ApiKind<?>> elsewhere =
         Crds.KINDS.stream().filter(own -> own.kind().equals(kind)).findFirst();
+    boolean isMisspelt =
+        elsewhere
+            .map(ApiKind::group)
+            .filter(right -> right.endsWith(".fluxcd.io"))
+            .flatMap(right -> Hints.closest(group, List.of(right)))
+            .isPresent();
+    if (!isMisspelt && Crds.KINDS.stream().noneMatch(own -> own.group().equals(group))) {
+      return UNCHECKED;
+    }
     if (elsewhere.isPresent()) {
       return unserved(
           API_VERSION, "is not one that this kind has", "; use " + elsewhere.get().apiVersion());

@@ -102,6 +102,18 @@ class ValidatingTest {
   }
 
   @Test
+  void tellsAMisspeltGroupOfFluxFromAnotherProjectsKindOfThatName() {
+    repo.write(
+        "app/buckets.yaml",
+        "{apiVersion: source.toolkit.flux.io/v1, kind: Bucket, metadata: {name: a, namespace: ops}}",
+        "---\n{apiVersion: s3.aws.upbound.io/v1, kind: Bucket, metadata: {name: b, namespace: ops}}");
+
+    assertThat(findings())
+        .contains("Bucket/ops/a: apiVersion", "use source.toolkit.fluxcd.io/v1")
+        .doesNotContain("Bucket/ops/b");
+  }
+
+  @Test
   void findsARegistryThatIsTakenForAnIndex() {
     repo.write(
         "app/web.yaml",
