@@ -24,9 +24,11 @@ import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.revwalk.RevTree;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.revwalk.filter.RevFilter;
 import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
+import org.eclipse.jgit.submodule.SubmoduleWalk;
 import org.eclipse.jgit.treewalk.FileTreeIterator;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.eclipse.jgit.treewalk.WorkingTreeIterator.MetadataDiff;
@@ -116,6 +118,44 @@ public final class LocalRepository implements AutoCloseable {
       throw unknown(revision);
     }
     return Links.follow(files, limits);
+  }
+
+  /** The commit of each submodule, by its path: in a revision, or else in the working tree. */
+  public Map<String, String> submodules(Optional<String> revision) {
+    Map<String, String> commits = new HashMap<>();
+    try (RevWalk history = new RevWalk(git);
+        TreeWalk walk = new TreeWalk(git)) {
+      // Most repositories have none, and are spared the walk.
+      if (revision.isPresent()) {
+        RevTree tree = commitOf(revision.get(), history).getTree();
+        if (git.resolve(tree.name() + ":" + Constants.DOT_GIT_MODULES) == null) {
+          return commits;
+        }
+        walk.addTree(tree);
+      } else if (Files.exists(root.resolve(Constants.DOT_GIT_MODULES))) {
+        walk.addTree(new DirCacheIterator(git.readDirCache()));
+      } else {
+        return commits;
+      }
+      walk.setRecursive(true);
+      while (walk.next()) {
+        if (FileMode.GITLINK.equals(walk.getRawMode(0))) {
+          String path = walk.getPathString();
+          Optional<ObjectId> checkedOut = revision.isPresent() ? Optional.empty() : headOf(path);
+          commits.put(path, checkedOut.orElse(walk.getObjectId(0)).name());
+        }
+      }
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+    return commits;
+  }
+
+  /** Nothing for a submodule that is not checked out. */
+  private Optional<ObjectId> headOf(String path) throws IOException {
+    try (Repository submodule = SubmoduleWalk.getSubmoduleRepository(git, path)) {
+      return Optional.ofNullable(submodule == null ? null : submodule.resolve(Constants.HEAD));
+    }
   }
 
   /** The id of the commit that a revision names. */

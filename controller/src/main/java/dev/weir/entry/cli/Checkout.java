@@ -120,6 +120,11 @@ final class Checkout implements AutoCloseable {
     return snapshot(repository.treeOf(revision), gitRoot.orElseThrow());
   }
 
+  /** The commit of each submodule, in a revision or else in the working tree. */
+  Map<String, String> submodules(Optional<String> revision) {
+    return git.map(repository -> repository.submodules(revision)).orElse(Map.of());
+  }
+
   /** An override inside the checkout is read at the same revision. */
   private Snapshot snapshot(Tree files, Path top) {
     Map<String, Tree> trees = new HashMap<>();

@@ -19,6 +19,8 @@ import dev.weir.values.fault.WeirException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import dev.weir.features.preview.diff.Submodules;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -140,6 +142,14 @@ final class DiffCommand implements Callable<Integer> {
             new RenderedBaseline(old, after.root().address(), session.preview().updatesTo(after));
       }
       diff = Comparison.of(before, after, guardOf(after), session.terminal()::progress);
+      if (earlier != null) {
+        diff =
+            Submodules.addTo(
+                diff,
+                after,
+                checkout.submodules(Optional.of(earlier)),
+                checkout.submodules(Optional.ofNullable(later)));
+      }
     }
     print(
         switch (format) {

@@ -56,6 +56,34 @@ class UnseenTest {
         .formatted(tag, spec);
   }
 
+  @ParameterizedTest
+  @CsvSource({"true, 2, vendor/base", "false, 0, No changes"})
+  void doesNotPassASubmoduleThatMovesIfItsSourceFetchesIt(boolean recurse, int exit, String text) {
+    repo.write(
+        "cluster/other.yaml",
+        """
+        apiVersion: source.toolkit.fluxcd.io/v1
+        kind: GitRepository
+        metadata: {name: other, namespace: ops}
+        spec: {interval: 1h, url: "https://git.example/other", recurseSubmodules: %s}
+        """
+            .formatted(recurse));
+    String submodule = "vendor/base";
+    repo.write(".gitmodules", "[submodule \"base\"]\npath = vendor/base\nurl = ../base\n");
+    repo.git("init", "--quiet", submodule);
+    Runnable move =
+        () -> repo.git("-C", submodule, "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "--allow-empty", "--message=change");
+    move.run();
+    repo.commit();
+    assertThat(diff(0)).contains("No changes");
+
+    move.run();
+
+    assertThat(diff(exit)).contains(text);
+    repo.git("add", "--all");
+    assertThat(diff(exit)).contains(text);
+  }
+
   @Test
   void showsAChangeBelowAndBesideAVariableThatWasNeverSet() {
     repo.write(
