@@ -72,7 +72,18 @@ class UnseenTest {
     repo.write(".gitmodules", "[submodule \"base\"]\npath = vendor/base\nurl = ../base\n");
     repo.git("init", "--quiet", submodule);
     Runnable move =
-        () -> repo.git("-C", submodule, "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "--allow-empty", "--message=change");
+        () ->
+            repo.git(
+                "-C",
+                submodule,
+                "-c",
+                "user.name=test",
+                "-c",
+                "user.email=test@example.com",
+                "commit",
+                "--quiet",
+                "--allow-empty",
+                "--message=change");
     move.run();
     repo.commit();
     assertThat(diff(0)).contains("No changes");

@@ -106,7 +106,7 @@ class ValidatingTest {
     repo.write(
         "app/buckets.yaml",
         "{apiVersion: source.toolkit.flux.io/v1, kind: Bucket, metadata: {name: a, namespace: ops}}",
-        "---\n{apiVersion: s3.aws.upbound.io/v1, kind: Bucket, metadata: {name: b, namespace: ops}}");
+        "\n---\n{apiVersion: s3.aws.upbound.io/v1, kind: Bucket, metadata: {name: b, namespace: ops}}");
 
     assertThat(findings())
         .contains("Bucket/ops/a: apiVersion", "use source.toolkit.fluxcd.io/v1")
