@@ -128,6 +128,21 @@ public final class KubeClient {
     return transport.server();
   }
 
+  /**
+   * The name under which the API server knows this client, as {@code kubectl auth whoami} has it.
+   */
+  public String username() {
+    ObjectNode review =
+        KubeJson.object()
+            .put("apiVersion", "authentication.k8s.io/v1")
+            .put("kind", "SelfSubjectReview");
+    return send(transport
+            .request(List.of("apis", "authentication.k8s.io", "v1", "selfsubjectreviews"))
+            .post(Transport.body(JSON, KubeJson.write(review))))
+        .at("/status/userInfo/username")
+        .asText();
+  }
+
   public Optional<ObjectNode> get(ObjectRef ref) {
     try {
       return Optional.of(send(transport.request(ref.path())));
