@@ -26,6 +26,7 @@ import dev.weir.services.ownership.Owners;
 import dev.weir.services.release.Drafts;
 import dev.weir.services.remote.RemoteResources;
 import dev.weir.services.runtime.Controllers;
+import dev.weir.services.runtime.Dependencies;
 import dev.weir.services.runtime.Election;
 import dev.weir.services.runtime.Log;
 import dev.weir.services.runtime.Metrics;
@@ -142,7 +143,7 @@ public final class App implements AutoCloseable {
             controllers,
             artifacts,
             options.kustomization.stackPackages(remotes, limits),
-            new Deployer(clusters, applier, pruner)));
+            new Deployer(clusters, applier, pruner, new Dependencies(limits))));
     Drafts drafts = options.helm.drafts(controllers.settings(), sources.http(), limits);
     controllers.add(
         new HelmReleaseReconciler(

@@ -93,6 +93,7 @@ final class InstanceReconciler implements Reconciler<Instance> {
             Failure.waiting(
                 "StackNotReady", "Stack/" + stackKey + " has no package to offer; see its status"));
     run.annotateEvents("revision", current.revision());
+    deployer.dependencies().requireReady(run, kind, List.of(), _ -> false);
     try {
       Target target = targetOf(run);
       Children children =

@@ -2,14 +2,17 @@ package dev.weir.services.runtime;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.DependencyReference;
 import dev.weir.api.meta.Resource;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.cel.Expression;
+import dev.weir.engines.gate.WaitReason;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
+import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,36 +33,64 @@ public final class Dependencies {
   }
 
   /**
-   * Ends the run unless every dependency is ready.
+   * Ends the run unless every dependency is ready or has its change held.
    *
    * @param isBehind whether a dependency that is Ready has yet to apply what the dependant is about
    *     to
+   * @return the dependencies whose change is held. The caller must hold its own change too, and
+   *     runs again when one of those holds ends or changes its reason
    */
-  public <R extends Resource> void requireReady(
+  public <R extends Resource> List<ObjectId> requireReady(
       ReconcileContext run,
       ApiKind<R> kind,
       List<DependencyReference> references,
       Predicate<R> isBehind) {
     if (references.isEmpty()) {
-      return;
+      return List.of();
     }
     references.forEach(
         reference -> compile(reference).ifPresent(_ -> requireAccess(run, reference)));
     Store<R> store = run.store(kind);
+    List<ObjectId> held = new ArrayList<>();
     for (DependencyReference reference : references) {
       Key key = run.key().resolve(reference.namespace(), reference.name());
+      if (store.json(key).flatMap(Dependencies::holdOf).isPresent()) {
+        run.observe(kind, key, dependency -> holdOf(ApiJson.encode(dependency)));
+        if (store.json(key).flatMap(Dependencies::holdOf).isPresent()) {
+          held.add(new ObjectId(kind.group(), kind.kind(), key.namespace(), key.name()));
+          continue;
+        }
+      }
       if (fault(run, store, key, reference, isBehind).isEmpty()) {
         continue;
       }
       // Only one who waits observes, or each run of a dependency would set off all its dependants.
       run.observe(kind, key, dependency -> dependency.metadata().resourceVersion());
       Optional<String> fault = fault(run, store, key, reference, isBehind);
-      if (fault.isPresent()) {
+      if (store.json(key).flatMap(Dependencies::holdOf).isPresent()) {
+        held.add(new ObjectId(kind.group(), kind.kind(), key.namespace(), key.name()));
+      } else if (fault.isPresent()) {
         run.hurry(key);
         throw Failure.waiting(
             NOT_READY, "dependency '" + key + "' " + fault.get() + cycleFrom(store, run.key()));
       }
     }
+    return List.copyOf(held);
+  }
+
+  /** The status and reason of a ChangeHeld condition that dependants must wait behind. */
+  private static Optional<String> holdOf(JsonNode owner) {
+    return owner
+        .at("/status/conditions")
+        .valueStream()
+        .filter(condition ->
+            condition.path("type").asText().equals(Status.CHANGE_HELD)
+                && condition.path("observedGeneration").asLong(-1)
+                    == owner.at("/metadata/generation").asLong()
+                && (condition.path("status").asText().equals("True")
+                    || WaitReason.DEPENDENCY_HELD.is(condition.path("reason").asText())))
+        .map(condition -> condition.path("status").asText() + condition.path("reason").asText())
+        .findFirst();
   }
 
   /** An expression can read all of the dependency, its values and variables too. */
