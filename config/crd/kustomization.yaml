@@ -3,8 +3,10 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
 - alerts.yaml
+- approvals.yaml
 - artifactgenerators.yaml
 - buckets.yaml
+- deploypolicies.yaml
 - externalartifacts.yaml
 - gitrepositories.yaml
 - helmcharts.yaml

@@ -14,6 +14,8 @@ import dev.weir.api.meta.ApiKind;
 import dev.weir.api.notification.Alert;
 import dev.weir.api.notification.Provider;
 import dev.weir.api.notification.Receiver;
+import dev.weir.api.policy.Approval;
+import dev.weir.api.policy.DeployPolicy;
 import dev.weir.api.schema.Column;
 import dev.weir.api.schema.Crd;
 import dev.weir.api.source.ArtifactGenerator;
@@ -37,8 +39,10 @@ public final class Crds {
   public static final List<ApiKind<?>> KINDS =
       List.of(
           Alert.KIND,
+          Approval.KIND,
           ArtifactGenerator.KIND,
           Bucket.KIND,
+          DeployPolicy.KIND,
           ExternalArtifact.KIND,
           GitRepository.KIND,
           HelmChart.KIND,

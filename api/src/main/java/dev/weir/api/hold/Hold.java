@@ -9,11 +9,11 @@ import dev.weir.api.schema.Doc;
 import dev.weir.api.schema.Required;
 
 /**
- * The deletes of one owner that wait for approval. Weir writes it, and removes it when they end.
+ * The deletes or the change of one owner that wait. Weir writes it, and removes it when they end.
  */
 @Crd(
     doc =
-        "The deletes of one owner that wait for approval. Weir writes it; weir approve releases it.",
+        "The deletes or the change of one owner that wait. Weir writes it; weir approve releases it.",
     category = "weir",
     columns = {
       @Column(name = "Kind", path = ".spec.owner.kind"),

@@ -1,4 +1,4 @@
-/** What waits for a person's approval. */
+/** What waits for a person or for a gate. */
 @NullMarked
 package dev.weir.api.hold;
 

@@ -151,14 +151,23 @@ public final class Holds {
             .limit(MOST_LISTED)
             .map(step ->
                 new HoldSpec.HeldObject(
-                    scrubber.scrub(step.reason()), scrubber.scrub(step.id().toString())))
+                    "",
+                    scrubber.scrub(step.reason()),
+                    List.of(),
+                    scrubber.scrub(step.id().toString())))
             .toList();
     HoldSpec.OwnerName owner =
         new HoldSpec.OwnerName(
             run.kind().apiVersion(), run.kind().kind(), run.key().name(), run.key().namespace());
     HoldSpec spec =
         new HoldSpec(
-            steps.size(), objects, owner, held.reason().toString(), held.summary(), held.token());
+            null,
+            steps.size(),
+            objects,
+            owner,
+            held.reason().toString(),
+            held.summary(),
+            held.token());
     write(run, spec);
     // A Secret's value of "1" must not mask the count.
     scrubber.allow(Integer.toString(steps.size()));
