@@ -5,8 +5,9 @@ resources:
   - rbac
   - manager
 patches:
-  # Flux may be the one that applies this folder, and pruning these would delete every workload.
-  - target: {kind: CustomResourceDefinition|Namespace}
+  # Flux may be the one that applies this folder, and pruning these would delete every workload,
+  # or leave Approvals unchecked.
+  - target: {kind: CustomResourceDefinition|Namespace|ValidatingAdmissionPolicy.*}
     patch: |
       kind: any
       metadata:

@@ -38,7 +38,7 @@ sync:
 crds:
   # Turn off where Flux's are already there and something else keeps them.
   flux: true
-  # Those of the group weir.dev.
+  # Those of the group weir.dev, and the admission policy that checks Approvals.
   weir: true
 
 # Pods for each shard. One leads, and the others stand by with warm caches.

@@ -18,3 +18,5 @@ resources:
 - providers.yaml
 - receivers.yaml
 - stacks.yaml
+- approvals-admission.yaml
+- approvals-admission-binding.yaml

@@ -10,6 +10,23 @@ metadata:
     app.kubernetes.io/part-of: flux
     app.kubernetes.io/version: "0.1.0"
 ---
+# For those who may release a held change. No other role includes it, so bind it yourself.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: weir-flux-system-approve
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/part-of: flux
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [weir.dev]
+    resources: [approvals]
+    verbs: [create, get, list, delete]
+  - apiGroups: [weir.dev]
+    resources: [holds]
+    verbs: [get, list, watch]
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -37,6 +37,7 @@
 {{- /* Templates, not crds/, since Helm never upgrades what is there. definitions/ links to config/crd. */}}
 {{- $losses := list }}
 {{- $switches := list }}
+{{- $kept := dict "metadata" (dict "annotations" (dict "helm.sh/resource-policy" "keep")) }}
 {{- range $path, $_ := .Files.Glob "definitions/*.yaml" }}
 {{- $crd := $.Files.Get $path | fromYaml }}
 {{- if eq $crd.kind "CustomResourceDefinition" }}
@@ -54,8 +55,12 @@
 {{- end }}
 {{- end }}
 ---
-{{ merge $crd (dict "metadata" (dict "annotations" (dict "helm.sh/resource-policy" "keep"))) | toYaml }}
+{{ merge $crd $kept | toYaml }}
 {{- end }}
+{{- else if and $.Values.crds.weir (hasPrefix "ValidatingAdmissionPolicy" $crd.kind) }}
+{{- /* It stays for as long as the CRD does, or Approvals forged after an uninstall would count later. */}}
+---
+{{ merge $crd $kept | toYaml }}
 {{- end }}
 {{- else }}
 {{- fail "the chart has no CRDs: check it out with symbolic links, or use the packaged chart" }}

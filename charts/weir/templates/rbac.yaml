@@ -32,6 +32,24 @@ subjects:
   - kind: ServiceAccount
     name: weir
     namespace: {{ .Release.Namespace }}
+---
+# For those who may release a held change. No other role includes it, so bind it yourself.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ ternary "Role" "ClusterRole" .Values.singleNamespace }}
+metadata:
+  name: weir-{{ .Release.Namespace }}-approve
+  {{- if .Values.singleNamespace }}
+  namespace: {{ .Release.Namespace }}
+  {{- end }}
+  labels:
+    {{- include "weir.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [weir.dev]
+    resources: [approvals]
+    verbs: [create, get, list, delete]
+  - apiGroups: [weir.dev]
+    resources: [holds]
+    verbs: [get, list, watch]
 {{- if not .Values.singleNamespace }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -77,6 +95,10 @@ rules:
     verbs: [create, update, patch, delete, deletecollection]
   - apiGroups: [source.toolkit.fluxcd.io]
     resources: [buckets, gitrepositories, helmcharts, helmrepositories, ocirepositories]
+    verbs: [create, update, patch, delete, deletecollection]
+  # Not Approvals, which are a right of their own, nor Holds, which show approvers what they approve.
+  - apiGroups: [weir.dev]
+    resources: [deploypolicies]
     verbs: [create, update, patch, delete, deletecollection]
 {{- end }}
 {{- end }}

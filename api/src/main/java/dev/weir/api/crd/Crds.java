@@ -58,6 +58,10 @@ public final class Crds {
   /** The Flux release whose API this is. {@code flux version} shows it as the distribution. */
   private static final String FLUX_VERSION = "v2.10.0";
 
+  /** What a kind needs beside its CRD, and is installed with it. */
+  static final List<String> WRITTEN_BY_HAND =
+      List.of("approvals-admission.yaml", "approvals-admission-binding.yaml");
+
   private static final String HEADER = "# Written by `make crds` from the records in api/.\n";
 
   private Crds() {}
@@ -69,7 +73,7 @@ public final class Crds {
     }
   }
 
-  /** The text of each file of config/crd, by name. */
+  /** The text of each generated file of config/crd, by name. */
   static Map<String, String> files() throws IOException {
     YAMLMapper yaml =
         YAMLMapper.builder()
@@ -85,6 +89,7 @@ public final class Crds {
       files.put(name, HEADER + yaml.writeValueAsString(of(kind)));
       index.withArrayProperty("resources").add(name);
     }
+    WRITTEN_BY_HAND.forEach(index.withArrayProperty("resources")::add);
     files.put("kustomization.yaml", HEADER + yaml.writeValueAsString(index));
     return files;
   }

@@ -29,7 +29,10 @@ class GeneratedCrdsTest {
   void theFilesAreThoseThatTheRecordsGive() throws IOException {
     Map<String, String> files = Crds.files();
 
-    assertThat(FOLDER.toFile().list()).containsExactlyInAnyOrderElementsOf(files.keySet());
+    assertThat(FOLDER.toFile().list())
+        .containsAll(Crds.WRITTEN_BY_HAND)
+        .filteredOn(name -> !Crds.WRITTEN_BY_HAND.contains(name))
+        .containsExactlyInAnyOrderElementsOf(files.keySet());
     files.forEach((name, text) ->
         assertThat(FOLDER.resolve(name)).as("stale: run make crds").hasContent(text));
   }

@@ -143,9 +143,24 @@ public final class Kube {
             .path("resources")
             .valueStream()
             .map(name -> io(() -> Files.readString(crds.resolve(name.asText()))));
-    for (LiveObject crd : files.map(yaml -> apply("", yaml)).toList()) {
-      crd.awaitCondition("Established", "True");
+    for (LiveObject object : files.map(yaml -> apply("", yaml)).toList()) {
+      if (object.kind().endsWith("/CustomResourceDefinition")) {
+        object.awaitCondition("Established", "True");
+      }
     }
+  }
+
+  /** The API server takes up to a second to put a new admission policy in force. */
+  public void awaitApprovalsChecked() {
+    String forged =
+        """
+        {"apiVersion": "weir.dev/v1alpha1", "kind": "Approval", "metadata": {"name": "probe"},
+         "spec": {"approver": "nobody", "token": "a", "owner": {"apiVersion": "a", "kind": "a", "name": "a"}}}
+        """;
+    String path = path("Approval", "default") + "?dryRun=All";
+    Wait.until(
+        "Approvals to be checked",
+        () -> send("POST", path, "application/json", forged).body().contains("spec.approver must"));
   }
 
   String logsAbout(String namespace) {

@@ -45,7 +45,10 @@ class BootstrapTest {
 
   @BeforeEach
   void clear() {
-    kubectl("delete", "crd,services,deployments", "--all");
+    kubectl(
+        "delete",
+        "crd,validatingadmissionpolicies,validatingadmissionpolicybindings,services,deployments",
+        "--all");
   }
 
   /**

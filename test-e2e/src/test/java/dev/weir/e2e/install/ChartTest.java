@@ -62,8 +62,11 @@ class ChartTest {
 
   private static void takeOutProtection(List<ObjectNode> objects, String annotation) {
     assertThat(objects)
-        .filteredOn(
-            object -> object.path("kind").asText().matches("CustomResourceDefinition|Namespace"))
+        .filteredOn(object ->
+            object
+                .path("kind")
+                .asText()
+                .matches("CustomResourceDefinition|Namespace|ValidatingAdmissionPolicy.*"))
         .isNotEmpty()
         .map(object -> object.withObject("/metadata").remove("annotations"))
         .containsOnly(Json.yaml(annotation));
@@ -178,6 +181,26 @@ class ChartTest {
     assertThat(role.findValues("resources").stream().flatMap(JsonNode::valueStream))
         .isNotEmpty()
         .allMatch(resource -> resource.asText().matches("[a-z]+"));
+  }
+
+  @Test
+  void approvingIsARightThatNoOtherRoleIncludes() {
+    List<ObjectNode> objects = render("{multiTenancy: {enabled: true}, crds: {flux: false}}");
+
+    assertThat(find(objects, "ClusterRole", "weir-flux-system-edit").toString())
+        .contains("deploypolicies")
+        .doesNotContain("approvals", "holds");
+    assertThat(find(objects, "ClusterRole", "weir-flux-system-approve").toString())
+        .contains("approvals")
+        .doesNotContain("aggregate");
+  }
+
+  @Test
+  void aReleaseForOneNamespaceWithoutCrdsHasNothingThatAnotherCouldOwn() {
+    assertThat(render("{singleNamespace: true, crds: {flux: false, weir: false}}"))
+        .allMatch(object -> object.at("/metadata/namespace").asText().equals("flux-system"))
+        .map(WeirChart::id)
+        .contains("Role/weir-flux-system-approve");
   }
 
   @ParameterizedTest
