@@ -52,7 +52,7 @@ record DesiredRelease(
     Chart loaded = chart.loaded().get();
     List<String> warnings =
         new UnreadValueWarnings(
-                () -> SecretUse.isGivenByParent(target) ? _ -> true : _ -> false,
+                () -> SecretUse.isGivenByParent(target.run()) ? _ -> true : _ -> false,
                 (layer, _) -> layer.toString())
             .of(UnreadValues.of(loaded, values()), loaded, given);
     if (!warnings.isEmpty()) {

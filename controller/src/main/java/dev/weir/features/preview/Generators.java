@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.source.ArtifactGenerator;
 import dev.weir.api.source.ArtifactGeneratorSpec;
+import dev.weir.engines.diff.Decoys;
 import dev.weir.engines.generator.Generator;
 import dev.weir.engines.plan.DataKinds;
 import dev.weir.engines.plan.Owner;

@@ -7,6 +7,7 @@ import dev.weir.api.meta.ApiJson;
 import dev.weir.engines.build.Builder;
 import dev.weir.engines.build.Built;
 import dev.weir.engines.build.Sealed;
+import dev.weir.engines.diff.Decoys;
 import dev.weir.engines.kustomize.GitBase;
 import dev.weir.engines.kustomize.Remotes;
 import dev.weir.engines.sops.Keyring;
@@ -189,16 +190,7 @@ final class KustomizationBuild implements Remotes {
     }
     // SOPS may have decrypted any field of any object; a build without keys shows which.
     attempt.scrubber().include(decrypted);
-    List<ObjectNode> encrypted =
-        Decoys.match(objects, withoutKeys(placeholders), body -> body.objectNode());
-    List<ObjectNode> all = new ArrayList<>();
-    for (int i = 0; i < decoys.size(); i++) {
-      all.add(
-          encrypted.get(i).isEmpty()
-              ? Decoys.ofUnmatched(decoys.get(i), decrypted)
-              : (ObjectNode) Decoys.ofDecrypted(decoys.get(i), encrypted.get(i)));
-    }
-    return List.copyOf(all);
+    return Decoys.withDecrypted(objects, decoys, withoutKeys(placeholders), decrypted);
   }
 
   private List<Manifest> withoutKeys(Map<String, String> placeholders) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.helm.ValuesReference;
 import dev.weir.api.meta.ApiJson;
+import dev.weir.engines.diff.Decoys;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.engines.release.ReleaseValues;
 import dev.weir.engines.sops.Ciphertext;

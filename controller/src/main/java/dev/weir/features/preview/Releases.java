@@ -9,6 +9,7 @@ import dev.weir.engines.chart.Hook;
 import dev.weir.engines.chart.ReleaseInfo;
 import dev.weir.engines.chart.RenderRequest;
 import dev.weir.engines.chart.UnreadValues;
+import dev.weir.engines.diff.Decoys;
 import dev.weir.engines.release.DecoyValues;
 import dev.weir.engines.release.Documents;
 import dev.weir.engines.release.ReleaseId;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.engines.build.Sealed;
+import dev.weir.engines.diff.Masking;
 import dev.weir.engines.sops.Sops;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.values.fault.Location;

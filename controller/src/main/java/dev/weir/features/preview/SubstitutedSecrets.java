@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
+import dev.weir.engines.diff.Decoys;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.engines.release.DecoyValues;

@@ -52,8 +52,7 @@ public final class SecretUse {
   }
 
   /** Whether a parent has put a Secret's value into an owner's spec or into its ConfigMaps. */
-  public static boolean isGivenByParent(Target target) {
-    ReconcileContext run = target.run();
+  public static boolean isGivenByParent(ReconcileContext run) {
     try {
       return run.memory(Seen.class, Seen::new).isGivenSecret.test(new ClusterReader(run.kube()));
     } catch (WeirException _) {

@@ -11,25 +11,28 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.tree.Digests;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
-/** What a build takes from the cluster: variables and decryption keys. */
-record BuildInputs(Map<String, String> variables, Map<String, byte[]> keys) {
+/**
+ * What a build takes from the cluster: variables and decryption keys.
+ *
+ * @param secretVariables the names of the variables whose values are a Secret's
+ */
+record BuildInputs(
+    Map<String, String> variables, Set<String> secretVariables, Map<String, byte[]> keys) {
 
   /** The default keys are those of {@code --sops-age-secret}. */
   static BuildInputs read(
       Kustomization kustomization, ConfigReader reader, Optional<Key> defaultKeys) {
-    return new BuildInputs(
-        variables(kustomization, reader), keys(kustomization, reader, defaultKeys));
-  }
-
-  private static Map<String, String> variables(Kustomization kustomization, ConfigReader reader) {
     String namespace = kustomization.metadata().namespace();
     PostBuild postBuild = kustomization.spec().postBuild();
     Map<String, String> variables = new TreeMap<>();
+    Set<String> secretVariables = new HashSet<>();
     for (SubstituteReference reference :
         postBuild == null ? List.<SubstituteReference>of() : postBuild.substituteFrom()) {
       Optional<Map<String, String>> data =
@@ -41,9 +44,15 @@ record BuildInputs(Map<String, String> variables, Map<String, byte[]> keys) {
             "substitute from '%s/%s/%s' failed: not found; create it, or mark the entry optional"
                 .formatted(reference.kind(), namespace, reference.name()));
       }
-      data.ifPresent(variables::putAll);
+      Map<String, String> entries = data.orElse(Map.of());
+      variables.putAll(entries);
+      if (reference.kind().equals("Secret")) {
+        secretVariables.addAll(entries.keySet());
+      } else {
+        secretVariables.removeAll(entries.keySet());
+      }
     }
-    return variables;
+    return new BuildInputs(variables, secretVariables, keys(kustomization, reader, defaultKeys));
   }
 
   private static Map<String, byte[]> keys(

@@ -7,8 +7,10 @@ import dev.weir.api.source.Artifact;
 import dev.weir.engines.build.Builder;
 import dev.weir.engines.build.Built;
 import dev.weir.engines.build.PathNotFoundException;
+import dev.weir.engines.diff.SecretPointers;
 import dev.weir.engines.sops.Keyring;
 import dev.weir.services.artifact.Artifacts;
+import dev.weir.services.cluster.SecretUse;
 import dev.weir.services.memory.Kept;
 import dev.weir.services.memory.MemoryBudget;
 import dev.weir.services.memory.OutOfRoomException;
@@ -18,6 +20,7 @@ import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
+import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.RecordingTree;
 import dev.weir.values.tree.Tree;
 import io.prometheus.client.Counter;
@@ -151,6 +154,24 @@ public final class Builds {
             });
     warnOnce(job.slot, build, run);
     return build;
+  }
+
+  /**
+   * For each object of a run's build, the {@link SecretPointers} of what stems from a Secret. It
+   * may build twice more. Call it once the run has its target, which learns what parents gave it.
+   */
+  public Map<ObjectId, List<String>> secretFields(
+      Kustomization kustomization, ReconcileContext run, Tree tree, Build build) {
+    BuildInputs inputs =
+        Failure.during(
+            "BuildFailed",
+            () -> BuildInputs.read(kustomization, ConfigReader.of(run), defaultKeys));
+    DecoyBuild decoys = new DecoyBuild(builder, tree, kustomization, inputs, run.scrubber());
+    boolean isGivenSecret = SecretUse.isGivenByParent(run);
+    return memory.admit(
+        "the build of Kustomization/" + run.key(),
+        () -> decoys.secretFieldsOf(build.objects(), isGivenSecret),
+        _ -> 0);
   }
 
   /**

@@ -53,7 +53,7 @@ record ChartRender(
           info, order.values(), new LiveSurroundings(target, random, ahead, noting), unchecked);
     } catch (WeirException failure) {
       ObjectNode decoys =
-          SecretUse.isGivenByParent(target)
+          SecretUse.isGivenByParent(target.run())
               ? DecoyValues.ofAll(order.values())
               : DecoyValues.ofHidden(order.values(), target.run().scrubber());
       if (decoys.equals(order.values()) && !sawSecret.get()) {

@@ -1,5 +1,6 @@
 package dev.weir.features.preview.diff;
 
+import dev.weir.engines.diff.FieldChange;
 import dev.weir.features.preview.Finding;
 import java.util.List;
 

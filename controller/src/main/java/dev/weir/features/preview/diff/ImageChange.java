@@ -1,7 +1,8 @@
 package dev.weir.features.preview.diff;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.features.preview.Masked;
+import dev.weir.engines.diff.FieldChange;
+import dev.weir.engines.diff.Masked;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.yaml.KeyPath;
 import java.util.LinkedHashMap;

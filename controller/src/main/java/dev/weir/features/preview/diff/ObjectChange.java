@@ -1,5 +1,6 @@
 package dev.weir.features.preview.diff;
 
+import dev.weir.engines.diff.FieldChange;
 import java.util.List;
 import java.util.Locale;
 

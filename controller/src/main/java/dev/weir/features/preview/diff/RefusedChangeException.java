@@ -1,5 +1,6 @@
 package dev.weir.features.preview.diff;
 
+import dev.weir.engines.diff.FieldChange;
 import dev.weir.values.fault.WeirException;
 import java.util.List;
 

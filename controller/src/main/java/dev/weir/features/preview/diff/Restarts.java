@@ -1,6 +1,7 @@
 package dev.weir.features.preview.diff;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engines.diff.FieldChange;
 import dev.weir.engines.plan.MassRemovalRule;
 import dev.weir.values.manifest.ObjectId;
 import java.util.List;

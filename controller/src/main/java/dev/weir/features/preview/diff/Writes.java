@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.KubeJson;
+import dev.weir.engines.diff.FieldChange;
 import dev.weir.engines.plan.ChartCrdRule;
 import dev.weir.engines.plan.ControlRule;
 import dev.weir.engines.plan.ExclusiveValues;

@@ -1,8 +1,8 @@
 package dev.weir.features.preview.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.features.preview.Masked;
-import dev.weir.features.preview.diff.FieldChange;
+import dev.weir.engines.diff.FieldChange;
+import dev.weir.engines.diff.Masked;
 import dev.weir.features.preview.diff.ObjectChange;
 import dev.weir.features.preview.diff.OwnerChanges;
 import dev.weir.values.fault.Scrubber;

@@ -1,9 +1,9 @@
 package dev.weir.features.preview.validation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engines.diff.Masked;
 import dev.weir.engines.origin.FieldOrigin;
 import dev.weir.engines.validate.Problem;
-import dev.weir.features.preview.Masked;
 import dev.weir.features.preview.OwnerNode;
 import dev.weir.features.preview.RenderedObject;
 import dev.weir.values.fault.Location;

@@ -1,10 +1,9 @@
-package dev.weir.features.preview.diff;
+package dev.weir.engines.diff;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.engines.plan.OwnerKind;
-import dev.weir.features.preview.Masked;
 import dev.weir.values.yaml.KeyPath;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -25,7 +24,7 @@ public record FieldChange(String path, JsonNode before, JsonNode after) {
       Set.of("uid", "resourceVersion", "generation", "creationTimestamp", "managedFields");
 
   /** Leaves out what the server writes and the labels that name the owner. */
-  static List<FieldChange> between(JsonNode before, JsonNode after) {
+  public static List<FieldChange> between(JsonNode before, JsonNode after) {
     List<FieldChange> changes = new ArrayList<>();
     if (!isSame(before, after)) {
       compare("", comparable(before), comparable(after), changes);
@@ -33,7 +32,7 @@ public record FieldChange(String path, JsonNode before, JsonNode after) {
     return changes;
   }
 
-  static JsonNode comparable(JsonNode object) {
+  public static JsonNode comparable(JsonNode object) {
     ObjectNode copy = object.deepCopy();
     if (copy.path("metadata") instanceof ObjectNode metadata) {
       metadata.remove(SERVERS_OWN);
@@ -94,7 +93,7 @@ public record FieldChange(String path, JsonNode before, JsonNode after) {
   }
 
   /** Whether the field at a path is this one, lies in it or holds it. */
-  boolean overlaps(String other) {
+  public boolean overlaps(String other) {
     return holds(path, other) || holds(other, path);
   }
 
@@ -106,7 +105,7 @@ public record FieldChange(String path, JsonNode before, JsonNode after) {
   }
 
   /** The items of a list by their paths; nothing for any other node. */
-  static Map<String, JsonNode> itemsOf(String path, JsonNode list) {
+  public static Map<String, JsonNode> itemsOf(String path, JsonNode list) {
     Map<String, JsonNode> items = new LinkedHashMap<>();
     byName(list).forEach((name, item) -> items.put(named(path, name), item));
     if (items.isEmpty() && list.isArray()) {

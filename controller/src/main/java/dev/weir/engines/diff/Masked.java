@@ -1,7 +1,8 @@
-package dev.weir.features.preview;
+package dev.weir.engines.diff;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.values.fault.Scrubber;
 
 /** A value that prints masked, and can still be compared with another. */
 public final class Masked extends TextNode {
@@ -10,6 +11,11 @@ public final class Masked extends TextNode {
   Masked(String text, JsonNode real) {
     super(text);
     this.real = real;
+  }
+
+  /** Hides a value whole, with the keys that it may have. */
+  public static Masked of(JsonNode value) {
+    return new Masked(Scrubber.MASK, unmasked(value));
   }
 
   /** For comparing only. */

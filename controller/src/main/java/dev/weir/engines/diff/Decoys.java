@@ -1,4 +1,4 @@
-package dev.weir.features.preview;
+package dev.weir.engines.diff;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -28,11 +28,11 @@ import java.util.stream.Stream;
  * Stand-ins for Secret values. Each has the shape of its value, so that a render takes the same
  * turns.
  */
-final class Decoys {
+public final class Decoys {
   private Decoys() {}
 
   /** Helm values with the same keys. */
-  static String ofValues(String yaml, Limits limits, Scrubber scrubber) {
+  public static String ofValues(String yaml, Limits limits, Scrubber scrubber) {
     return YamlWriter.STANDARD.write(
         ofAll(
             HelmValues.read(yaml.getBytes(UTF_8), "values", limits, BlankCheck.NONE),
@@ -40,7 +40,7 @@ final class Decoys {
   }
 
   /** A copy in which every text and number is another. */
-  static JsonNode ofAll(JsonNode node) {
+  public static JsonNode ofAll(JsonNode node) {
     return ofAll(node, DecoyValues::of);
   }
 
@@ -63,7 +63,7 @@ final class Decoys {
    * For an object that the render with decoys lacks. Nothing tells which of its values stem from a
    * Secret, or in what form, so only those that name it are kept.
    */
-  static ObjectNode ofUnmatched(ObjectNode object, Scrubber scrubber) {
+  public static ObjectNode ofUnmatched(ObjectNode object, Scrubber scrubber) {
     ObjectNode decoy = (ObjectNode) ofAll(Masking.scrubbed(object, scrubber));
     Stream.of("apiVersion", "kind").forEach(field -> decoy.set(field, object.get(field)));
     for (String field : List.of("name", "namespace")) {
@@ -76,8 +76,27 @@ final class Decoys {
     return decoy;
   }
 
+  /**
+   * The decoys of a build's objects, changed also wherever SOPS has decrypted something.
+   *
+   * @param withoutKeys the same build without decryption; empty if that fails
+   */
+  public static List<ObjectNode> withDecrypted(
+      List<Manifest> real,
+      List<ObjectNode> decoys,
+      List<Manifest> withoutKeys,
+      Scrubber decrypted) {
+    List<ObjectNode> encrypted = match(real, withoutKeys, body -> body.objectNode());
+    return IntStream.range(0, decoys.size())
+        .mapToObj(i ->
+            encrypted.get(i).isEmpty()
+                ? ofUnmatched(decoys.get(i), decrypted)
+                : (ObjectNode) ofDecrypted(decoys.get(i), encrypted.get(i)))
+        .toList();
+  }
+
   /** A copy with other values wherever the same object, built without keys, has encrypted ones. */
-  static JsonNode ofDecrypted(JsonNode plain, JsonNode encrypted) {
+  private static JsonNode ofDecrypted(JsonNode plain, JsonNode encrypted) {
     if (plain instanceof ObjectNode map && encrypted.isObject()) {
       ObjectNode copy = map.objectNode();
       map.forEachEntry((key, value) -> copy.set(key, ofDecrypted(value, encrypted.path(key))));
@@ -96,7 +115,7 @@ final class Decoys {
   }
 
   /** The twin of each object in another render of the same owner, or else the fallback. */
-  static List<ObjectNode> match(
+  public static List<ObjectNode> match(
       List<Manifest> real, List<Manifest> other, UnaryOperator<ObjectNode> fallback) {
     Map<ObjectId, ObjectNode> byId = new HashMap<>();
     other.forEach(object -> byId.put(object.id(), object.body()));

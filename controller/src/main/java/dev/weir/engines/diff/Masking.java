@@ -1,4 +1,4 @@
-package dev.weir.features.preview;
+package dev.weir.engines.diff;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -27,7 +27,7 @@ public final class Masking {
    *
    * @param scrubber knows the Secret values and their decoys, so that the text around one can stay
    */
-  static JsonNode against(JsonNode real, JsonNode decoy, Scrubber scrubber) {
+  public static JsonNode against(JsonNode real, JsonNode decoy, Scrubber scrubber) {
     if (real.equals(decoy)) {
       return real;
     }
@@ -53,7 +53,7 @@ public final class Masking {
         real);
   }
 
-  private static String unused(String key, ObjectNode map) {
+  static String unused(String key, ObjectNode map) {
     return map.has(key) ? key + map.size() : key;
   }
 
@@ -72,7 +72,7 @@ public final class Masking {
   }
 
   /** What is shown of an object, with all masked that is masked in another view of it too. */
-  static JsonNode both(JsonNode shown, JsonNode other) {
+  public static JsonNode both(JsonNode shown, JsonNode other) {
     if (shown instanceof ObjectNode map) {
       ObjectNode copy = map.objectNode();
       map.forEachEntry((key, value) -> copy.set(key, both(value, other.path(key))));
@@ -92,7 +92,7 @@ public final class Masking {
   }
 
   /** A copy without the scrubber's values, in keys too. */
-  static JsonNode scrubbed(JsonNode node, Scrubber scrubber) {
+  public static JsonNode scrubbed(JsonNode node, Scrubber scrubber) {
     if (node instanceof ObjectNode map) {
       ObjectNode copy = map.objectNode();
       map.forEachEntry((key, value) -> copy.set(scrubber.scrub(key), scrubbed(value, scrubber)));
