@@ -85,6 +85,7 @@ class ArchitectureTest {
     onlyIn("org.jose4j..", "dev.weir.clients.oidc..");
     onlyIn("io.nats..", "dev.weir.features.notification..");
     onlyIn("io.opentelemetry..", "dev.weir.features.notification..");
+    onlyIn("com.cronutils..", "dev.weir.engines.gate..");
     onlyIn("picocli..", "dev.weir.entry..");
   }
 

@@ -1,0 +1,143 @@
+package dev.weir.engines.gate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.api.meta.ApiJson;
+import dev.weir.api.meta.KubeConfigReference;
+import dev.weir.api.policy.DeployPolicySpec;
+import dev.weir.api.policy.OwnerSelector;
+import dev.weir.api.policy.Predecessor;
+import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
+import dev.weir.values.manifest.ObjectId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A DeployPolicy, read and checked. One that has a {@link #problem} still {@link #selects}, so that
+ * the caller can hold those owners, and it has no windows and no predecessors.
+ */
+public final class Policy {
+  private final Key key;
+  private final Selection selection;
+  private final @Nullable DeployPolicySpec spec;
+  private final List<TimeWindow> windows;
+  private final Optional<String> problem;
+
+  private Policy(
+      Key key,
+      Selection selection,
+      @Nullable DeployPolicySpec spec,
+      List<TimeWindow> windows,
+      Optional<String> problem) {
+    this.key = key;
+    this.selection = selection;
+    this.spec = spec;
+    this.windows = windows;
+    this.problem = problem;
+  }
+
+  /**
+   * Never throws. Reading a schedule takes time, so keep the result while the object is the same.
+   */
+  public static Policy of(JsonNode object, String weirNamespace) {
+    ObjectId id = ObjectId.of(object);
+    Key key = new Key(id.namespace(), id.name());
+    Selection selection = Selection.of(object.path("spec").path("owners"), key, weirNamespace);
+    DeployPolicySpec spec = null;
+    try {
+      spec = decode(object.path("spec"));
+      selection.check();
+      check(spec);
+      List<TimeWindow> windows = new ArrayList<>();
+      for (int i = 0; i < spec.windows().size(); i++) {
+        windows.add(TimeWindow.of(spec.windows().get(i), "spec.windows[" + i + "]"));
+      }
+      return new Policy(key, selection, spec, List.copyOf(windows), Optional.empty());
+    } catch (PolicyProblem e) {
+      return new Policy(key, selection, spec, List.of(), Optional.of(WeirException.messageOf(e)));
+    }
+  }
+
+  private static DeployPolicySpec decode(JsonNode spec) {
+    if (!spec.isObject()) {
+      throw new PolicyProblem("spec", "write a map with owners and at least one gate");
+    }
+    try {
+      return ApiJson.decode(spec, DeployPolicySpec.class);
+    } catch (IllegalArgumentException e) {
+      throw new PolicyProblem("spec", WeirException.messageOf(e));
+    }
+  }
+
+  /** The API server checks most of this too, but a preview has none. */
+  private static void check(DeployPolicySpec spec) {
+    if (spec.onFailure() != null && !spec.onFailure().equals(DeployPolicySpec.ROLLBACK)) {
+      throw new PolicyProblem("spec.onFailure", "write Rollback, or leave the field out");
+    }
+    for (int i = 0; i < spec.after().size(); i++) {
+      Predecessor predecessor = spec.after().get(i);
+      String path = "spec.after[" + i + "]";
+      KubeConfigReference cluster = predecessor.kubeConfig();
+      if (predecessor.name().isEmpty() || predecessor.name().contains("*")) {
+        throw new PolicyProblem(path + ".name", "write the whole name of one owner");
+      } else if (TimeWindow.duration(predecessor.soak(), path + ".soak").isNegative()) {
+        throw new PolicyProblem(path + ".soak", "is negative; write a duration such as 30m");
+      } else if (cluster != null
+          && (cluster.secretRef() == null) == (cluster.configMapRef() == null)) {
+        throw new PolicyProblem(
+            path + ".kubeConfig", "set exactly one of configMapRef and secretRef");
+      }
+    }
+  }
+
+  public Key key() {
+    return key;
+  }
+
+  /** Why it cannot be read: the field's path, a colon, the cause and what to write. */
+  public Optional<String> problem() {
+    return problem;
+  }
+
+  public boolean selects(ObjectId owner, Map<String, String> labels) {
+    return selection.selects(owner, labels);
+  }
+
+  /** The kinds that its selectors name. */
+  public List<String> selectedKinds() {
+    return selection.entries().stream()
+        .map(OwnerSelector::kind)
+        .filter(kind -> kind != null && !kind.isEmpty())
+        .map(String::valueOf)
+        .distinct()
+        .toList();
+  }
+
+  /** Whether it lies in Weir's namespace, and so speaks for the cluster's administrators. */
+  public boolean isClusterWide() {
+    return selection.clusterWide();
+  }
+
+  public boolean needsApproval() {
+    return spec != null && spec.approval();
+  }
+
+  public boolean rollsBack() {
+    return spec != null && DeployPolicySpec.ROLLBACK.equals(spec.onFailure());
+  }
+
+  public List<Predecessor> after() {
+    return spec == null || problem.isPresent() ? List.of() : spec.after();
+  }
+
+  public boolean hasWindows() {
+    return !windows.isEmpty();
+  }
+
+  List<TimeWindow> windows() {
+    return windows;
+  }
+}
