@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -57,6 +58,21 @@ public final class Decoys {
           }
           return leaf.isTextual() ? TextNode.valueOf(texts.apply(leaf.asText())) : leaf;
         });
+  }
+
+  /**
+   * Takes out of some fields of a spec what holds a secret text: a list's item, or else the field.
+   * It is for patches and the like, of which a decoy would not apply.
+   */
+  public static void removeWhere(ObjectNode spec, List<String> fields, Predicate<String> isSecret) {
+    Predicate<JsonNode> holdsSecret = node -> !SecretPointers.where(node, isSecret).isEmpty();
+    for (String field : fields) {
+      if (spec.get(field) instanceof ArrayNode list) {
+        list.removeIf(holdsSecret);
+      } else if (spec.has(field) && holdsSecret.test(spec.get(field))) {
+        spec.remove(field);
+      }
+    }
   }
 
   /**

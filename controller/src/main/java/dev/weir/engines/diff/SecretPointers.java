@@ -15,10 +15,10 @@ import java.util.stream.IntStream;
 /**
  * Says in a form that can be stored which parts of an object stem from a Secret, so that it can be
  * masked when the Secret has long changed. A JSON pointer stands for the value at that place. With
- * {@code key:} before it, the entry's key is secret too.
+ * {@code /~key} after it, which leads to no value, it stands for the entry's key.
  */
 public final class SecretPointers {
-  private static final String KEY = "key:";
+  private static final String KEY = "/~key";
 
   private SecretPointers() {}
 
@@ -38,7 +38,7 @@ public final class SecretPointers {
       boolean renamed = decoy.propertyStream().anyMatch(entry -> !map.has(entry.getKey()));
       map.forEachEntry((key, value) -> {
         if (!decoy.has(key) && (renamed || scrubber.overlapsSecret(key))) {
-          pointers.add(KEY + at.appendProperty(key));
+          pointers.addAll(ofEntry(at.appendProperty(key)));
         } else {
           compare(at.appendProperty(key), value, decoy.path(key), scrubber, pointers);
         }
@@ -49,6 +49,10 @@ public final class SecretPointers {
     } else {
       pointers.add(at.toString());
     }
+  }
+
+  private static List<String> ofEntry(JsonPointer entry) {
+    return List.of(entry.toString(), entry + KEY);
   }
 
   /** The keys and the scalars whose text is secret. */
@@ -63,7 +67,7 @@ public final class SecretPointers {
     if (node instanceof ObjectNode map) {
       map.forEachEntry((key, value) -> {
         if (isSecret.test(key)) {
-          pointers.add(KEY + at.appendProperty(key));
+          pointers.addAll(ofEntry(at.appendProperty(key)));
         } else {
           search(at.appendProperty(key), value, isSecret, pointers);
         }
@@ -89,7 +93,7 @@ public final class SecretPointers {
       ObjectNode copy = map.objectNode();
       map.forEachEntry((key, value) -> {
         JsonPointer below = at.appendProperty(key);
-        if (pointers.contains(KEY + below)) {
+        if (pointers.contains(below + KEY)) {
           // The key is part of what is compared, so that another key shows as a change.
           copy.set(
               Masking.unused(Scrubber.MASK, copy), Masked.of(map.objectNode().set(key, value)));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.engines.substitute.Piece.Reference;
+import dev.weir.values.fault.Scrubber;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.yaml.KeyOrder;
@@ -30,6 +31,7 @@ final class ObjectSubstitution {
   private final Typing typing;
   private final List<String> path = new ArrayList<>();
   private final Set<String> used = new HashSet<>();
+  private final Set<String> transformed = new HashSet<>();
   private final Set<String> checkedForNewlines = new HashSet<>();
 
   ObjectSubstitution(
@@ -47,10 +49,11 @@ final class ObjectSubstitution {
     this.typing = new Typing(settings.limits());
   }
 
-  /** Gives the values of the variables that the object uses. */
-  Set<String> run() {
+  /** Tells the scrubber the values of the variables that the object uses. */
+  void run(Scrubber scrubber) {
     visit(object.body());
-    return used;
+    scrubber.noteSubstituted(object.body(), used);
+    scrubber.noteTransformed(object.body(), transformed);
   }
 
   private JsonNode visit(JsonNode node) {
@@ -142,6 +145,9 @@ final class ObjectSubstitution {
       return "";
     }
     used.add(value);
+    if (reference.form() != Form.VALUE && reference.form() != Form.DEFAULT) {
+      transformed.add(value);
+    }
     if (keepNewlines) {
       return value;
     }

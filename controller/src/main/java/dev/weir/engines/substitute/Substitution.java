@@ -7,7 +7,6 @@ import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
@@ -52,8 +51,7 @@ public record Substitution(
       if (!annotations.path(SWITCH).asText().equals("disabled")
           && !metadata.path("labels").path(SWITCH).asText().equals("disabled")) {
         boolean keep = keepNewlines || isEnabled(annotations.path(KEEP_NEWLINES).asText());
-        Set<String> used = new ObjectSubstitution(this, object, keep, expander, findings).run();
-        scrubber.noteSubstituted(object.body(), used);
+        new ObjectSubstitution(this, object, keep, expander, findings).run(scrubber);
       }
     }
     findings.failIfAny();

@@ -1,6 +1,7 @@
 package dev.weir.services.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.clients.kube.KubeClient;
@@ -17,6 +18,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -39,6 +41,7 @@ public final class SecretUse {
 
     private volatile boolean releaseUsedSecret;
     private volatile Predicate<ClusterReader> isGivenSecret = _ -> true;
+    private volatile Function<ClusterReader, Predicate<String>> givenTexts = _ -> _ -> true;
     private volatile Predicate<JsonNode> wentInto = _ -> true;
   }
 
@@ -57,6 +60,18 @@ public final class SecretUse {
       return run.memory(Seen.class, Seen::new).isGivenSecret.test(new ClusterReader(run.kube()));
     } catch (WeirException _) {
       return true;
+    }
+  }
+
+  /**
+   * Tells which texts of an owner's spec and ConfigMaps may hold what a parent took from a Secret.
+   * Unless this process has seen the parent put it there unchanged, all of them may.
+   */
+  public static Predicate<String> textsGivenByParent(ReconcileContext run) {
+    try {
+      return run.memory(Seen.class, Seen::new).givenTexts.apply(new ClusterReader(run.kube()));
+    } catch (WeirException _) {
+      return _ -> true;
     }
   }
 
@@ -87,6 +102,12 @@ public final class SecretUse {
           cluster ->
               cluster.get(owner.id()).stream()
                   .allMatch(live -> comesFromParent(live, cluster, new HashSet<>(Set.of(owner))));
+      seen.givenTexts =
+          cluster ->
+              cluster
+                  .get(owner.id())
+                  .map(live -> textsFromParents(live, cluster))
+                  .orElse(_ -> true);
       KubeClient kube = run.kube();
       seen.wentInto =
           object -> putsSecretInto(owner, object, new ClusterReader(kube), new HashSet<>());
@@ -146,6 +167,36 @@ public final class SecretUse {
         .anyMatch(input ->
             Owner.namedBy(input).stream()
                 .anyMatch(parent -> putsSecretInto(parent, input, cluster, asked)));
+  }
+
+  private Predicate<String> textsFromParents(JsonNode owner, ClusterReader cluster) {
+    return Stream.concat(Stream.of(owner), configsOf(owner, cluster))
+        .flatMap(input ->
+            Owner.namedBy(input).stream()
+                .filter(parent -> putsSecretInto(parent, input, cluster, new HashSet<>()))
+                .map(parent -> textsFrom(parent, input, cluster)))
+        .reduce(_ -> false, Predicate::or);
+  }
+
+  private Predicate<String> textsFrom(Owner parent, JsonNode input, ClusterReader cluster) {
+    Seen seen = owners.getIfPresent(parent);
+    JsonNode live = cluster.get(parent.id()).orElse(null);
+    if (seen == null
+        || live == null
+        || !parent.kind().equals(OwnerKind.KUSTOMIZATION)
+        || comesFromParent(live, cluster, new HashSet<>(Set.of(parent)))) {
+      return _ -> true;
+    }
+    Predicate<String> substituted = seen.builds.substitutedTextsOf(input);
+    if (!live.path("spec").has("decryption")) {
+      return substituted;
+    }
+    // A decrypted file in a ConfigMap is taken apart before its values reach an object.
+    Predicate<String> decrypted =
+        ObjectId.of(input).is("", "ConfigMap") && seen.builds.isFoundIn(input.path("data"))
+            ? _ -> true
+            : text -> seen.builds.isFoundIn(TextNode.valueOf(text));
+    return substituted.or(decrypted);
   }
 
   /** The ConfigMaps that an owner reads, and for an instance its Stack. */

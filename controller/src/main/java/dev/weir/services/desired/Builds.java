@@ -167,10 +167,10 @@ public final class Builds {
             "BuildFailed",
             () -> BuildInputs.read(kustomization, ConfigReader.of(run), defaultKeys));
     DecoyBuild decoys = new DecoyBuild(builder, tree, kustomization, inputs, run.scrubber());
-    boolean isGivenSecret = SecretUse.isGivenByParent(run);
+    Predicate<String> isGiven = SecretUse.textsGivenByParent(run);
     return memory.admit(
         "the build of Kustomization/" + run.key(),
-        () -> decoys.secretFieldsOf(build.objects(), isGivenSecret),
+        () -> decoys.secretFieldsOf(build.objects(), isGiven),
         _ -> 0);
   }
 

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,15 +35,17 @@ record DecoyBuild(
     Scrubber scrubber) {
   private static final List<String> NAMING = List.of("targetNamespace", "namePrefix", "nameSuffix");
 
-  /**
-   * @param isGivenSecret whether a parent has put a Secret into the spec or into its ConfigMaps.
-   *     Nothing tells where or in what form, so all that these give the objects counts as secret.
-   */
-  Map<ObjectId, List<String>> secretFieldsOf(List<DesiredObject> objects, boolean isGivenSecret) {
+  /** Takes which texts of the spec and of its ConfigMaps a parent has taken from a Secret. */
+  Map<ObjectId, List<String>> secretFieldsOf(
+      List<DesiredObject> objects, Predicate<String> isGiven) {
     Map<String, String> variables = new TreeMap<>(inputs.variables());
     variables.replaceAll((name, value) ->
-        isGivenSecret || inputs.secretVariables().contains(name) ? DecoyValues.of(value) : value);
-    boolean substitutes = isGivenSecret || !variables.equals(inputs.variables());
+        inputs.secretVariables().contains(name) || isGiven.test(value)
+            ? DecoyValues.of(value)
+            : value);
+    Kustomization disguised = disguised(isGiven);
+    boolean substitutes =
+        !variables.equals(inputs.variables()) || !disguised.spec().equals(kustomization.spec());
     boolean decrypts = kustomization.spec().decryption() != null;
     if (!substitutes && !decrypts) {
       return Map.of();
@@ -52,10 +55,7 @@ record DecoyBuild(
         substitutes
             ? Decoys.match(
                 real,
-                build(
-                    isGivenSecret ? disguised() : kustomization,
-                    variables,
-                    Keyring.of(inputs.keys())),
+                build(disguised, variables, Keyring.of(inputs.keys())),
                 body -> Decoys.ofUnmatched(body, scrubber))
             : real.stream().map(Manifest::body).toList();
     if (decrypts) {
@@ -73,17 +73,18 @@ record DecoyBuild(
     return fields;
   }
 
-  /** The Kustomization with other variables, and without what else its spec puts into objects. */
-  private Kustomization disguised() {
+  /** The Kustomization with other variables, and without what else puts a given text in objects. */
+  private Kustomization disguised(Predicate<String> isGiven) {
     ObjectNode manifest = ApiJson.encode(kustomization);
     ObjectNode spec = manifest.withObjectProperty("spec");
-    spec.remove(List.of("patches", "images", "commonMetadata"));
-    spec.at("/postBuild/substitute")
-        .properties()
+    Decoys.removeWhere(spec, List.of("patches", "images", "commonMetadata"), isGiven);
+    spec.at("/postBuild/substitute").properties().stream()
+        .filter(entry -> isGiven.test(entry.getValue().asText()))
         .forEach(entry -> entry.setValue(Decoys.ofAll(entry.getValue())));
-    // A diff without any name is of no use, and the inventory will list the names anyway.
+    // A diff without any name is of no use, so here a mere doubt is not enough.
     NAMING.stream()
-        .filter(field -> spec.has(field) && scrubber.overlapsSecret(spec.path(field).asText()))
+        .filter(field -> spec.has(field) && isGiven.test(spec.path(field).asText()))
+        .filter(field -> scrubber.overlapsSecret(spec.path(field).asText()))
         .forEach(field -> spec.set(field, Decoys.ofAll(spec.path(field))));
     return ApiJson.decode(manifest, Kustomization.class);
   }

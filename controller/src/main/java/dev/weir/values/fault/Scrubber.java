@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,6 +25,9 @@ public final class Scrubber {
 
   /** A shorter value is masked only as a whole word, or "a" would garble every message. */
   private static final int SHORTEST_FRAGMENT = 6;
+
+  private static final Pattern YAML_SYNTAX = Pattern.compile("[\\s,\\[{'\"\\\\]|^0");
+  private static final Pattern SEPARATORS = Pattern.compile("[\\s'\"\\\\]");
 
   private static final Pattern URL_CREDENTIALS = Pattern.compile("(?<=://)(?!git@)[^/\\s]+@");
 
@@ -43,6 +47,9 @@ public final class Scrubber {
    * were substituted in it.
    */
   private final Map<String, Set<String>> substituted = new ConcurrentHashMap<>();
+
+  /** Those of them that an expression has changed, as {@code ${x:0:3}} does, with their object. */
+  private final Set<List<String>> transformed = ConcurrentHashMap.newKeySet();
 
   private volatile boolean wentIntoAll;
   private final String publicNames;
@@ -76,6 +83,7 @@ public final class Scrubber {
   /** Hides all that another scrubber does. */
   public void include(Scrubber other) {
     secrets.addAll(other.secrets);
+    transformed.addAll(other.transformed);
     other.substituted.forEach((object, values) -> substitutedIn(object).addAll(values));
   }
 
@@ -91,6 +99,37 @@ public final class Scrubber {
       substitutedIn(object.at("/metadata/namespace").asText() + "/" + nameOf(object))
           .add(value.strip());
     }
+  }
+
+  public void noteTransformed(JsonNode object, Set<String> values) {
+    values.forEach(value -> transformed.add(List.of(nameOf(object), value.strip())));
+  }
+
+  /**
+   * Tells which texts of an object hold a secret that was substituted in it. If a secret was
+   * changed on its way, any text may.
+   */
+  public Predicate<String> substitutedTextsOf(JsonNode object) {
+    List<String> values =
+        substituted.getOrDefault(nameOf(object), Set.of()).stream()
+            .filter(secrets::contains)
+            .toList();
+    if (values.stream().anyMatch(value -> transformed.contains(List.of(nameOf(object), value)))) {
+      return _ -> true;
+    }
+    return text -> values.stream().anyMatch(value -> mayStemFrom(text, value));
+  }
+
+  /** A value that is read as YAML may be split into fields, or lose its quotes or its spelling. */
+  private static boolean mayStemFrom(String text, String value) {
+    String joined = value.replace("\n", "");
+    return text.replace("\n", "").contains(joined)
+        || (!text.isBlank()
+            && YAML_SYNTAX.matcher(value).find()
+            && SEPARATORS
+                .matcher(joined)
+                .replaceAll("")
+                .contains(SEPARATORS.matcher(text).replaceAll("")));
   }
 
   /** Whether a secret was substituted in an object, whatever became of it there. */
