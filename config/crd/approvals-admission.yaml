@@ -5,12 +5,17 @@ metadata:
   name: approvals.weir.dev
 spec:
   failurePolicy: Fail
+  # Its defaults are spelt out. It is one field to an apply, which would otherwise always differ.
   matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
     resourceRules:
       - apiGroups: [weir.dev]
         apiVersions: ["*"]
         resources: [approvals]
         operations: [CREATE, UPDATE]
+        scope: "*"
   variables:
     # The user is no sign of an applier, which may act as any tenant's service account.
     - name: appliers
