@@ -4,6 +4,7 @@ import dev.weir.values.manifest.ObjectId;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -28,6 +29,13 @@ public sealed interface DesiredState {
 
     public static Known of(Collection<ObjectId> written) {
       return of(written.stream().collect(Collectors.toMap(id -> id, _ -> "", (first, _) -> first)));
+    }
+
+    /** For an owner that may not let go of these objects yet. */
+    public Known and(Set<ObjectId> kept) {
+      Map<ObjectId, String> all = new HashMap<>(digests);
+      kept.forEach(id -> all.putIfAbsent(id, ""));
+      return new Known(all);
     }
   }
 

@@ -77,7 +77,12 @@ public record Owner(OwnerKind kind, Key key) {
    * Its Hold, should it have one. A Stack's kind may have any name, so its group goes into a hash.
    */
   public ObjectId holdId() {
-    String name = kind.kind().toLowerCase(Locale.ROOT) + "-" + key.name();
+    return holdId("");
+  }
+
+  /** A Hold of something else than its prune, by what that one's name begins with. */
+  public ObjectId holdId(String prefix) {
+    String name = prefix + kind.kind().toLowerCase(Locale.ROOT) + "-" + key.name();
     if (kind.isOfStack() || name.length() > LONGEST_NAME) {
       String hash = Digests.sha256(kind.apiGroup() + "/" + this).substring(0, 8);
       name =

@@ -22,6 +22,7 @@ import dev.weir.services.deploy.Pruner;
 import dev.weir.services.desired.Builds;
 import dev.weir.services.desired.LoadedCharts;
 import dev.weir.services.desired.Renderers;
+import dev.weir.services.gate.Gates;
 import dev.weir.services.ownership.Owners;
 import dev.weir.services.release.Drafts;
 import dev.weir.services.remote.RemoteResources;
@@ -32,6 +33,7 @@ import dev.weir.services.runtime.Log;
 import dev.weir.services.runtime.Metrics;
 import dev.weir.services.runtime.Settings;
 import dev.weir.services.runtime.WriteFence;
+import dev.weir.services.source.PastFiles;
 import dev.weir.services.source.SourceArtifacts;
 import dev.weir.services.takeover.FluxLeases;
 import dev.weir.values.fault.Limits;
@@ -135,9 +137,11 @@ public final class App implements AutoCloseable {
     Owners owners = new Owners(controllers, artifacts, renderers, clusters);
     Applier applier = options.deploy.applier(owners);
     Pruner pruner = options.deploy.pruner(owners);
-    sources.addTo(controllers, gitHubTokens, clusters, pruner);
+    PastFiles past = sources.addTo(controllers, gitHubTokens, clusters, pruner);
+    Gates gates = new Gates(controllers, clusters, options.namespace, InstantSource.system());
     controllers.add(
-        new KustomizationReconciler(artifacts, builds, clusters, applier, pruner, limits));
+        new KustomizationReconciler(
+            artifacts, builds, clusters, applier, pruner, gates, past, limits));
     controllers.add(
         new StackReconciler(
             controllers,

@@ -2,11 +2,15 @@ package dev.weir.features.kustomization;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.meta.ApiJson;
+import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.Condition;
 import dev.weir.api.meta.GoDuration;
+import dev.weir.api.meta.Resource;
 import dev.weir.engines.diagnosis.Patience;
+import dev.weir.engines.gate.WaitReason;
 import dev.weir.engines.health.Health;
 import dev.weir.engines.health.HealthRules;
 import dev.weir.services.cluster.Target;
@@ -31,6 +35,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -38,8 +43,8 @@ import java.util.stream.Stream;
  * {@code wait} and {@code healthChecks}: what is checked, for how long, and the Healthy condition.
  */
 final class HealthStep {
-  private static final String HEALTHY = "Healthy";
-  private static final String FAILED = "HealthCheckFailed";
+  static final String HEALTHY = "Healthy";
+  static final String FAILED = "HealthCheckFailed";
 
   /**
    * When the wait for one build began. Drift starts a new run, which must not get a new timeout, or
@@ -68,8 +73,13 @@ final class HealthStep {
   private final Kustomization kustomization;
   private final Target target;
   private final ReconcileContext run;
+  private final boolean checksAll;
 
-  HealthStep(Kustomization kustomization, Target target) {
+  /** Takes whether there must be a check, as for a policy that rolls back what fails it. */
+  HealthStep(Kustomization kustomization, Target target, boolean isRequired) {
+    this.checksAll =
+        kustomization.spec().waitForHealth()
+            || (isRequired && kustomization.spec().healthChecks().isEmpty());
     this.kustomization = kustomization;
     this.target = target;
     this.run = target.run();
@@ -208,9 +218,51 @@ final class HealthStep {
                     .equals(run.key()));
     return !other.spec().suspend()
             && !waitsForThis
+            && !isHeld(other.status().conditions())
             && Specs.isBehind(other, kustomization, revision)
         ? new Health(Health.Status.IN_PROGRESS, "has yet to apply revision " + revision, null)
         : health;
+  }
+
+  /**
+   * The owners among what it checks whose own change waits, and which its dependants must therefore
+   * wait for. One that waits only for a dependency is left out, since that may be this very owner.
+   */
+  List<ObjectId> heldChildren(ChangeSet changes) {
+    return !checksAll || !target.isLocal()
+        ? List.of()
+        : changes.changes().stream()
+            .map(change -> change.ref().id())
+            .filter(this::isHeldChild)
+            .toList();
+  }
+
+  private boolean isHeldChild(ObjectId id) {
+    Key key = new Key(id.namespace(), id.name());
+    if (isKustomization(id)) {
+      return !key.equals(run.key())
+          && observesHold(Kustomization.KIND, key, child -> child.status().conditions());
+    }
+    return id.is(HelmRelease.KIND.group(), HelmRelease.KIND.kind())
+        && observesHold(HelmRelease.KIND, key, child -> child.status().conditions());
+  }
+
+  private <R extends Resource> boolean observesHold(
+      ApiKind<R> kind, Key key, Function<R, List<Condition>> conditions) {
+    Predicate<R> isHeld =
+        child ->
+            conditions.apply(child).stream()
+                .anyMatch(condition ->
+                    condition.type().equals(Status.CHANGE_HELD)
+                        && !WaitReason.DEPENDENCY_HELD.is(condition.reason()));
+    return run.store(kind).shared(key).filter(isHeld).isPresent()
+        && run.observe(kind, key, isHeld::test).filter(isHeld).isPresent();
+  }
+
+  private static boolean isHeld(List<Condition> conditions) {
+    return conditions.stream()
+        .anyMatch(condition ->
+            condition.type().equals(Status.CHANGE_HELD) && condition.status().equals("True"));
   }
 
   private static boolean isKustomization(ObjectId id) {
@@ -248,7 +300,7 @@ final class HealthStep {
     Stream<Change> applied =
         changes.changes().stream().filter(change -> change.action() != Change.Action.SKIPPED);
     Stream<Readiness.Subject> subjects;
-    if (kustomization.spec().waitForHealth()) {
+    if (checksAll) {
       subjects = applied.map(ofApplied);
     } else {
       Map<ObjectId, Change> byId =

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.kustomize.HistoryEntry;
 import dev.weir.api.kustomize.KustomizationStatus;
 import dev.weir.api.meta.GoDuration;
+import dev.weir.engines.gate.Version;
 import dev.weir.services.desired.Build;
 import dev.weir.values.manifest.FirstRun;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 /** {@code status.history}: the last few outcomes, one entry for each build and result. */
 final class History {
   static final String SUCCEEDED = "ReconciliationSucceeded";
+  static final String VERSION = "weir.dev/version";
   private static final int LENGTH = 5;
 
   private History() {}
@@ -73,6 +75,23 @@ final class History {
     checkpoint.ifPresent(
         found -> result.path(0).withObjectProperty("metadata").put(Checkpoint.KEY, found.text()));
     return result;
+  }
+
+  /**
+   * The history with the digest of a version in its newest entry. Flux's own digest leaves out what
+   * the spec adds to a build, so it cannot tell the gates what is applied.
+   */
+  static JsonNode naming(JsonNode history, Version version) {
+    JsonNode result = history.deepCopy();
+    result.path(0).withObjectProperty("metadata").put(VERSION, version.digest());
+    return result;
+  }
+
+  /** An entry that Flux wrote has only the digest of its build to go by. */
+  static Version versionOf(HistoryEntry entry) {
+    Map<String, String> metadata = entry.metadata();
+    return new Version(
+        metadata.getOrDefault(VERSION, entry.digest()), metadata.getOrDefault("revision", ""));
   }
 
   private static boolean matches(HistoryEntry entry, Build build, String result) {

@@ -25,7 +25,10 @@ record GitRemotes(GitHubTokens gitHubTokens) {
   }
 
   GitRemote of(GitRepositorySpec spec, ReconcileContext run) {
-    Secrets secrets = new Secrets(run);
+    return of(spec, run, new Secrets(run));
+  }
+
+  GitRemote of(GitRepositorySpec spec, ReconcileContext run, Secrets secrets) {
     Route route = secrets.route(null, spec.proxySecretRef());
     if (isGitHubApp(spec)) {
       return secrets

@@ -97,7 +97,7 @@ final class GitRepositoryReconciler extends SourceReconciler<GitRepository> {
 
   @Override
   void rebuild(GitRepository repository, Artifact recorded, SourceRun run) {
-    GitCommit commit = past.commitOf(repository.spec(), recorded.revision(), run.run());
+    GitCommit commit = past.commitOf(repository, recorded.revision(), run.run());
     GitSignatures.check(repository.spec(), commit, run.run());
     Tree files = past.filesOf(repository, commit, run.run());
     if (!repository.status().observedInclude().isEmpty()) {

@@ -30,7 +30,7 @@ final class GitSignatures {
     verification.require(
         Verification.FAILED,
         () -> {
-          GitKeys keys = keysOf(spec, verify, run);
+          GitKeys keys = keysOf(spec, verify, new Secrets(run));
           String signers = signers(keys, mode, commit);
           verification.recordFingerprint(keys.fingerprint());
           return signers;
@@ -39,10 +39,10 @@ final class GitSignatures {
   }
 
   /** The same check in the run of another object, whose status it leaves alone. */
-  static void checkForAnother(GitRepositorySpec spec, GitCommit commit, ReconcileContext run) {
+  static void checkForAnother(GitRepositorySpec spec, GitCommit commit, Secrets secrets) {
     GitVerification verify = spec.verify();
     if (verify != null) {
-      signers(keysOf(spec, verify, run), modeOf(verify), commit);
+      signers(keysOf(spec, verify, secrets), modeOf(verify), commit);
     }
   }
 
@@ -50,17 +50,14 @@ final class GitSignatures {
     return verify.mode().equals("head") ? "HEAD" : verify.mode();
   }
 
-  private static GitKeys keysOf(
-      GitRepositorySpec spec, GitVerification verify, ReconcileContext run) {
+  private static GitKeys keysOf(GitRepositorySpec spec, GitVerification verify, Secrets secrets) {
     String mode = modeOf(verify);
     if (mode.startsWith("Tag") && !namesTag(spec.ref())) {
       throw Failure.stall(
           "InvalidVerificationMode",
           "spec.verify.mode '%s' needs a tag in spec.ref".formatted(mode));
     }
-    return new Secrets(run)
-        .read(verify.secretRef(), secret -> new GitKeys(secret.data()))
-        .orElseThrow();
+    return secrets.read(verify.secretRef(), secret -> new GitKeys(secret.data())).orElseThrow();
   }
 
   private static String signers(GitKeys keys, String mode, GitCommit commit) {

@@ -23,6 +23,7 @@ import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.verify.Cosign;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.tree.Tree;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +71,7 @@ final class OciRepositoryReconciler extends SourceReconciler<OCIRepository> {
   Outcome produce(OCIRepository repository, SourceRun run) {
     OCIRepositorySpec spec = repository.spec();
     RegistryAccess access =
-        run.during(Stage.FETCH, Secrets.FAILED, () -> accessOf(spec, run.run()));
+        run.during(Stage.FETCH, Secrets.FAILED, () -> accessOf(spec, run.run(), run.run().key()));
     Deadline deadline = Deadline.after(GoDuration.parse(spec.timeout()));
     Registry registry =
         run.orStall(Stage.FETCH, "URLInvalid", () -> oci.open(spec.url(), access, deadline));
@@ -159,7 +160,7 @@ final class OciRepositoryReconciler extends SourceReconciler<OCIRepository> {
         store.putTarball(directory, file, artifact.revision(), manifest.annotations(), files));
   }
 
-  static RegistryAccess accessOf(OCIRepositorySpec spec, ReconcileContext run) {
+  static RegistryAccess accessOf(OCIRepositorySpec spec, ReconcileContext run, Key source) {
     List<LocalReference> names = new ArrayList<>();
     if (spec.secretRef() != null) {
       names.add(spec.secretRef());
@@ -167,14 +168,14 @@ final class OciRepositoryReconciler extends SourceReconciler<OCIRepository> {
     String account = Objects.toString(spec.serviceAccountName(), "");
     if (!account.isEmpty()) {
       run.kube()
-          .get(ResourceType.SERVICE_ACCOUNT.ref(run.key().namespace(), account))
+          .get(ResourceType.SERVICE_ACCOUNT.ref(source.namespace(), account))
           .orElseThrow(() ->
               new WeirException(
-                  "service account '%s' not found".formatted(run.key().resolve(null, account))))
+                  "service account '%s' not found".formatted(source.resolve(null, account))))
           .path("imagePullSecrets")
           .forEach(secret -> names.add(new LocalReference(secret.path("name").asText())));
     }
-    Secrets secrets = new Secrets(run);
+    Secrets secrets = new Secrets(run, source);
     Logins logins =
         names.stream()
             .flatMap(name -> secrets.read(name, data -> Logins.from(data, spec.url())).stream())

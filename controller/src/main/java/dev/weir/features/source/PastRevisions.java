@@ -21,6 +21,7 @@ import dev.weir.services.pull.Inclusion;
 import dev.weir.services.pull.OciArtifact;
 import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.services.source.PastFiles;
 import dev.weir.services.source.SourceId;
 import dev.weir.services.verify.Cosign;
 import dev.weir.values.fault.Limits;
@@ -42,17 +43,24 @@ record PastRevisions(
     OciClient oci,
     Cosign cosign,
     Artifacts artifacts,
-    Limits limits) {
+    Limits limits)
+    implements PastFiles {
 
-  /** A run reads Secrets only in its own namespace, so it can fetch for no source elsewhere. */
+  /** Whether one source may fetch for another, which takes that one's Secrets. */
   static boolean canFetch(SourceId source, ReconcileContext run) {
-    return source.key().namespace().equals(run.key().namespace())
-        && (source.kind().equals(GitRepository.KIND.kind())
-            || source.kind().equals(OCIRepository.KIND.kind()));
+    return source.key().namespace().equals(run.key().namespace()) && hasPast(source);
   }
 
-  /** The files of another source that {@link #canFetch} allows, verified as its spec asks. */
-  Tree filesOf(SourceId source, String revision, ReconcileContext run) {
+  private static boolean hasPast(SourceId source) {
+    return source.kind().equals(GitRepository.KIND.kind())
+        || source.kind().equals(OCIRepository.KIND.kind());
+  }
+
+  @Override
+  public Tree filesOf(SourceId source, String revision, ReconcileContext run) {
+    if (!hasPast(source)) {
+      throw new WeirException("'%s' keeps no earlier revision".formatted(source));
+    }
     if (source.kind().equals(GitRepository.KIND.kind())) {
       return verifiedFilesOf(gitRepository(source.key(), run), revision, run, Set.of());
     }
@@ -61,7 +69,7 @@ record PastRevisions(
             .orElseThrow(() -> new WeirException("'%s' not found".formatted(source)));
     OciArtifact artifact = manifestOf(repository, revision, run);
     Optional.ofNullable(repository.spec().verify())
-        .map(wanted -> cosign.policyOf(wanted, new Secrets(run)))
+        .map(wanted -> cosign.policyOf(wanted, new Secrets(run, source.key())))
         .ifPresent(policy -> policy.verify().accept(artifact.registry(), artifact.digest()));
     OciManifest manifest = artifact.manifest();
     return run.memoryBudget()
@@ -75,7 +83,10 @@ record PastRevisions(
     Deadline deadline = Deadline.after(GoDuration.parse(spec.timeout()));
     int at = revision.lastIndexOf('@');
     return new OciArtifact(
-        oci.open(spec.url(), OciRepositoryReconciler.accessOf(spec, run), deadline),
+        oci.open(
+            spec.url(),
+            OciRepositoryReconciler.accessOf(spec, run, Key.of(repository.metadata())),
+            deadline),
         repository.status().observedLayerSelector(),
         repository.status().observedIgnore(),
         revision.substring(0, Math.max(at, 0)),
@@ -83,7 +94,8 @@ record PastRevisions(
   }
 
   /** The commit of a revision such as {@code main@sha1:...}, wherever its branch is now. */
-  GitCommit commitOf(GitRepositorySpec spec, String revision, ReconcileContext run) {
+  GitCommit commitOf(GitRepository repository, String revision, ReconcileContext run) {
+    GitRepositorySpec spec = repository.spec();
     String sha = revision.replaceFirst(".*[:/]", "");
     String tag = revision.replaceFirst("@?sha1:\\w+$", "");
     // A tag's signature is in an object of its own, which only the tag's name leads to.
@@ -92,7 +104,7 @@ record PastRevisions(
         !needsTag || tag.isEmpty()
             ? new GitSelector.Commit(sha, "")
             : tag.startsWith("refs/") ? new GitSelector.Name(tag) : new GitSelector.Tag(tag);
-    GitCommit commit = git.fetch(remotes.of(spec, run), selector, deadlineOf(spec));
+    GitCommit commit = git.fetch(remoteOf(repository, run), selector, deadlineOf(spec));
     if (!commit.sha().equals(sha)) {
       throw new WeirException(
           "the tag '%s', whose signature must be verified, has moved to %s"
@@ -116,7 +128,7 @@ record PastRevisions(
     if (built.observedInclude().size() != built.includedArtifacts().size()) {
       throw new WeirException("the status does not say which revisions were included");
     }
-    GitRemote remote = remotes.of(repository.spec(), run);
+    GitRemote remote = remoteOf(repository, run);
     Tree tree =
         git.tree(
             remote,
@@ -126,15 +138,21 @@ record PastRevisions(
             deadlineOf(repository.spec()));
     for (int i = 0; i < built.observedInclude().size(); i++) {
       GitInclude include = built.observedInclude().get(i);
-      Tree other = included(include, built.includedArtifacts().get(i), run, path);
+      Tree other =
+          included(
+              Key.of(repository.metadata()), include, built.includedArtifacts().get(i), run, path);
       tree = Inclusion.add(tree, include, other, limits);
     }
     return IgnoreRules.ofSource(tree, built.observedIgnore()).filter(tree);
   }
 
   private Tree included(
-      GitInclude include, Artifact recorded, ReconcileContext run, Set<String> includers) {
-    GitRepository other = gitRepository(run.key().resolve(null, include.repository().name()), run);
+      Key includer,
+      GitInclude include,
+      Artifact recorded,
+      ReconcileContext run,
+      Set<String> includers) {
+    GitRepository other = gitRepository(includer.resolve(null, include.repository().name()), run);
     Artifact current = other.status().artifact();
     return current != null && current.digest().equals(recorded.digest())
         ? artifacts.open(current)
@@ -143,9 +161,14 @@ record PastRevisions(
 
   private Tree verifiedFilesOf(
       GitRepository repository, String revision, ReconcileContext run, Set<String> includers) {
-    GitCommit commit = commitOf(repository.spec(), revision, run);
-    GitSignatures.checkForAnother(repository.spec(), commit, run);
+    GitCommit commit = commitOf(repository, revision, run);
+    GitSignatures.checkForAnother(
+        repository.spec(), commit, new Secrets(run, Key.of(repository.metadata())));
     return filesOf(repository, commit, run, includers);
+  }
+
+  private GitRemote remoteOf(GitRepository repository, ReconcileContext run) {
+    return remotes.of(repository.spec(), run, new Secrets(run, Key.of(repository.metadata())));
   }
 
   private static GitRepository gitRepository(Key key, ReconcileContext run) {

@@ -11,13 +11,15 @@ import dev.weir.services.deploy.Pruner;
 import dev.weir.services.pull.ChartRepositories;
 import dev.weir.services.pull.HelmIndexes;
 import dev.weir.services.runtime.Controllers;
+import dev.weir.services.source.PastFiles;
 import dev.weir.services.source.SourceArtifacts;
 import dev.weir.services.verify.Cosign;
 import dev.weir.values.fault.Limits;
 
 /** The source feature, and what its reconcilers share with the other features. */
 public record Sources(Http http, GitClient git, ArtifactStore store, Artifacts artifacts) {
-  public void addTo(
+  /** Adds the reconcilers, and gives the way to a source's earlier revisions. */
+  public PastFiles addTo(
       Controllers controllers, GitHubTokens gitHubTokens, Clusters clusters, Pruner pruner) {
     GitRemotes remotes = new GitRemotes(gitHubTokens);
     OciClient oci = new OciClient(http);
@@ -35,5 +37,6 @@ public record Sources(Http http, GitClient git, ArtifactStore store, Artifacts a
     controllers.add(
         new ArtifactGeneratorReconciler(
             store, new SourceArtifacts(artifacts), past, clusters, pruner, limits));
+    return past;
   }
 }

@@ -134,6 +134,11 @@ public final class Clusters {
         nameOf(run.key().namespace(), kubeConfig));
   }
 
+  /** Tells a run, before it has a target, which Secrets its owner's parents have given it. */
+  public void learnSecretUse(ReconcileContext run, Owner owner) {
+    var _ = secretUse.listenerFor(run, owner);
+  }
+
   /** For what Weir writes as itself from an owner's spec, such as a HelmChart. */
   public KubeClient wordingRefusals(KubeClient kube, ReconcileContext run, Owner owner) {
     return kube.reportingRefusals(secretUse.listenerFor(run, owner));

@@ -33,6 +33,9 @@ import java.util.stream.Collectors;
  * request carries the object's UID and version.
  */
 public final class Deleter {
+  /** Begins the name of each Secret in which the gates keep what an owner has applied. */
+  public static final String GATE_RECORD_PREFIX = "weir.gate.";
+
   private static final int ATTEMPTS = 3;
 
   private final Target target;
@@ -58,7 +61,8 @@ public final class Deleter {
   public static void deleteRecord(
       KubeClient kube, ObjectRef ref, Optional<ObjectNode> seen, Predicate<JsonNode> test) {
     ObjectId id = ref.id();
-    if (!Set.of("HelmChart", "OCIRepository", "Hold").contains(id.kind())
+    if (!Set.of("HelmChart", "OCIRepository", "Hold", "Approval").contains(id.kind())
+        && !(id.is("", "Secret") && id.name().startsWith(GATE_RECORD_PREFIX))
         && !ReleaseId.isStorageSecret(id)) {
       throw new IllegalArgumentException(ref + " is no record of Weir's, so it needs a plan");
     }

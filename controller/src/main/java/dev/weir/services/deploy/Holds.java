@@ -156,9 +156,7 @@ public final class Holds {
                     List.of(),
                     scrubber.scrub(step.id().toString())))
             .toList();
-    HoldSpec.OwnerName owner =
-        new HoldSpec.OwnerName(
-            run.kind().apiVersion(), run.kind().kind(), run.key().name(), run.key().namespace());
+    HoldSpec.OwnerName owner = ownerNameOf(run);
     HoldSpec spec =
         new HoldSpec(
             null,
@@ -168,15 +166,19 @@ public final class Holds {
             held.reason().toString(),
             held.summary(),
             held.token());
-    write(run, spec);
+    write(run, refOf(run), spec);
     // A Secret's value of "1" must not mask the count.
     scrubber.allow(Integer.toString(steps.size()));
     run.flag(Status.PRUNE_HELD, spec.reason(), messageOf(target.owner(), spec));
   }
 
+  public static HoldSpec.OwnerName ownerNameOf(ReconcileContext run) {
+    return new HoldSpec.OwnerName(
+        run.kind().apiVersion(), run.kind().kind(), run.key().name(), run.key().namespace());
+  }
+
   /** The Hold is observed, so one that somebody deletes or edits comes back. */
-  private static void write(ReconcileContext run, HoldSpec spec) {
-    ObjectRef ref = refOf(run);
+  public static void write(ReconcileContext run, ObjectRef ref, HoldSpec spec) {
     if (run.observe(Hold.KIND, new Key(ref.namespace(), ref.name()), Hold::spec)
         .map(Hold::spec)
         .equals(Optional.of(spec))) {

@@ -129,7 +129,7 @@ public final class Builds {
             slots.computeIfAbsent(run.key(), _ -> new Slot()),
             kustomization,
             inputs,
-            artifact,
+            artifact.digest(),
             tree);
     // Remote resources are no part of what a build records, and may be why it failed.
     Attempt attempt =
@@ -154,6 +154,14 @@ public final class Builds {
             });
     warnOnce(job.slot, build, run);
     return build;
+  }
+
+  /** A build of other files than the source has now. It is not kept. */
+  public Build once(Kustomization kustomization, ReconcileContext run, Tree tree) {
+    BuildInputs inputs = BuildInputs.read(kustomization, ConfigReader.of(run), defaultKeys);
+    Attempt attempt = new Job(new Slot(), kustomization, inputs, "", tree).withDownloads();
+    run.scrubber().include(attempt.secrets());
+    return attempt.build().orElseThrow(() -> attempt.failure().orElseThrow());
   }
 
   /**
@@ -195,7 +203,7 @@ public final class Builds {
             slot,
             kustomization,
             BuildInputs.read(kustomization, reader, defaultKeys),
-            artifact,
+            artifact.digest(),
             tree);
     Optional<Attempt> attempt =
         job.withoutDownloads(
@@ -208,17 +216,17 @@ public final class Builds {
     return attempt.get().look();
   }
 
-  /** One Kustomization at one artifact, with its variables and keys. */
+  /** One Kustomization at the artifact of one digest, with its variables and keys. */
   private final class Job {
     private final Slot slot;
     private final Kustomization kustomization;
     private final BuildInputs inputs;
-    private final Artifact artifact;
+    private final String artifact;
     private final Tree tree;
     private final String digest;
     private RecordingTree recording;
 
-    Job(Slot slot, Kustomization kustomization, BuildInputs inputs, Artifact artifact, Tree tree) {
+    Job(Slot slot, Kustomization kustomization, BuildInputs inputs, String artifact, Tree tree) {
       this.slot = slot;
       this.kustomization = kustomization;
       this.inputs = inputs;
@@ -252,11 +260,10 @@ public final class Builds {
               .filter(last ->
                   last.inputs().equals(digest)
                       && reusable.test(last)
-                      && (slot.checkedArtifact.equals(artifact.digest())
-                          || last.reads().unchangedIn(tree)));
+                      && (slot.checkedArtifact.equals(artifact) || last.reads().unchangedIn(tree)));
       if (found.isPresent()) {
         builds.labels("skipped").inc();
-        slot.checkedArtifact = artifact.digest();
+        slot.checkedArtifact = artifact;
       }
       return found;
     }
@@ -311,7 +318,7 @@ public final class Builds {
         slot.remoteChanges = remoteChanges.get();
         slot.summary = now;
         slot.latest.set(attempt, attempt.heapSize());
-        slot.checkedArtifact = artifact.digest();
+        slot.checkedArtifact = artifact;
       }
       return attempt;
     }

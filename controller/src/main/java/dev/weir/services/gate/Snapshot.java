@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.gate.Version;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.tree.Digests;
+import dev.weir.values.yaml.JsonWriter;
 import java.util.List;
 import java.util.Map;
 
@@ -19,4 +21,16 @@ public record Snapshot(
     JsonNode details,
     JsonNode settings,
     List<DesiredObject> objects,
-    Map<ObjectId, List<String>> secretFields) {}
+    Map<ObjectId, List<String>> secretFields) {
+
+  /** The version that these objects and settings make, in whatever order they were built. */
+  public static Version versionOf(List<DesiredObject> objects, JsonNode settings, String revision) {
+    List<String> digests = objects.stream().map(DesiredObject::digest).sorted().toList();
+    return new Version(Digests.sha256(JsonWriter.COMPACT.write(settings) + digests), revision);
+  }
+
+  /** The same objects, as another revision gave them. */
+  Snapshot at(Version other) {
+    return new Snapshot(other, details, settings, objects, secretFields);
+  }
+}

@@ -96,6 +96,9 @@ final class Holders {
   private OwnershipIndex.Entry entryOf(
       Owner owner, Resource object, @Nullable Inventory inventory, Supplier<Outlook> outlook) {
     List<Owner> parents = Owner.namedBy(object.metadata());
+    if (Subject.keepsAll(object)) {
+      return new OwnershipIndex.Entry(owner, new DesiredState.Applied(), owners.idsOf(inventory));
+    }
     DesiredState state =
         object.metadata().deletionTimestamp() != null
                 || indexOf(parents, owner.id(), "").isGivenUp(parents, owner.id())

@@ -65,7 +65,7 @@ record Outlooks(
   static final String NO_ARTIFACT = "has no artifact of its source";
 
   /** One instance of a Stack, or the Stack itself where its package cannot be had. */
-  record Child(Owner owner, Outlook outlook, @Nullable Inventory inventory) {}
+  record Child(Owner owner, Outlook outlook, @Nullable Inventory inventory, boolean keepsAll) {}
 
   /** Takes whether this is the spec that the cluster has. */
   Outlook of(Subject subject, Kustomization kustomization, boolean exists) {
@@ -242,10 +242,11 @@ record Outlooks(
                                   .instance(stack, loaded, instance)
                                   .<Outlook>map(Outlook.Known::new)
                                   .orElse(broken),
-                              instance.status().inventory())));
+                              instance.status().inventory(),
+                              Subject.keepsAll(instance))));
               return new Outlook.AsInventory();
             });
-    children.add(new Child(subject.owner(), failure, subject.inventory()));
+    children.add(new Child(subject.owner(), failure, subject.inventory(), false));
     return children;
   }
 

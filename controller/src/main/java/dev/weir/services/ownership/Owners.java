@@ -11,6 +11,7 @@ import dev.weir.api.source.ArtifactGenerator;
 import dev.weir.api.source.ManagedObject;
 import dev.weir.api.stack.Stack;
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.engines.gate.GateMark;
 import dev.weir.engines.plan.DesiredState;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
@@ -228,7 +229,8 @@ public final class Owners {
         json.at("/status/inventory"),
         json.at("/status/conditions")
             .valueStream()
-            .filter(condition -> condition.path("type").asText().equals(Status.PRUNE_HELD))
+            .filter(condition ->
+                Set.of(Status.PRUNE_HELD, GateMark.TYPE).contains(condition.path("type").asText()))
             .toList());
   }
 

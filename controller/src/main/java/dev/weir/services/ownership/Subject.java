@@ -7,7 +7,9 @@ import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.Inventory;
 import dev.weir.api.meta.Resource;
+import dev.weir.api.stack.Instance;
 import dev.weir.api.stack.Stack;
+import dev.weir.engines.gate.GateMark;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.engines.release.ReleaseId;
@@ -91,6 +93,18 @@ record Subject(
 
   boolean isDeleted() {
     return object.metadata().deletionTimestamp() != null;
+  }
+
+  /** See {@link GateMark#keepsAll}. */
+  static boolean keepsAll(Resource owner) {
+    return GateMark.keepsAll(
+        switch (owner) {
+          case Kustomization kustomization -> kustomization.status().conditions();
+          case HelmRelease release -> release.status().conditions();
+          case Stack stack -> stack.status().conditions();
+          case Instance instance -> instance.status().conditions();
+          default -> List.of();
+        });
   }
 
   Optional<ReleaseId> release() {

@@ -106,7 +106,11 @@ final class Survey {
         roots.put(subject.owner(), subject);
         entries.add(
             new OwnershipIndex.Entry(
-                subject.owner(), DesiredState.NOTHING, owners.idsOf(subject.inventory())));
+                subject.owner(),
+                Subject.keepsAll(subject.object())
+                    ? new DesiredState.Applied()
+                    : DesiredState.NOTHING,
+                owners.idsOf(subject.inventory())));
       }
     }
     existing.values().forEach(subject -> due.add(new Visit(subject, subject)));
@@ -186,7 +190,12 @@ final class Survey {
           outlooks.of(subject, stack, List.copyOf(declared.values())).stream()
               .filter(child -> !child.owner().equals(target.owner()))
               .forEach(child ->
-                  add(visit, child.owner(), child.outlook(), owners.idsOf(child.inventory())));
+                  add(
+                      visit,
+                      child.owner(),
+                      child.outlook(),
+                      owners.idsOf(child.inventory()),
+                      child.keepsAll()));
       default -> throw new IllegalStateException();
     }
   }
@@ -261,10 +270,12 @@ final class Survey {
         visit,
         subject.owner(),
         isBystander ? new Outlook.AsInventory() : outlook,
-        owners.idsOf(live.inventory()));
+        owners.idsOf(live.inventory()),
+        Subject.keepsAll(live.object()));
   }
 
-  private void add(Visit visit, Owner owner, Outlook outlook, Set<ObjectId> inventory) {
+  private void add(
+      Visit visit, Owner owner, Outlook outlook, Set<ObjectId> inventory, boolean keepsAll) {
     Subject subject = visit.subject();
     Subject root = visit.root();
     if (outlook instanceof Outlook.Known known && subject.cluster().isEmpty()) {
@@ -276,7 +287,11 @@ final class Survey {
     Optional<DesiredState> state =
         switch (outlook) {
           case Outlook.AsInventory _ -> Optional.empty();
-          case Outlook.Known known -> Optional.of(known.objects().state());
+          case Outlook.Known known ->
+              Optional.of(
+                  keepsAll && !owner.equals(target.owner())
+                      ? known.objects().state().and(inventory)
+                      : known.objects().state());
           case Outlook.Broken broken -> Optional.of(new DesiredState.Failed(broken.mayWant()));
           // A dry run does not wait, and shows a prune rather than hide one.
           case Outlook.Waiting _ when target.run().isDryRun() -> Optional.empty();

@@ -8,6 +8,7 @@ import dev.weir.clients.http.Tls;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Key;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -20,6 +21,11 @@ public record Secrets(String namespace, Function<String, Optional<Map<String, by
   /** For a run, which a change of the Secret starts again. */
   public Secrets(ReconcileContext run) {
     this(run.key().namespace(), run::secret);
+  }
+
+  /** For a run that fetches for a source, which may be in another namespace. */
+  public Secrets(ReconcileContext run, Key source) {
+    this(source.namespace(), name -> run.secret(source.namespace(), name));
   }
 
   /** Interprets a Secret, if one is named. A fault in it is reported under its name. */

@@ -116,7 +116,11 @@ final class Controller<R extends Resource> {
                 && !key.equals(kind().group() + "/reconcile")
                 && !key.startsWith("weir.dev/"));
     return List.of(
-        metadata.uid(), metadata.generation(), metadata.deletionTimestamp() != null, annotations);
+        metadata.uid(),
+        metadata.generation(),
+        metadata.deletionTimestamp() != null,
+        annotations,
+        reconciler.runsOnLabels() ? metadata.labels() : Map.of());
   }
 
   private boolean isOurs(Stored stored) {

@@ -44,6 +44,11 @@ public interface Reconciler<R extends Resource> {
     return false;
   }
 
+  /** Whether a change of an object's labels starts a run, as for the kinds that policies select. */
+  default boolean runsOnLabels() {
+    return false;
+  }
+
   default String finalizer() {
     return FINALIZER;
   }

@@ -191,6 +191,21 @@ public final class Store<R extends Resource> {
         callback.accept(key, Optional.ofNullable(after).flatMap(own::tryDecode)));
   }
 
+  /** As {@link #onChange}, for a caller that must also know of an object that cannot be decoded. */
+  public void onRawChange(BiConsumer<Key, Optional<ObjectNode>> callback) {
+    listen((key, _, after) -> callback.accept(key, Optional.ofNullable(after).map(Stored::json)));
+  }
+
+  /** False until the server has listed the kind, which it never does without the CRD. */
+  public boolean isListed() {
+    return own.isListed();
+  }
+
+  /** False while the watch has a gap. */
+  public boolean isCurrent() {
+    return own.isCurrent();
+  }
+
   ResourceType type() {
     return type;
   }

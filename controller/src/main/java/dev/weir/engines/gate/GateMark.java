@@ -1,0 +1,30 @@
+package dev.weir.engines.gate;
+
+import dev.weir.api.meta.Condition;
+import java.util.List;
+
+/**
+ * The condition {@code Gated}. An owner has it while the gates keep a record of it, so one without
+ * it need not ask for a record.
+ */
+public final class GateMark {
+  public static final String TYPE = "Gated";
+
+  /** The reason while the owner carries out a change that has passed. */
+  public static final String ADMITTED = "Admitted";
+
+  /** The reason at all other times. */
+  public static final String GUARDED = "Guarded";
+
+  private GateMark() {}
+
+  /**
+   * Whether an owner wants all that it has, whatever its source says by now. Other owners must then
+   * neither take nor prune those objects.
+   */
+  public static boolean keepsAll(List<Condition> conditions) {
+    return conditions.stream()
+        .anyMatch(
+            condition -> condition.type().equals(TYPE) && !condition.reason().equals(ADMITTED));
+  }
+}

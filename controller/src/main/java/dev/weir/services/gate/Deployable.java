@@ -1,0 +1,51 @@
+package dev.weir.services.gate;
+
+import dev.weir.engines.gate.Version;
+import dev.weir.engines.plan.Owner;
+import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.ObjectId;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the gates must know of an owner that only its kind can tell. */
+public interface Deployable {
+  Owner owner();
+
+  /** Whether it deletes the objects that it no longer wants. */
+  default boolean prunes() {
+    return true;
+  }
+
+  /** Whether it re-creates the objects that cannot be updated. */
+  default boolean forces() {
+    return false;
+  }
+
+  /** An owner whose policies hold for this one too, as an instance has those of its Stack. */
+  default Optional<Selected> selectedWith() {
+    return Optional.empty();
+  }
+
+  /** An owner as a policy's selector sees it. */
+  record Selected(ObjectId id, Map<String, String> labels) {}
+
+  /**
+   * The version that its status proves to be written to the end. It is asked once, when the gates
+   * begin their record. When in doubt it is empty, since what it gives is healed.
+   */
+  Optional<Version> applied();
+
+  /** The versions that its status has as healthy, newest first. */
+  default List<Version> healthy() {
+    return List.of();
+  }
+
+  /**
+   * Makes a version that is not stored, or fails with the cause. A version without a digest is
+   * whatever its revision gives.
+   */
+  default Snapshot rebuild(Version version) {
+    throw new WeirException("its objects are not on record");
+  }
+}

@@ -1,0 +1,128 @@
+package dev.weir.services.gate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.api.hold.HoldSpec;
+import dev.weir.clients.kube.KubeException;
+import dev.weir.clients.kube.KubeJson;
+import dev.weir.engines.gate.DeployRecord;
+import dev.weir.engines.gate.Version;
+import dev.weir.services.deploy.OwnerInventory;
+import dev.weir.services.desired.DesiredObject;
+import dev.weir.services.desired.Renderers;
+import dev.weir.services.memory.OutOfRoomException;
+import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.InventoryEntry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** The objects of an owner's versions: from storage, or else built again. */
+record Versions(ReconcileContext run, Deployable owner, RecordStorage storage) {
+  /** Fails with the cause if the version cannot be had. */
+  Snapshot require(Version version) {
+    Snapshot snapshot;
+    try {
+      snapshot = storage.snapshotOf(version).orElse(null);
+    } catch (KubeException | OutOfRoomException passing) {
+      throw passing;
+    } catch (WeirException damage) {
+      run.log()
+          .info(
+              "the stored objects of " + version.revision() + " are lost: " + damage.getMessage());
+      snapshot = null;
+    }
+    if (snapshot == null) {
+      snapshot = owner.rebuild(version);
+      DeployRecord record = storage.record().orElseThrow();
+      if (record.needed().anyMatch(snapshot.version()::isSameAs)) {
+        storage.save(record, snapshot);
+      }
+    }
+    return snapshot;
+  }
+
+  Optional<Snapshot> find(Version version) {
+    return Renderers.attempt(() -> require(version));
+  }
+
+  /** What may be healed while a change waits. It fails with the cause if that cannot be told. */
+  Admission healable(DeployRecord record) {
+    Version applied = record.applied();
+    if (applied == null && new OwnerInventory(run).entries().isEmpty()) {
+      return new Admission.Rest(Optional.empty());
+    }
+    if (applied == null) {
+      throw new WeirException("it is not on record which objects are applied");
+    }
+    Snapshot whole = hidden(require(applied));
+    if (record.begun().isEmpty()) {
+      return new Admission.Heal(whole);
+    }
+    List<DesiredObject> settled = new ArrayList<>(whole.objects());
+    for (Version begun : record.begun()) {
+      Snapshot other = require(begun);
+      Set<String> same =
+          other.settings().equals(whole.settings())
+              ? other.objects().stream().map(DesiredObject::digest).collect(Collectors.toSet())
+              : Set.of();
+      settled.removeIf(object -> !same.contains(object.digest()));
+    }
+    return new Admission.Rest(
+        Optional.of(
+            new Snapshot(
+                whole.version(),
+                whole.details(),
+                whole.settings(),
+                settled,
+                whole.secretFields())));
+  }
+
+  /** Tells the run of a snapshot's secrets, which its owner's Secrets may no longer hold. */
+  Snapshot hidden(Snapshot snapshot) {
+    for (DesiredObject object : snapshot.objects()) {
+      List<String> pointers = snapshot.secretFields().getOrDefault(object.id(), List.of());
+      if (!pointers.isEmpty()) {
+        JsonNode body = KubeJson.read(object.json());
+        pointers.forEach(pointer -> hide(body.at(pointer)));
+      }
+    }
+    return snapshot;
+  }
+
+  private void hide(JsonNode value) {
+    run.scrubber().hide(value.asText(""));
+    value.forEach(this::hide);
+  }
+
+  /** The plan from what the cluster has to another version. */
+  ChangeHolds.Shown planFor(DeployRecord record, String revision, Supplier<Snapshot> next) {
+    List<InventoryEntry> inventory = new OwnerInventory(run).entries();
+    return new ChangeHolds.Shown(
+        revision,
+        List.of(record.newest(), inventory.hashCode()),
+        () ->
+            ChangeDiff.between(
+                record.newest().flatMap(this::find),
+                next.get(),
+                inventory.stream().map(InventoryEntry::id).collect(Collectors.toSet()),
+                owner.prunes()));
+  }
+
+  /** The plan of the owner's deletion. The prune guard has the last word on data. */
+  ChangeHolds.Shown planForDeletion() {
+    List<InventoryEntry> inventory = new OwnerInventory(run).entries();
+    return new ChangeHolds.Shown(
+        "",
+        List.of(inventory.hashCode()),
+        () ->
+            inventory.stream()
+                .map(entry ->
+                    new HoldSpec.HeldObject(
+                        "pruned", "", List.of(), run.scrubber().scrub(entry.id().toString())))
+                .toList());
+  }
+}
