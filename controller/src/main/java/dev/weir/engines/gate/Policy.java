@@ -133,6 +133,19 @@ public final class Policy {
     return spec == null || problem.isPresent() ? List.of() : spec.after();
   }
 
+  /** One of its predecessors, as messages name it. */
+  public String nameOf(Predecessor predecessor) {
+    KubeConfigReference cluster = predecessor.kubeConfig();
+    String name =
+        predecessor.kind() + "/" + key.resolve(predecessor.namespace(), predecessor.name());
+    if (cluster != null && cluster.secretRef() != null) {
+      return name + " in the cluster of Secret " + cluster.secretRef().name();
+    }
+    return cluster != null && cluster.configMapRef() != null
+        ? name + " in the cluster of ConfigMap " + cluster.configMapRef().name()
+        : name;
+  }
+
   public boolean hasWindows() {
     return !windows.isEmpty();
   }

@@ -81,7 +81,9 @@ record TimeWindow(boolean allows, Period period, String description) {
       text = text.substring(0, text.length() - BARE_DATE.length());
     }
     try {
-      if (!text.contains("T")) {
+      if (text.startsWith("+") || text.startsWith("-")) {
+        throw new DateTimeException("a year has four digits");
+      } else if (!text.contains("T")) {
         return LocalDate.parse(text).plusDays(days).atStartOfDay(zone).toInstant();
       }
       return DateTimeFormatter.ISO_DATE_TIME.parseBest(

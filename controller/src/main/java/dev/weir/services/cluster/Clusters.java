@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,7 @@ public final class Clusters {
   /** Keeps an owner's remote cluster from being collected. */
   private static final class InUse {
     private final AtomicReference<Cluster> cluster = new AtomicReference<>();
+    private final Map<String, Cluster> read = new ConcurrentHashMap<>();
   }
 
   private final Cluster local;
@@ -97,7 +99,7 @@ public final class Clusters {
       Owner owner,
       @Nullable String serviceAccountName,
       @Nullable KubeConfigReference kubeConfig) {
-    Cluster cluster = kubeConfig == null ? local : remote(run, kubeConfig);
+    Cluster cluster = kubeConfig == null ? local : remote(run, run.key().namespace(), kubeConfig);
     run.memory(InUse.class, InUse::new).cluster.set(cluster);
     return targetOf(
         run, owner, cluster, userOf(run.key(), serviceAccountName).orElse(""), kubeConfig);
@@ -107,6 +109,17 @@ public final class Clusters {
   public Target targetAs(
       ReconcileContext run, Owner owner, Key principal, @Nullable String serviceAccountName) {
     return targetOf(run, owner, local, userOf(principal, serviceAccountName).orElse(""), null);
+  }
+
+  /**
+   * For reading the cluster that a kubeconfig of some namespace names, such as a DeployPolicy's.
+   * Never pass a tenant's choice of namespace.
+   */
+  public KubeClient readerOf(
+      ReconcileContext run, String namespace, KubeConfigReference kubeConfig) {
+    Cluster cluster = remote(run, namespace, kubeConfig);
+    run.memory(InUse.class, InUse::new).read.put(nameOf(namespace, kubeConfig), cluster);
+    return cluster.kube().onBehalfOf(run.caller());
   }
 
   /** The local cluster as Weir itself. Delete through it only what a tenant's account may. */
@@ -217,20 +230,20 @@ public final class Clusters {
         .filter(name -> !name.isEmpty());
   }
 
-  private Cluster remote(ReconcileContext run, KubeConfigReference reference) {
+  private Cluster remote(ReconcileContext run, String namespace, KubeConfigReference reference) {
     if (reference.secretRef() != null) {
-      return fromSecret(run, reference.secretRef());
+      return fromSecret(run, namespace, reference.secretRef());
     }
     if (reference.configMapRef() != null) {
-      return fromConfigMap(run, reference.configMapRef().name());
+      return fromConfigMap(run, namespace, reference.configMapRef().name());
     }
     throw new WeirException("spec.kubeConfig needs a secretRef or a configMapRef");
   }
 
-  private Cluster fromSecret(ReconcileContext run, SecretKeyReference reference) {
-    String what = "Secret '" + run.key().resolve(null, reference.name()) + "'";
+  private Cluster fromSecret(ReconcileContext run, String namespace, SecretKeyReference reference) {
+    String what = "Secret '" + new Key(namespace, reference.name()) + "'";
     Map<String, byte[]> data =
-        run.secret(reference.name()).orElseThrow(() -> new MissingKubeconfig(what));
+        run.secret(namespace, reference.name()).orElseThrow(() -> new MissingKubeconfig(what));
     List<String> keys =
         reference.key() == null || reference.key().isEmpty()
             ? List.of("value", "value.yaml")
@@ -251,9 +264,10 @@ public final class Clusters {
                 kubeconfig, options.insecureKubeconfigTls(), options.connections()));
   }
 
-  private Cluster fromConfigMap(ReconcileContext run, String name) {
-    String what = "ConfigMap '" + run.key().resolve(null, name) + "'";
-    Map<String, String> data = run.configMap(name).orElseThrow(() -> new MissingKubeconfig(what));
+  private Cluster fromConfigMap(ReconcileContext run, String namespace, String name) {
+    String what = "ConfigMap '" + new Key(namespace, name) + "'";
+    Map<String, String> data =
+        run.configMap(namespace, name).orElseThrow(() -> new MissingKubeconfig(what));
     String provider = data.getOrDefault("provider", "");
     if (!provider.equals("generic")) {
       throw new WeirException(
@@ -278,10 +292,10 @@ public final class Clusters {
     ServiceAccountToken token =
         new ServiceAccountToken(
             local.kube(),
-            ResourceType.SERVICE_ACCOUNT.ref(run.key().namespace(), account),
+            ResourceType.SERVICE_ACCOUNT.ref(namespace, account),
             audiences.isEmpty() ? List.of(address) : audiences);
     return connect(
-        run.key().namespace() + "/" + Digests.sha256(ApiJson.encode(data).toString()),
+        namespace + "/" + Digests.sha256(ApiJson.encode(data).toString()),
         what,
         () ->
             TenantKubeconfig.connect(

@@ -235,6 +235,14 @@ public final class Controllers implements AutoCloseable {
         .map(stores::get);
   }
 
+  /** A Stack's kind, if this process serves it. */
+  public Optional<ApiKind<?>> instanceKindOf(String group, String kind) {
+    return stores.keySet().stream()
+        .filter(cached ->
+            cached.userDefined() && cached.group().equals(group) && cached.kind().equals(kind))
+        .findFirst();
+  }
+
   Set<ApiKind<?>> cachedKinds() {
     return Set.copyOf(stores.keySet());
   }

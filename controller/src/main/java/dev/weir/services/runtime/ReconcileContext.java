@@ -201,7 +201,12 @@ public final class ReconcileContext {
 
   /** The {@code data} of a ConfigMap in the object's namespace; see {@link #secret}. */
   public Optional<Map<String, String>> configMap(String name) {
-    return config(ResourceType.CONFIG_MAP, key().namespace(), name).map(KubeJson::textsOf);
+    return configMap(key().namespace(), name);
+  }
+
+  /** A ConfigMap elsewhere. Never pass a tenant's choice of namespace. */
+  public Optional<Map<String, String>> configMap(String namespace, String name) {
+    return config(ResourceType.CONFIG_MAP, namespace, name).map(KubeJson::textsOf);
   }
 
   /**
