@@ -1,6 +1,7 @@
 package dev.weir.clients.kube;
 
 import dev.weir.api.meta.ApiKind;
+import dev.weir.engines.dependency.KnownKind;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,6 +32,10 @@ public record ResourceType(
 
   public String apiVersion() {
     return group.isEmpty() ? version : group + "/" + version;
+  }
+
+  public KnownKind asKnownKind() {
+    return new KnownKind(group, version, kind, namespaced);
   }
 
   /** The address of an object; the namespace is dropped if the kind has none. */

@@ -137,21 +137,22 @@ public final class App implements AutoCloseable {
     Owners owners = new Owners(controllers, artifacts, renderers, clusters);
     Applier applier = options.deploy.applier(owners);
     Pruner pruner = options.deploy.pruner(owners);
-    PastFiles past = sources.addTo(controllers, gitHubTokens, clusters, pruner);
+    Dependencies dependencies = new Dependencies(limits, owners);
+    PastFiles past = sources.addTo(controllers, gitHubTokens, clusters, pruner, dependencies);
     Gates gates = new Gates(controllers, clusters, options.namespace, InstantSource.system());
     controllers.add(
         new KustomizationReconciler(
-            artifacts, builds, clusters, applier, pruner, gates, past, limits));
+            artifacts, builds, clusters, dependencies, applier, pruner, gates, past, limits));
     controllers.add(
         new StackReconciler(
             controllers,
             artifacts,
             options.kustomization.stackPackages(remotes, limits),
-            new Deployer(clusters, applier, pruner, new Dependencies(limits))));
+            new Deployer(clusters, applier, pruner, dependencies)));
     Drafts drafts = options.helm.drafts(controllers.settings(), sources.http(), limits);
     controllers.add(
         new HelmReleaseReconciler(
-            controllers.kube(), charts, clusters, drafts, applier, pruner, limits));
+            controllers.kube(), charts, clusters, dependencies, drafts, applier, pruner, limits));
   }
 
   private void addNotifications(Notifications notifications) {

@@ -49,6 +49,7 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
       KubeClient local,
       LoadedCharts loaded,
       Clusters clusters,
+      Dependencies dependencies,
       Drafts drafts,
       Applier applier,
       Pruner pruner,
@@ -59,7 +60,7 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
     this.drafts = drafts;
     this.applier = applier;
     this.limits = limits;
-    this.dependencies = new Dependencies(limits);
+    this.dependencies = dependencies;
   }
 
   @Override

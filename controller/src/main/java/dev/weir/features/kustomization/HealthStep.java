@@ -9,6 +9,7 @@ import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.Condition;
 import dev.weir.api.meta.GoDuration;
 import dev.weir.api.meta.Resource;
+import dev.weir.engines.dependency.DependsOn;
 import dev.weir.engines.diagnosis.Patience;
 import dev.weir.engines.gate.WaitReason;
 import dev.weir.engines.health.Health;
@@ -25,7 +26,6 @@ import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Gate;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
-import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
 import java.time.Instant;
@@ -210,12 +210,7 @@ final class HealthStep {
       return health;
     }
     Kustomization other = ApiJson.decode(live, Kustomization.class);
-    boolean waitsForThis =
-        other.spec().dependsOn().stream()
-            .anyMatch(dependency ->
-                Key.of(other.metadata())
-                    .resolve(dependency.namespace(), dependency.name())
-                    .equals(run.key()));
+    boolean waitsForThis = DependsOn.besideOwner(live, List::of).contains(target.owner().id());
     return !other.spec().suspend()
             && !waitsForThis
             && !isHeld(other.status().conditions())

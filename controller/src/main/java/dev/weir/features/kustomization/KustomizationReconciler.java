@@ -59,6 +59,7 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
       SourceArtifacts sources,
       Builds builds,
       Clusters clusters,
+      Dependencies dependencies,
       Applier applier,
       Pruner pruner,
       Gates gates,
@@ -72,7 +73,7 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
     this.applier = applier;
     this.pruner = pruner;
     this.limits = limits;
-    this.dependencies = new Dependencies(limits);
+    this.dependencies = dependencies;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.weir.features.preview;
 
+import dev.weir.clients.kube.KubeException;
+import dev.weir.engines.dependency.DependsOn;
 import dev.weir.engines.plan.MassRemovalRule;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.values.fault.Hints;
@@ -10,12 +12,9 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.SequencedSet;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The faults that show only in the hierarchy as a whole. */
@@ -52,30 +51,59 @@ final class Checks {
   }
 
   List<Finding> findings() {
+    DependencyGraph graph =
+        new DependencyGraph(units.values(), world.known(), world.kinds()::served);
     for (OwnerNode unit : units.values()) {
       findings.addAll(unit.output().findings());
-      unit.output().missing().forEach(address -> missing(unit, address, "needs"));
-      unit.dependencies().stream()
-          .filter(other -> world.find(other).isEmpty())
-          .forEach(other -> missing(unit, other, "depends on"));
+      unit.output()
+          .missing()
+          .forEach(address ->
+              missing(unit, unit.manifest(), address, "needs", address.id().group().isEmpty()));
     }
-    cycles();
+    findings.addAll(graph.findings());
+    for (DependencyGraph.Dependant dependant : graph.dependants()) {
+      dependant.edges().stream()
+          .flatMap(edge -> edge.address().stream())
+          .filter(this::isAbsent)
+          .forEach(other ->
+              missing(
+                  dependant.unit(),
+                  dependant.manifest(),
+                  other,
+                  "depends on",
+                  !DependsOn.isOfWeir(other.id().group(), other.id().kind())));
+    }
+    findings.addAll(new Cycles(units, graph, world.known()).findings());
     rivals();
     return findings.stream().sorted(Comparator.comparing(Finding::severity)).toList();
   }
 
+  /** A dependency may be any object, and one that the user may not read is not absent. */
+  private boolean isAbsent(Address address) {
+    try {
+      return !world.known().containsKey(address) && world.find(address).isEmpty();
+    } catch (KubeException refusal) {
+      if (refusal.code() != 403) {
+        throw refusal;
+      }
+      return false;
+    }
+  }
+
   /**
-   * A ConfigMap or Secret is often made outside Git, so its absence is a fault only with further
-   * evidence.
+   * Reports an object that a manifest names.
+   *
+   * @param config whether it is often made outside Git, as a Secret or an operator's Deployment is,
+   *     so that its absence is a fault only with further evidence
    */
-  private void missing(OwnerNode unit, Address address, String verb) {
+  private void missing(
+      OwnerNode unit, RenderedObject manifest, Address address, String verb, boolean config) {
     ObjectId id = address.id();
-    boolean config = id.group().isEmpty();
     Optional<String> meant = nearMiss(address, config);
     boolean fault =
         meant.isPresent() || (sawCluster && address.cluster().isEmpty()) || (complete && !config);
     String name =
-        unit.output().readsSecrets() && !unit.manifest().shown().toString().contains(id.name())
+        unit.output().readsSecrets() && !manifest.shown().toString().contains(id.name())
             ? "a " + id.kind()
             : id.toString();
     findings.add(
@@ -84,7 +112,7 @@ final class Checks {
             unit.label(),
             "%s: %s %s, which %s%s"
                 .formatted(
-                    unit.manifest().origin(),
+                    manifest.origin(),
                     verb,
                     name,
                     sawCluster ? "is neither rendered nor in the cluster" : "nothing renders",
@@ -115,41 +143,6 @@ final class Checks {
       }
     }
     return Hints.closest(id.name(), labels.keySet()).map(labels::get);
-  }
-
-  private void cycles() {
-    Set<Address> done = new HashSet<>();
-    units.values().forEach(unit -> visit(unit, new LinkedHashSet<>(), done));
-  }
-
-  private void visit(OwnerNode unit, SequencedSet<Address> path, Set<Address> done) {
-    if (path.contains(unit.address())) {
-      String circle =
-          path.stream()
-              .dropWhile(address -> !address.equals(unit.address()))
-              .map(units::get)
-              .filter(Objects::nonNull)
-              .map(OwnerNode::label)
-              .collect(Collectors.joining(" -> "));
-      fault(unit, "waits for itself in a cycle: " + circle + " -> " + unit.label());
-    } else if (done.add(unit.address())) {
-      path.add(unit.address());
-      awaitedBy(unit)
-          .map(units::get)
-          .filter(Objects::nonNull)
-          .forEach(other -> visit(other, path, done));
-      path.removeLast();
-    }
-  }
-
-  /** Its dependencies and, with {@code wait}, the owners that it creates. */
-  private static Stream<Address> awaitedBy(OwnerNode unit) {
-    return Stream.concat(
-        unit.dependencies().stream(),
-        unit.output().items().stream()
-            .filter(_ -> unit.spec().path("wait").asBoolean())
-            .map(unit::addressOf)
-            .filter(child -> !child.equals(unit.address())));
   }
 
   /**

@@ -1,13 +1,16 @@
 package dev.weir.features.preview;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.chart.Capabilities;
+import dev.weir.engines.dependency.KnownKind;
 import dev.weir.engines.release.ReleaseRenderer;
 import dev.weir.values.manifest.ClusterScoped;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -38,6 +41,14 @@ final class Kinds {
         .flatMap(cluster -> cluster.types().stream())
         .filter(type -> !type.namespaced())
         .forEach(type -> clusterScoped.add(type.group() + "/" + type.kind()));
+  }
+
+  /** Those of the cluster, if one is read. */
+  List<KnownKind> served() {
+    return settings.cluster().stream()
+        .flatMap(cluster -> cluster.types().stream())
+        .map(ResourceType::asKnownKind)
+        .toList();
   }
 
   /** Call it only between rounds. */

@@ -7,7 +7,6 @@ import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.engines.plan.SkipRule;
 import dev.weir.values.manifest.Key;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -96,19 +95,6 @@ public record OwnerNode(
         (!isRelease() && OwnerKind.KUSTOMIZATION.isExempt(object))
             || (target().isEmpty() && SkipRule.isReplacedFlux(annotations(), object));
     return skipped ? RenderedObject.Role.SKIPPED : RenderedObject.Role.OBJECT;
-  }
-
-  public List<Address> dependencies() {
-    return spec()
-        .path("dependsOn")
-        .valueStream()
-        .map(other ->
-            address.resolve(
-                address.id().group(),
-                address.id().kind(),
-                other.path("namespace").asText(""),
-                other.path("name").asText("")))
-        .toList();
   }
 
   /** As the controller knows it. The folder stands for a Kustomization. */

@@ -1,6 +1,7 @@
 package dev.weir.features.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.GoDuration;
 import dev.weir.api.schema.Matches;
@@ -12,6 +13,7 @@ import dev.weir.api.source.ManagedNamespaces;
 import dev.weir.api.source.ManagedObject;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.engines.dependency.SourceProgress;
 import dev.weir.engines.generator.DesiredNamespace;
 import dev.weir.engines.generator.Generator;
 import dev.weir.engines.plan.Owner;
@@ -22,6 +24,7 @@ import dev.weir.services.cluster.Clusters;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Prune;
 import dev.weir.services.deploy.Pruner;
+import dev.weir.services.runtime.Dependencies;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.ReconcileContext;
@@ -34,7 +37,6 @@ import dev.weir.values.manifest.CommitInfo;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
-import dev.weir.values.tree.Digests;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
 import java.time.Duration;
@@ -61,6 +63,7 @@ record ArtifactGeneratorReconciler(
     PastRevisions past,
     Clusters clusters,
     Pruner pruner,
+    Dependencies dependencies,
     Limits limits)
     implements Reconciler<ArtifactGenerator> {
   private static final String GROUP = ArtifactGenerator.KIND.group();
@@ -121,6 +124,7 @@ record ArtifactGeneratorReconciler(
       inputs.put(source.alias(), artifact);
       trees.put(source.alias(), fetching(() -> sources.open(artifact)));
     }
+    requireDependencies(object, run);
     // All is worked out before anything is written, so that a faulty commit changes nothing.
     Function<String, Tree> files = alias -> at(trees, alias);
     List<Generator.Output> outputs = orStall(BUILD_FAILED, () -> generator.outputs(files));
@@ -144,6 +148,16 @@ record ArtifactGeneratorReconciler(
     run.status().set("observedSourcesDigest", digestOf(inputs));
     markReady(built.size(), run);
     return new Outcome.Done(intervalOf(object));
+  }
+
+  /** What it has published stays on offer meanwhile, also after a restart with an empty disk. */
+  private void requireDependencies(ArtifactGenerator object, ReconcileContext run) {
+    try {
+      dependencies.requireReleased(run);
+    } catch (Failure failure) {
+      new GeneratorRebuild(object, store, sources, past, run).restoreAll();
+      throw failure;
+    }
   }
 
   private static void markReady(long artifacts, ReconcileContext run) {
@@ -342,18 +356,10 @@ record ArtifactGeneratorReconciler(
   }
 
   private static String digestOf(Map<String, Artifact> inputs) {
-    return "sha256:"
-        + Digests.sha256(
-            inputs.entrySet().stream()
-                .map(input ->
-                    "%s=[digest=%s,revision=%s,url=%s]"
-                        .formatted(
-                            input.getKey(),
-                            input.getValue().digest(),
-                            input.getValue().revision(),
-                            input.getValue().url()))
-                .sorted()
-                .collect(Collectors.joining("|")));
+    return SourceProgress.digestOf(
+        inputs.entrySet().stream()
+            .collect(
+                Collectors.toMap(Map.Entry::getKey, input -> ApiJson.encode(input.getValue()))));
   }
 
   private static <T> T fetching(Supplier<T> step) {

@@ -72,6 +72,7 @@ public final class StackReconciler implements Reconciler<Stack> {
     controllerOf(run).awaitRemovals(false);
     try {
       Release release = releaseOf(stack, run);
+      deployer.dependencies().requireReleased(run);
       InstanceCrd crd =
           Failure.during(
               Deployer.BUILD_FAILED,

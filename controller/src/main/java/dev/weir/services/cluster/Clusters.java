@@ -16,6 +16,7 @@ import dev.weir.clients.kube.TenantKubeconfig;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.services.runtime.Controllers;
+import dev.weir.services.runtime.DependantAccess;
 import dev.weir.services.runtime.Log;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
@@ -120,6 +121,26 @@ public final class Clusters {
     Cluster cluster = remote(run, namespace, kubeConfig);
     run.memory(InUse.class, InUse::new).read.put(nameOf(namespace, kubeConfig), cluster);
     return cluster.kube().onBehalfOf(run.caller());
+  }
+
+  /** For an owner that only reads, before it has a target. See {@link DependantAccess}. */
+  public DependantAccess.Reader readerOf(
+      ReconcileContext run,
+      Key principal,
+      @Nullable String serviceAccountName,
+      @Nullable KubeConfigReference kubeConfig) {
+    Cluster cluster = local;
+    if (kubeConfig != null) {
+      cluster = remote(run, run.key().namespace(), kubeConfig);
+      run.memory(InUse.class, InUse::new).cluster.set(cluster);
+    }
+    return new DependantAccess.Reader(
+        cluster
+            .kube()
+            .onBehalfOf(run.caller())
+            .impersonating(userOf(principal, serviceAccountName).orElse("")),
+        cluster.kube(),
+        accountOf(serviceAccountName).map(name -> principal.resolve(null, name)));
   }
 
   /** The local cluster as Weir itself. Delete through it only what a tenant's account may. */

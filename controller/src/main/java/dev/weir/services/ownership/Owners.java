@@ -4,8 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.weir.api.helm.HelmRelease;
+import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.Inventory;
+import dev.weir.api.meta.KubeConfigReference;
 import dev.weir.api.meta.Resource;
 import dev.weir.api.source.ArtifactGenerator;
 import dev.weir.api.source.ManagedObject;
@@ -21,6 +24,7 @@ import dev.weir.services.cluster.Target;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.desired.Renderers;
 import dev.weir.services.runtime.Controllers;
+import dev.weir.services.runtime.DependantAccess;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
 import dev.weir.services.source.SourceArtifacts;
@@ -54,7 +58,7 @@ import org.jspecify.annotations.Nullable;
  * Tells a run what other owners want. It holds no lock and no index of its own: each answer is put
  * together owner by owner from the caches of the objects and of their builds.
  */
-public final class Owners {
+public final class Owners implements DependantAccess {
 
   private static final Duration POLL = Duration.ofMillis(50);
 
@@ -210,6 +214,30 @@ public final class Owners {
     return holders.isEmpty()
         ? OwnershipIndex.EMPTY
         : new Holders(this, target).indexOf(holders, id, target.cluster());
+  }
+
+  @Override
+  public Reader readerOf(
+      ReconcileContext run,
+      Key principal,
+      @Nullable String serviceAccountName,
+      @Nullable KubeConfigReference kubeConfig) {
+    return clusters.readerOf(run, principal, serviceAccountName, kubeConfig);
+  }
+
+  @Override
+  public Optional<Boolean> wouldApply(ObjectId owner, ObjectId object) {
+    Outlooks now = newOutlooks(newSourceGraph(Map.of()), Map.of());
+    return Owner.of(owner)
+        .flatMap(this::find)
+        .map(subject ->
+            subject.object() instanceof HelmRelease release
+                ? now.of(subject, release, true)
+                : now.of(subject, (Kustomization) subject.object(), true))
+        .flatMap(outlook ->
+            outlook instanceof Outlook.Known known
+                ? Optional.of(known.objects().state().digests().containsKey(object))
+                : Optional.empty());
   }
 
   /** Asks for a run when what an owner wants or has may have changed, and gives its version now. */

@@ -38,7 +38,8 @@ final class Advice {
           "Create it, or correct the name and the namespace that refer to it.";
       case Problem.GONE ->
           "Somebody has deleted it. To restore it, run `flux reconcile` on its owner, with --force for a HelmRelease.";
-      case Problem.CYCLE -> "Remove one of these dependsOn entries or health checks.";
+      case Problem.CYCLE -> "Remove one of these dependencies or health checks.";
+      case "InvalidDependency" -> "Correct its annotation weir.dev/depends-on, and commit.";
       case "AuthenticationFailed" -> "Correct the Secret that its spec.secretRef names.";
       case "GitOperationFailed",
           "OCIArtifactPullFailed",

@@ -1,5 +1,6 @@
 package dev.weir.services.query;
 
+import dev.weir.engines.dependency.KnownKind;
 import dev.weir.values.manifest.ObjectId;
 import java.util.List;
 import java.util.Optional;
@@ -10,6 +11,12 @@ interface Facts {
 
   /** Whether an object is known not to exist. One that the caller may not read is not. */
   boolean lacks(ObjectId id);
+
+  /** How an object fares that is no Flux object; empty if it is healthy or not known. */
+  Optional<Unhealthy> troubleOf(ObjectId id);
+
+  /** The kinds that the cluster serves. */
+  List<KnownKind> kinds();
 
   /** Says that these objects are about to be asked for. */
   default void readAhead(List<ObjectId> ids) {}

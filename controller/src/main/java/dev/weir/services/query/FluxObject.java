@@ -1,9 +1,9 @@
 package dev.weir.services.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.api.source.ArtifactGenerator;
-import dev.weir.api.source.GitRepository;
 import dev.weir.api.stack.Stack;
+import dev.weir.engines.dependency.DependsOn;
+import dev.weir.engines.dependency.SourceProgress;
 import dev.weir.services.runtime.Status;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
@@ -36,7 +36,7 @@ record FluxObject(ObjectId id, JsonNode json) {
   }
 
   static boolean isFluxGroup(String group) {
-    return group.endsWith(".fluxcd.io") || group.equals("fluxcd.controlplane.io");
+    return SourceProgress.isFluxGroup(group);
   }
 
   static boolean isOne(JsonNode json) {
@@ -59,7 +59,7 @@ record FluxObject(ObjectId id, JsonNode json) {
   }
 
   boolean isInstance() {
-    return !isFluxGroup(id.group()) && json.path("status").path("stack").isTextual();
+    return SourceProgress.isInstance(json);
   }
 
   String status(String field) {
@@ -157,69 +157,17 @@ record FluxObject(ObjectId id, JsonNode json) {
 
   /** Whether it has yet to act on what one of its sources offers. */
   boolean lags(FluxObject source) {
-    String offered = source.artifact().path("revision").asText("");
-    if (offered.isEmpty()) {
-      return false;
-    }
-    if (is("Kustomization") || is("Stack")) {
-      return !offered.equals(status("lastAppliedRevision"));
-    }
-    if (is("HelmRelease") && source.is("HelmChart")) {
-      return !offered.equals(status("lastAttemptedRevision"));
-    }
-    return is("HelmRelease")
-        && source.is("OCIRepository")
-        && !offered.endsWith(status("lastAttemptedRevisionDigest"));
+    return SourceProgress.lags(json, source.json);
   }
 
   /** What it is made from: its sources, the Stack of an instance, the generator of an artifact. */
   List<ObjectId> sources() {
-    JsonNode spec = json.path("spec");
-    if (isInstance()) {
-      return named(Stack.KIND.group(), "Stack", status("stack"));
-    }
-    if (is("HelmRelease") && !spec.has("chartRef")) {
-      return named(GitRepository.KIND.group(), "HelmChart", status("helmChart"));
-    }
-    return Stream.concat(
-            Stream.of(spec.path("sourceRef"), spec.path("chartRef")),
-            spec.path("sources").valueStream())
-        .filter(reference -> reference.has("kind") && reference.has("name"))
-        .filter(reference -> !is("ExternalArtifact") || isGenerator(reference))
-        .map(reference ->
-            resolve(
-                isGenerator(reference)
-                    ? ArtifactGenerator.KIND.group()
-                    : GitRepository.KIND.group(),
-                reference.path("kind").asText(),
-                reference))
-        .toList();
+    return SourceProgress.sourcesOf(json);
   }
 
-  private static boolean isGenerator(JsonNode reference) {
-    return reference.path("kind").asText().equals(ArtifactGenerator.KIND.kind());
-  }
-
-  /** From {@code namespace/name}, which may start with another kind. */
-  private static List<ObjectId> named(String group, String kind, String text) {
-    List<String> parts = List.of(text.split("/", -1));
-    int size = parts.size();
-    return size < 2
-        ? List.of()
-        : List.of(
-            new ObjectId(
-                group, size > 2 ? parts.getFirst() : kind, parts.get(size - 2), parts.getLast()));
-  }
-
-  List<ObjectId> dependencies() {
-    return isInstance()
-        ? List.of()
-        : json.path("spec")
-            .path("dependsOn")
-            .valueStream()
-            .filter(reference -> !reference.has("kind"))
-            .map(reference -> resolve(id.group(), id.kind(), reference))
-            .toList();
+  /** What it depends on in its own cluster, by its spec and its annotation. */
+  List<ObjectId> dependencies(Facts facts) {
+    return DependsOn.besideOwner(json, facts::kinds);
   }
 
   /** The objects whose health it may be waiting for. */

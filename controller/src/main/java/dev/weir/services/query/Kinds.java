@@ -3,6 +3,7 @@ package dev.weir.services.query;
 import dev.weir.api.stack.Stack;
 import dev.weir.clients.kube.Discovery;
 import dev.weir.clients.kube.ResourceType;
+import dev.weir.engines.dependency.KnownKind;
 import dev.weir.values.fault.Hints;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
@@ -35,6 +36,10 @@ public final class Kinds {
 
   Optional<ResourceType> exactly(String kindAndGroup) {
     return Optional.ofNullable(preferred.get(kindAndGroup));
+  }
+
+  List<KnownKind> known() {
+    return preferred.values().stream().map(ResourceType::asKnownKind).toList();
   }
 
   /** Flux's kinds, and Stack. */

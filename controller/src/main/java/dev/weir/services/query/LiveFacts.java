@@ -6,6 +6,7 @@ import dev.weir.api.meta.CustomHealthCheck;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
+import dev.weir.engines.dependency.KnownKind;
 import dev.weir.engines.health.HealthRules;
 import dev.weir.engines.plan.Owner;
 import dev.weir.services.cluster.Parallel;
@@ -57,6 +58,16 @@ final class LiveFacts implements Facts {
   @Override
   public boolean lacks(ObjectId id) {
     return cache.lacks(id);
+  }
+
+  @Override
+  public Optional<Unhealthy> troubleOf(ObjectId id) {
+    return cache.get(id).flatMap(_ -> inspector.inspect(id, HealthRules.BUILT_IN));
+  }
+
+  @Override
+  public List<KnownKind> kinds() {
+    return kinds.known();
   }
 
   @Override

@@ -98,11 +98,11 @@ record Progress(Facts facts, Instant now) {
   /** Flux looks at dependencies every 30 seconds, and so a dependant outlasts the repair. */
   private boolean hasJustBeenFreed(FluxObject object) {
     List<FluxObject> ready =
-        object.dependencies().stream()
+        object.dependencies(facts).stream()
             .flatMap(id -> facts.find(id).stream())
             .filter(FluxObject::isReady)
             .toList();
-    return ready.size() == object.dependencies().size()
+    return ready.size() == object.dependencies(facts).size()
         && object.json().at("/spec/dependsOn").findValue("readyExpr") == null
         && ready.stream().anyMatch(each -> !isOver(GRACE, each.ready().flatMap(Condition::since)));
   }

@@ -2,6 +2,7 @@ package dev.weir.services.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.clients.kube.KubeClient;
+import dev.weir.engines.dependency.KnownKind;
 import dev.weir.engines.health.HealthRules;
 import dev.weir.engines.plan.Owner;
 import dev.weir.services.cluster.Parallel;
@@ -34,10 +35,19 @@ public final class StatusQuery {
 
   private record Inspection(Instant time, Unhealthy before, Optional<Unhealthy> result) {}
 
-  private record Known(Snapshot snapshot, Map<ObjectId, Unhealthy> worst) implements Facts {
+  private record Known(
+      Snapshot snapshot, Map<ObjectId, Unhealthy> worst, List<KnownKind> kinds, Instant now)
+      implements Facts {
+    @Override
+    public Optional<Unhealthy> troubleOf(ObjectId id) {
+      return snapshot
+          .find(id)
+          .flatMap(live -> Unhealthy.of(live.json(), HealthRules.BUILT_IN, now));
+    }
+
     @Override
     public Optional<FluxObject> find(ObjectId id) {
-      return snapshot.find(id);
+      return snapshot.find(id).filter(_ -> !id.isBuiltIn());
     }
 
     @Override
@@ -127,7 +137,7 @@ public final class StatusQuery {
     return StatusRows.of(
         down.stream().filter(problem -> filter.covers(problem.object().namespace())).toList(),
         objects.stream().filter(filter::admits).toList(),
-        new Triage(new Known(snapshot, worst), now),
+        new Triage(new Known(snapshot, worst, kinds.known(), now), now),
         states,
         notes);
   }

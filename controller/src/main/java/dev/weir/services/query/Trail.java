@@ -179,9 +179,7 @@ final class Trail {
       facts
           .find(blocker.object())
           .ifPresentOrElse(
-              next -> follow(wordsFor(blocker.relation()), next),
-              () ->
-                  add(wordsFor(blocker.relation()), blocker.object(), Optional.of(State.FAILING)));
+              next -> follow(wordsFor(blocker.relation()), next), () -> endAt(blocker));
       return;
     }
     verdict.root().ifPresent(others::add);
@@ -201,6 +199,16 @@ final class Trail {
     } else if (!hasGivenUp) {
       followWorstDescendant(object);
     }
+  }
+
+  /** A blocker that is no Flux object is missing, or an unhealthy dependency. */
+  private void endAt(Triage.Blocker blocker) {
+    String relation = wordsFor(blocker.relation());
+    facts
+        .troubleOf(blocker.object())
+        .ifPresentOrElse(
+            trouble -> descend(relation, trouble),
+            () -> add(relation, blocker.object(), Optional.of(State.FAILING)));
   }
 
   /** The one that a problem names, or else the worst that it may be about. */

@@ -135,7 +135,8 @@ final class Triage {
       return object.sources().stream().map(source -> new Blocker(Relation.SOURCE, source));
     }
     if (reason.equals(Progress.NO_DEPENDENCY)) {
-      return object.dependencies().stream().map(other -> new Blocker(Relation.DEPENDENCY, other));
+      return object.dependencies(facts).stream()
+          .map(other -> new Blocker(Relation.DEPENDENCY, other));
     }
     if (object.isRemote()) {
       return Stream.empty();
@@ -172,6 +173,9 @@ final class Triage {
       root =
           Optional.of(Problem.missing(blocker.object()))
               .filter(_ -> blocker.relation() != Relation.CHILD && !progress.isNew(waiter));
+    } else if (blocker.relation() == Relation.DEPENDENCY
+        && facts.find(blocker.object()).isEmpty()) {
+      root = facts.troubleOf(blocker.object()).map(Unhealthy::asOwnProblem);
     } else {
       root =
           facts

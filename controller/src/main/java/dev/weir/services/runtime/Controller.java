@@ -333,7 +333,7 @@ final class Controller<R extends Resource> {
   }
 
   private Duration delayAfter(Failure failure, Memory memory) {
-    if (failure.isWaiting()) {
+    if (failure.isWaiting() || failure.kind() == Failure.Kind.ALERT) {
       return settings.requeueDependency();
     }
     Duration backoff = backoff(memory);

@@ -16,6 +16,7 @@ import dev.weir.services.memory.MemoryBudget;
 import dev.weir.services.memory.MemoryMetrics;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.LabelSelector;
+import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -61,6 +62,7 @@ public final class Controllers implements AutoCloseable {
   private final MemoryBudget memory = MemoryBudget.ofHeap();
   private final Rush rush =
       new Rush(() -> controllers.stream().anyMatch(controller -> controller.queue().hasLine()));
+  private final ObjectWatches watches = new ObjectWatches(clock);
   private final RevisionLag revisionLag;
   private volatile boolean started;
   private volatile Runnable onRestore = () -> {};
@@ -113,6 +115,13 @@ public final class Controllers implements AutoCloseable {
   /** Asks for a run of each object of a kind, as a change of each would. */
   public void wakeAll(ApiKind<?> kind) {
     controllerOf(kind).ifPresent(Controller::wakeAll);
+  }
+
+  /** Moves an object ahead of routine work, since another waits for it. */
+  void hurry(ObjectId id) {
+    controllers.stream()
+        .filter(controller -> id.is(controller.kind().group(), controller.kind().kind()))
+        .forEach(controller -> controller.queue().hurry(OwnerLookup.keyOf(id)));
   }
 
   Optional<Controller<?>> controllerOf(ApiKind<?> kind) {
@@ -251,6 +260,10 @@ public final class Controllers implements AutoCloseable {
     return clock;
   }
 
+  ObjectWatches watches() {
+    return watches;
+  }
+
   Rush rush() {
     return rush;
   }
@@ -266,5 +279,6 @@ public final class Controllers implements AutoCloseable {
     // Runs may still be at work, and what they delete rests on the stores, so those go last.
     await(LAST_EVENTS, events::isIdle);
     stores.values().forEach(Store::close);
+    watches.close();
   }
 }

@@ -2,95 +2,151 @@ package dev.weir.services.runtime;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.DependencyReference;
 import dev.weir.api.meta.Resource;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.cel.Expression;
-import dev.weir.engines.gate.WaitReason;
+import dev.weir.engines.dependency.Dependency;
+import dev.weir.engines.dependency.DependsOn;
+import dev.weir.services.runtime.DependencyState.Unmet;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
-/** {@code dependsOn}, for any kind. A dependant is woken by the change that it waits for. */
+/**
+ * {@code dependsOn} and the annotation {@value DependsOn#ANNOTATION}, for any kind of owner. A
+ * dependant is woken by the change that it waits for.
+ *
+ * <p>Each dependency is judged once without observing it. Only if it is not ready is it observed
+ * and judged again, in that order, so that no change falls between the look and the watch.
+ */
 public final class Dependencies {
-  private static final String NOT_READY = "DependencyNotReady";
+  static final String NOT_READY = "DependencyNotReady";
 
   private final Limits limits;
+  private final DependantAccess access;
 
-  public Dependencies(Limits limits) {
+  public Dependencies(Limits limits, DependantAccess access) {
     this.limits = limits;
+    this.access = access;
   }
 
   /**
-   * Ends the run unless every dependency is ready or has its change held.
+   * Ends the run unless every dependency, of the spec and of the annotation, is ready or has its
+   * change held.
    *
-   * @param isBehind whether a dependency that is Ready has yet to apply what the dependant is about
-   *     to
+   * @param isBehind whether a dependency of the spec that is Ready has yet to apply what the
+   *     dependant is about to
    * @return the dependencies whose change is held. The caller must hold its own change too, and
-   *     runs again when one of those holds ends or changes its reason
+   *     runs again when one of those holds ends or changes
    */
   public <R extends Resource> List<ObjectId> requireReady(
       ReconcileContext run,
       ApiKind<R> kind,
       List<DependencyReference> references,
       Predicate<R> isBehind) {
-    if (references.isEmpty()) {
+    String annotation = run.metadata().annotations().getOrDefault(DependsOn.ANNOTATION, "");
+    if (references.isEmpty() && annotation.isEmpty()) {
       return List.of();
     }
+    List<Dependency> entries = parse(annotation);
     references.forEach(
         reference -> compile(reference).ifPresent(_ -> requireAccess(run, reference)));
-    Store<R> store = run.store(kind);
-    List<ObjectId> held = new ArrayList<>();
+    Set<ObjectId> held = new LinkedHashSet<>();
     for (DependencyReference reference : references) {
       Key key = run.key().resolve(reference.namespace(), reference.name());
-      if (store.json(key).flatMap(Dependencies::holdOf).isPresent()) {
-        run.observe(kind, key, dependency -> holdOf(ApiJson.encode(dependency)));
-        if (store.json(key).flatMap(Dependencies::holdOf).isPresent()) {
-          held.add(new ObjectId(kind.group(), kind.kind(), key.namespace(), key.name()));
-          continue;
+      ObjectId id = new ObjectId(kind.group(), kind.kind(), key.namespace(), key.name());
+      switch (judge(run, owners -> stateOf(owners, run.store(kind), id, reference, isBehind))) {
+        case DependencyState.Ready _ -> {}
+        case DependencyState.Held _ -> held.add(id);
+        case Unmet unmet -> {
+          run.shared().hurry(id);
+          throw Failure.waiting(
+              NOT_READY, "dependency '" + key + "' " + unmet.why() + cycleFrom(run));
         }
       }
-      if (fault(run, store, key, reference, isBehind).isEmpty()) {
-        continue;
-      }
-      // Only one who waits observes, or each run of a dependency would set off all its dependants.
-      run.observe(kind, key, dependency -> dependency.metadata().resourceVersion());
-      Optional<String> fault = fault(run, store, key, reference, isBehind);
-      if (store.json(key).flatMap(Dependencies::holdOf).isPresent()) {
-        held.add(new ObjectId(kind.group(), kind.kind(), key.namespace(), key.name()));
-      } else if (fault.isPresent()) {
-        run.hurry(key);
-        throw Failure.waiting(
-            NOT_READY, "dependency '" + key + "' " + fault.get() + cycleFrom(store, run.key()));
+    }
+    if (!entries.isEmpty()) {
+      AnnotatedDependencies annotated = new AnnotatedDependencies(run, access, limits);
+      for (Dependency entry : entries) {
+        switch (judge(run, owners -> annotated.stateOf(entry, owners))) {
+          case DependencyState.Ready _ -> {}
+          case DependencyState.Held(ObjectId owner) -> held.add(owner);
+          case Unmet unmet -> throw waitFor(entry, unmet, annotated, run);
+        }
       }
     }
     return List.copyOf(held);
   }
 
-  /** The status and reason of a ChangeHeld condition that dependants must wait behind. */
-  private static Optional<String> holdOf(JsonNode owner) {
-    return owner
-        .at("/status/conditions")
-        .valueStream()
-        .filter(condition ->
-            condition.path("type").asText().equals(Status.CHANGE_HELD)
-                && condition.path("observedGeneration").asLong(-1)
-                    == owner.at("/metadata/generation").asLong()
-                && (condition.path("status").asText().equals("True")
-                    || WaitReason.DEPENDENCY_HELD.is(condition.path("reason").asText())))
-        .map(condition -> condition.path("status").asText() + condition.path("reason").asText())
-        .findFirst();
+  /** For an owner that cannot hold a change of its own, and so also waits for one that is held. */
+  public void requireReleased(ReconcileContext run) {
+    List<ObjectId> held = requireReady(run, run.kind(), List.of(), _ -> false);
+    if (!held.isEmpty()) {
+      throw Failure.waiting(NOT_READY, "dependency '" + held.getFirst() + "' has its change held");
+    }
+  }
+
+  private static List<Dependency> parse(String annotation) {
+    try {
+      return DependsOn.parse(annotation);
+    } catch (WeirException e) {
+      throw Failure.stall(AnnotatedDependencies.INVALID, WeirException.messageOf(e));
+    }
+  }
+
+  private static DependencyState judge(
+      ReconcileContext run, Function<OwnerLookup, DependencyState> look) {
+    DependencyState first =
+        Failure.during(NOT_READY, () -> look.apply(new OwnerLookup(run, false)));
+    return first.equals(DependencyState.READY)
+        ? first
+        : Failure.during(NOT_READY, () -> look.apply(new OwnerLookup(run, true)));
+  }
+
+  private Failure waitFor(
+      Dependency entry, Unmet unmet, AnnotatedDependencies annotated, ReconcileContext run) {
+    ObjectId id = unmet.id().orElse(null);
+    String message = "dependency '" + (id == null ? entry : id) + "' " + unmet.why();
+    if (id == null) {
+      return unmet.isMistake()
+          ? Failure.waitingLoudly(AnnotatedDependencies.INVALID, message)
+          : Failure.waiting(NOT_READY, message);
+    }
+    run.shared().hurry(id);
+    if (annotated.isOwn(id)) {
+      return Failure.waitingLoudly(
+          AnnotatedDependencies.INVALID,
+          "%s, and this %s applies it itself; remove it from %s, or move it to another owner"
+              .formatted(message, run.kind().kind(), DependsOn.ANNOTATION));
+    }
+    DependencyCycles cycles = new DependencyCycles(run);
+    return Failure.waiting(
+        NOT_READY,
+        message
+            + cycles
+                .find()
+                .or(() -> unmet.isMissing() ? cycles.through(id, access) : Optional.empty())
+                .map(cycle -> cycles.describe(cycle, annotated::mayRead))
+                .orElse(""));
+  }
+
+  private String cycleFrom(ReconcileContext run) {
+    DependencyCycles cycles = new DependencyCycles(run);
+    return cycles
+        .find()
+        .map(cycle ->
+            cycles.describe(cycle, new AnnotatedDependencies(run, access, limits)::mayRead))
+        .orElse("");
   }
 
   /** An expression can read all of the dependency, its values and variables too. */
@@ -103,15 +159,19 @@ public final class Dependencies {
     }
   }
 
-  private <R extends Resource> Optional<String> fault(
-      ReconcileContext run,
+  private <R extends Resource> DependencyState stateOf(
+      OwnerLookup owners,
       Store<R> store,
-      Key key,
+      ObjectId id,
       DependencyReference reference,
       Predicate<R> isBehind) {
-    ObjectNode dependency = store.json(key).orElse(null);
+    ReconcileContext run = owners.run();
+    JsonNode dependency = owners.findDependency(id).orElse(null);
     if (dependency == null) {
-      return Optional.of("not found" + store.hintFor(key));
+      return new Unmet(Unmet.MISSING + store.hintFor(OwnerLookup.keyOf(id)), id);
+    }
+    if (owners.isHeld(dependency)) {
+      return new DependencyState.Held(id);
     }
     Optional<Expression> readyExpr = compile(reference);
     try {
@@ -124,20 +184,16 @@ public final class Dependencies {
                       store.json(run.key()).orElseGet(KubeJson::object),
                       "dep",
                       dependency))) {
-        return Optional.of("is not ready according to readyExpr eval");
+        return new Unmet("is not ready according to readyExpr eval", id);
       }
     } catch (WeirException e) {
-      return Optional.of("readyExpr failed: " + e.getMessage());
+      return new Unmet("readyExpr failed: " + e.getMessage(), id);
     }
     if (readyExpr.isPresent() && !run.settings().isOn(Gate.ADDITIVE_CEL_DEPENDENCY_CHECK)) {
-      return Optional.empty();
+      return DependencyState.READY;
     }
-    if (!isReady(dependency)) {
-      return Optional.of("is not ready");
-    }
-    return isBehind.test(store.decode(dependency))
-        ? Optional.of("revision is not up to date")
-        : Optional.empty();
+    return DependencyState.ofOwner(
+        dependency, () -> isBehind.test(store.decode((ObjectNode) dependency)));
   }
 
   private Optional<Expression> compile(DependencyReference reference) {
@@ -150,49 +206,5 @@ public final class Dependencies {
           new WeirException(
               "readyExpr of dependency '" + reference.name() + "': " + e.getMessage(), e));
     }
-  }
-
-  private static boolean isReady(JsonNode object) {
-    return object.at("/metadata/generation").asLong()
-            == object.at("/status/observedGeneration").asLong(-1)
-        && object
-            .at("/status/conditions")
-            .valueStream()
-            .anyMatch(condition ->
-                condition.path("type").asText().equals(Status.READY)
-                    && condition.path("status").asText().equals("True"));
-  }
-
-  /** Names a cycle that the object is in or waits for, if there is one. */
-  private static String cycleFrom(Store<?> store, Key start) {
-    List<Key> path = new ArrayList<>();
-    return leadsToCycle(store, start, path, new HashSet<>())
-        ? path.subList(path.indexOf(path.getLast()), path.size()).stream()
-            .map(Key::toString)
-            .collect(
-                Collectors.joining(
-                    " -> ", ": dependency cycle ", "; remove one of these dependsOn entries"))
-        : "";
-  }
-
-  private static boolean leadsToCycle(Store<?> store, Key key, List<Key> path, Set<Key> seen) {
-    boolean closes = path.contains(key);
-    path.add(key);
-    if (closes) {
-      return true;
-    }
-    if (seen.add(key)) {
-      for (JsonNode reference : store.json(key).orElseGet(KubeJson::object).at("/spec/dependsOn")) {
-        if (leadsToCycle(
-            store,
-            key.resolve(reference.path("namespace").textValue(), reference.path("name").asText()),
-            path,
-            seen)) {
-          return true;
-        }
-      }
-    }
-    path.removeLast();
-    return false;
   }
 }

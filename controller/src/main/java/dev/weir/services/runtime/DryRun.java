@@ -9,6 +9,7 @@ import dev.weir.api.source.ExternalArtifact;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
+import dev.weir.engines.dependency.DependsOn;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
@@ -169,6 +170,10 @@ public final class DryRun {
       } else if (stored.suspended()) {
         run.reportPlanned(PlannedChange.Type.NOTE, "it is suspended, and was not checked");
       } else {
+        if (DependsOn.isOwnerKind(ObjectId.of(json))) {
+          // Flux ignores the annotation, so a mistake in it shows only after the switch.
+          var _ = DependsOn.parse(DependsOn.annotationOf(json));
+        }
         controller.dryRun(json, run);
       }
     } catch (WeirException e) {

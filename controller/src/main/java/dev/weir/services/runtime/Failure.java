@@ -12,6 +12,7 @@ public final class Failure extends WeirException {
   enum Kind {
     RETRY,
     WAIT,
+    ALERT,
     STALL,
     DENY
   }
@@ -52,6 +53,11 @@ public final class Failure extends WeirException {
   /** A Normal event. The run must have observed what it waits for; a timer is only the fallback. */
   public static Failure waiting(String reason, String message) {
     return new Failure(Kind.WAIT, reason, message, Optional.empty(), null);
+  }
+
+  /** As {@link #waiting}, for a wait that somebody must end, so its event is a Warning. */
+  public static Failure waitingLoudly(String reason, String message) {
+    return new Failure(Kind.ALERT, reason, message, Optional.empty(), null);
   }
 
   /** Stalled: the generation is observed, and nothing runs until the next trigger. */

@@ -286,9 +286,8 @@ public final class ReconcileContext {
     turn.stepAside();
   }
 
-  /** Moves another object of this kind ahead of routine work, since this one waits for it. */
-  void hurry(Key other) {
-    controller.queue().hurry(other);
+  Controllers shared() {
+    return shared;
   }
 
   /** Adds a key, such as {@code revision}, to all later events of this run. */

@@ -73,6 +73,11 @@ public final class Status {
     return fields.path(field);
   }
 
+  /** The draft so far, without its conditions. It must not be changed. */
+  JsonNode fields() {
+    return fields;
+  }
+
   /** The draft so far, as the kind's status record. */
   public <S> S as(Class<S> type) {
     return ApiJson.decode(draft(KubeJson.object(), Instant.now()), type);

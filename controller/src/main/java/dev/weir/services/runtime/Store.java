@@ -238,6 +238,21 @@ public final class Store<R extends Resource> {
 
   /** Wakes once an aspect of the object differs from now, or it comes or goes. Returns the undo. */
   Runnable observe(Key key, Function<R, ?> aspect, Runnable wake) {
+    return observeAspect(key, (_, decoded) -> decoded.get().map(aspect), wake);
+  }
+
+  /** Wakes at any change of the object. */
+  Runnable observeAll(Key key, Runnable wake) {
+    return observeAspect(key, (stored, _) -> stored.map(Stored::version), wake);
+  }
+
+  /** Wakes only when an owner begins or ends to hold a change, or the reason changes. */
+  Runnable observeHold(Key key, Runnable wake) {
+    return observeAspect(
+        key, (stored, _) -> stored.map(Stored::hold).filter(hold -> !hold.isEmpty()), wake);
+  }
+
+  private Runnable observeAspect(Key key, WatchCache.Aspect<R> aspect, Runnable wake) {
     awaitFirstList();
     // One that leaves for another shard wakes as if it had gone, and the next run finds it there.
     Runnable undo = own.observe(key, aspect, wake);

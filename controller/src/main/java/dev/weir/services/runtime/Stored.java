@@ -8,11 +8,16 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ResourceVersion;
 import dev.weir.values.manifest.Key;
 
-/** An object as a store keeps it: as bytes, which take a fraction of a tree's memory. */
+/**
+ * An object as a store keeps it: as bytes, which take a fraction of a tree's memory.
+ *
+ * @param hold see {@link DependencyState#holdOf}; empty if there is none
+ */
 record Stored(
     ObjectMeta metadata,
     ResourceVersion version,
     boolean suspended,
+    String hold,
     Summary summary,
     byte[] bytes) {
   static Stored of(ApiKind<?> kind, ObjectNode object) {
@@ -22,6 +27,7 @@ record Stored(
         ApiJson.decode(metadata, ObjectMeta.class),
         ResourceVersion.of(object),
         !kind.userDefined() && object.path("spec").path("suspend").asBoolean(),
+        DependencyState.holdOf(object).orElse(""),
         Summary.of(object),
         KubeJson.write(object));
   }

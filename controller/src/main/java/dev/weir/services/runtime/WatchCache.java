@@ -31,7 +31,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +42,12 @@ final class WatchCache<R extends Resource> implements OtherShards.Watch {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
   private static final Duration POLL = Duration.ofMillis(5);
 
-  private record Observer<R>(Function<R, ?> aspect, Optional<?> seen, Runnable wake) {}
+  /** What an observer cares about. The record is decoded only if one asks, and once for all. */
+  interface Aspect<R> {
+    Optional<?> of(Optional<Stored> stored, Supplier<Optional<R>> decoded);
+  }
+
+  private record Observer<R>(Aspect<R> aspect, Optional<?> seen, Runnable wake) {}
 
   private final ApiKind<R> kind;
   private final ResourceType type;
@@ -173,12 +178,13 @@ final class WatchCache<R extends Resource> implements OtherShards.Watch {
   }
 
   /** See {@link Store#observe}. */
-  synchronized Runnable observe(Key key, Function<R, ?> aspect, Runnable wake) {
+  synchronized Runnable observe(Key key, Aspect<R> aspect, Runnable wake) {
     if (closed) {
       wake.run();
     }
     Observer<R> observer =
-        new Observer<>(aspect, stored(key).flatMap(this::tryDecode).map(aspect), wake);
+        new Observer<>(
+            aspect, aspect.of(stored(key), () -> stored(key).flatMap(this::tryDecode)), wake);
     observers
         .computeIfAbsent(key, _ -> Collections.newSetFromMap(new IdentityHashMap<>()))
         .add(observer);
@@ -243,9 +249,12 @@ final class WatchCache<R extends Resource> implements OtherShards.Watch {
     listeners.forEach(listener -> listener.changed(key, before, after));
     Set<Observer<R>> waiting = observers.get(key);
     if (waiting != null) {
-      Optional<R> now = Optional.ofNullable(after).flatMap(this::tryDecode);
+      Optional<Stored> now = Optional.ofNullable(after);
+      Map<Key, Optional<R>> once = new HashMap<>();
+      Supplier<Optional<R>> decoded =
+          () -> once.computeIfAbsent(key, _ -> now.flatMap(this::tryDecode));
       waiting.stream()
-          .filter(observer -> !now.map(observer.aspect()).equals(observer.seen()))
+          .filter(observer -> !observer.aspect().of(now, decoded).equals(observer.seen()))
           .forEach(observer -> observer.wake().run());
     }
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.engines.dependency.KnownKind;
 import dev.weir.engines.diagnosis.Diagnosis;
 import dev.weir.engines.health.HealthRules;
 import dev.weir.values.manifest.LabelSelector;
@@ -43,12 +44,22 @@ class TriageTest implements Facts {
 
   @Override
   public boolean lacks(ObjectId id) {
-    return !objects.containsKey(id) && !id.namespace().equals("hidden");
+    return !objects.containsKey(id) && troubleOf(id).isEmpty() && !id.namespace().equals("hidden");
   }
 
   @Override
   public Optional<Unhealthy> worstOf(FluxObject owner) {
     return Optional.ofNullable(worst.get(owner.id().name()));
+  }
+
+  @Override
+  public Optional<Unhealthy> troubleOf(ObjectId id) {
+    return worst.values().stream().filter(each -> each.id().equals(id)).findFirst();
+  }
+
+  @Override
+  public List<KnownKind> kinds() {
+    return List.of();
   }
 
   private static ObjectNode yaml(String text) {

@@ -1,15 +1,20 @@
 package dev.weir.features.preview.report;
 
 import dev.weir.features.preview.Address;
+import dev.weir.features.preview.DependencyGraph;
 import dev.weir.features.preview.Hierarchy;
 import dev.weir.features.preview.OwnerNode;
 import dev.weir.features.preview.RenderedObject;
 import dev.weir.values.tree.Digests;
 import dev.weir.values.yaml.YamlWriter;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 
 /** The forms of a hierarchy. */
@@ -72,26 +77,54 @@ public final class HierarchyReport {
     }
   }
 
-  /** A solid arrow leads to what an owner creates, a dotted one to what it depends on. */
+  /**
+   * A solid arrow leads to what an owner creates, a dotted one to what it depends on. An object
+   * that is not among the hierarchy's owners is shown, as a hexagon, only if an annotation concerns
+   * it.
+   */
   public static String mermaid(Hierarchy hierarchy) {
-    Map<Address, String> ids = new HashMap<>();
-    StringBuilder text = new StringBuilder("flowchart LR\n");
+    Map<Object, String> ids = new HashMap<>();
+    StringBuilder nodes = new StringBuilder("flowchart LR\n");
     for (OwnerNode unit : hierarchy.units().values()) {
-      ids.put(unit.address(), "n" + ids.size());
-      String label = "\"" + Escapes.mermaid(unit.label()) + "\"";
-      text.append("  ")
-          .append(ids.get(unit.address()))
-          .append(unit.isRelease() ? "([" + label + "])\n" : "[" + label + "]\n");
+      node(unit.address(), unit.label(), unit.isRelease() ? "([%s])" : "[%s]", ids, nodes);
     }
-    for (OwnerNode unit : hierarchy.units().values()) {
-      String id = ids.get(unit.address());
-      unit.parent()
-          .ifPresent(parent -> text.append("  %s --> %s\n".formatted(ids.get(parent), id)));
-      unit.dependencies().stream()
-          .filter(ids::containsKey)
-          .forEach(
-              other -> text.append("  %s -. depends on .-> %s\n".formatted(id, ids.get(other))));
+    Map<Address, List<OwnerNode>> claims = hierarchy.claims();
+    StringBuilder arrows = new StringBuilder();
+    BiFunction<Object, String, String> other =
+        (key, label) -> {
+          if (!ids.containsKey(key)) {
+            String id = node(key, label, "{{%s}}", ids, nodes);
+            for (OwnerNode owner :
+                key instanceof Address at
+                    ? claims.getOrDefault(at, List.of())
+                    : List.<OwnerNode>of()) {
+              arrows.append("  %s --> %s\n".formatted(ids.get(owner.address()), id));
+            }
+          }
+          return Objects.requireNonNull(ids.get(key));
+        };
+    for (DependencyGraph.Dependant dependant : DependencyGraph.of(hierarchy).dependants()) {
+      String id = other.apply(dependant.address(), dependant.manifest().label());
+      Optional.ofNullable(hierarchy.units().get(dependant.address()))
+          .flatMap(OwnerNode::parent)
+          .ifPresent(parent -> arrows.append("  %s --> %s\n".formatted(ids.get(parent), id)));
+      Set<String> targets = new LinkedHashSet<>();
+      for (DependencyGraph.Edge edge : dependant.edges()) {
+        Object key = edge.address().isPresent() ? edge.address().get() : edge.label();
+        if (edge.isAnnotated() || ids.containsKey(key)) {
+          targets.add(other.apply(key, edge.label()));
+        }
+      }
+      targets.forEach(to -> arrows.append("  %s -. depends on .-> %s\n".formatted(id, to)));
     }
-    return text.toString();
+    return nodes.append(arrows).toString();
+  }
+
+  private static String node(
+      Object key, String label, String shape, Map<Object, String> ids, StringBuilder text) {
+    String id = "n" + ids.size();
+    ids.put(key, id);
+    text.append("  " + id + shape.replace("%s", "\"" + Escapes.mermaid(label) + "\"") + "\n");
+    return id;
   }
 }
