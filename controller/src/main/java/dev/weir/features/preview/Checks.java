@@ -131,6 +131,7 @@ final class Checks {
     for (Map.Entry<Address, RenderedObject> entry : world.known().entrySet()) {
       ObjectId other = entry.getKey().id();
       if (!other.is(id.group(), id.kind())
+          || !entry.getKey().cluster().equals(address.cluster())
           || (config && namesInUse.contains(other.namespace() + "/" + other.name()))) {
         continue;
       }
