@@ -80,6 +80,36 @@ public final class DependencyGraph {
     return new DependencyGraph(hierarchy.units().values(), hierarchy.objects(), List::of);
   }
 
+  /**
+   * The faults of a change that removes an object on which an owner still depends. A missing owner
+   * or source is left out, since that is a fault with no change to compare.
+   */
+  public static List<Finding> removedBetween(Hierarchy before, Hierarchy after) {
+    Map<Address, List<OwnerNode>> claims = before.claims();
+    DependencyGraph graph = of(after);
+    List<Finding> faults = new ArrayList<>();
+    for (Dependant dependant : graph.dependants()) {
+      for (Edge edge : dependant.edges()) {
+        edge.address()
+            .filter(address -> !graph.objects.containsKey(address))
+            .filter(address -> !DependsOn.isOfWeir(address.id().group(), address.id().kind()))
+            .map(claims::get)
+            // An owner that could not be rendered may still have it.
+            .filter(owners ->
+                owners.stream()
+                    .flatMap(owner -> after.counterpartOf(owner).stream())
+                    .allMatch(owner -> owner.output().rendered()))
+            .ifPresent(_ ->
+                faults.add(
+                    new Finding(
+                        Finding.Severity.FAULT,
+                        dependant.unit().label(),
+                        "depends on " + edge.label() + ", which this change removes")));
+      }
+    }
+    return faults;
+  }
+
   public Collection<Dependant> dependants() {
     return dependants.values();
   }

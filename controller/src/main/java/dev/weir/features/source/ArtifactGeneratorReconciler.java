@@ -29,6 +29,7 @@ import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Reconciler;
+import dev.weir.services.runtime.Status;
 import dev.weir.services.source.SourceArtifacts;
 import dev.weir.services.source.SourceId;
 import dev.weir.values.fault.Limits;
@@ -124,7 +125,9 @@ record ArtifactGeneratorReconciler(
       inputs.put(source.alias(), artifact);
       trees.put(source.alias(), fetching(() -> sources.open(artifact)));
     }
-    requireDependencies(object, run);
+    if (holdsChange(object, inputs, run)) {
+      return new Outcome.Done(intervalOf(object));
+    }
     // All is worked out before anything is written, so that a faulty commit changes nothing.
     Function<String, Tree> files = alias -> at(trees, alias);
     List<Generator.Output> outputs = orStall(BUILD_FAILED, () -> generator.outputs(files));
@@ -151,12 +154,22 @@ record ArtifactGeneratorReconciler(
   }
 
   /** What it has published stays on offer meanwhile, also after a restart with an empty disk. */
-  private void requireDependencies(ArtifactGenerator object, ReconcileContext run) {
+  private boolean holdsChange(
+      ArtifactGenerator object, Map<String, Artifact> inputs, ReconcileContext run) {
+    boolean isChanged =
+        !digestOf(inputs).equals(object.status().observedSourcesDigest())
+            || run.status()
+                .condition(Status.READY)
+                .filter(ready -> ready.observedGeneration() == object.metadata().generation())
+                .isEmpty();
+    boolean waits = true;
     try {
-      dependencies.requireReleased(run);
-    } catch (Failure failure) {
-      new GeneratorRebuild(object, store, sources, past, run).restoreAll();
-      throw failure;
+      waits = dependencies.holdsChange(run, isChanged);
+      return waits;
+    } finally {
+      if (waits) {
+        new GeneratorRebuild(object, store, sources, past, run).restoreAll();
+      }
     }
   }
 

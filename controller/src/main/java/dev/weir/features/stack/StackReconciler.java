@@ -72,7 +72,13 @@ public final class StackReconciler implements Reconciler<Stack> {
     controllerOf(run).awaitRemovals(false);
     try {
       Release release = releaseOf(stack, run);
-      deployer.dependencies().requireReleased(run);
+      boolean isChanged =
+          stack.status().observedGeneration() != stack.metadata().generation()
+              || !release.revision().equals(stack.status().lastAppliedRevision());
+      if (deployer.dependencies().holdsChange(run, isChanged)) {
+        serveAsBefore(stack, run);
+        return new Outcome.Done(release.interval());
+      }
       InstanceCrd crd =
           Failure.during(
               Deployer.BUILD_FAILED,

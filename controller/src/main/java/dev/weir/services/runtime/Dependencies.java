@@ -9,6 +9,7 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.cel.Expression;
 import dev.weir.engines.dependency.Dependency;
 import dev.weir.engines.dependency.DependsOn;
+import dev.weir.engines.gate.WaitReason;
 import dev.weir.services.runtime.DependencyState.Unmet;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
@@ -88,12 +89,37 @@ public final class Dependencies {
     return List.copyOf(held);
   }
 
-  /** For an owner that cannot hold a change of its own, and so also waits for one that is held. */
-  public void requireReleased(ReconcileContext run) {
+  /**
+   * As {@link #requireReady}, for a kind that has no gates to hold its change, so it keeps the
+   * condition ChangeHeld itself.
+   *
+   * @param isChanged whether the run would do anything but what the last one that succeeded did
+   * @return whether the run must leave its change undone
+   */
+  public boolean holdsChange(ReconcileContext run, boolean isChanged) {
     List<ObjectId> held = requireReady(run, run.kind(), List.of(), _ -> false);
-    if (!held.isEmpty()) {
-      throw Failure.waiting(NOT_READY, "dependency '" + held.getFirst() + "' has its change held");
+    Status status = run.status();
+    String reason = WaitReason.DEPENDENCY_HELD.toString();
+    if (held.isEmpty()) {
+      if (status
+          .condition(Status.CHANGE_HELD)
+          .filter(own -> own.reason().equals(reason))
+          .isPresent()) {
+        status.remove(Status.CHANGE_HELD);
+      }
+      return false;
     }
+    String message = "dependency '" + held.getFirst() + "' has its change held";
+    // A run that holds a new spec marks it as observed, so only the condition remembers it.
+    if (!isChanged && status.isTrue(Status.READY) && !status.isTrue(Status.CHANGE_HELD)) {
+      status.markFalse(Status.CHANGE_HELD, reason, message);
+      return false;
+    }
+    run.inform(Status.CHANGE_HELD, reason, message);
+    if (!status.isTrue(Status.READY)) {
+      throw Failure.waiting(NOT_READY, message);
+    }
+    return true;
   }
 
   private static List<Dependency> parse(String annotation) {

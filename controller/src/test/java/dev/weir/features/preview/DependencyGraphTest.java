@@ -136,6 +136,18 @@ class DependencyGraphTest {
   }
 
   @Test
+  void aDiffFailsIfItRemovesWhatIsDependedOn() {
+    app("ConfigMap/settings", "");
+    repo.commit().write("infra/all.yaml", release("db", ""), CRD);
+
+    Programs.Result result = repo.diff();
+
+    assertThat(result.exit()).isEqualTo(2);
+    assertThat(result.out() + result.err())
+        .contains("depends on ConfigMap/ops/settings, which this change removes");
+  }
+
+  @Test
   void aDiffFailsOnACycleThatIsNew() {
     app("HelmRelease/db", "");
     repo.commit();

@@ -260,8 +260,11 @@ class DependsOnTest {
 
     base.patchStatus(status.formatted("True"));
     generator.requestReconcile();
-    awaitSays(generator, "dependency 'Kustomization/NS/base' has its change held");
+    assertThat(message(generator.awaitCondition("ChangeHeld", "False"), "ChangeHeld"))
+        .isEqualTo("dependency 'Kustomization/%s/base' has its change held".formatted(ns));
     sandbox.push(Map.of("app/a.yaml", configMap("app", "2")));
+    assertThat(LiveObject.has(generator.awaitCondition("ChangeHeld", "True"), "Ready", "True"))
+        .isTrue();
     weir.kill();
     Files.move(weir.storage(), Host.folder("lost").resolve("storage"));
     sandbox.object("ConfigMap", "app").delete();
@@ -271,6 +274,7 @@ class DependsOnTest {
 
     base.patchStatus(status.formatted("False"));
     sandbox.object("ConfigMap", "app").awaitText("/data/key", "2");
+    generator.await("end its hold", state -> message(state, "ChangeHeld").isEmpty());
   }
 
   @Test

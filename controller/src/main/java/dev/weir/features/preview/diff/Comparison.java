@@ -2,6 +2,7 @@ package dev.weir.features.preview.diff;
 
 import dev.weir.engines.plan.PruneGuard;
 import dev.weir.features.preview.Address;
+import dev.weir.features.preview.DependencyGraph;
 import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Hierarchy;
 import dev.weir.features.preview.OwnerNode;
@@ -69,6 +70,9 @@ public final class Comparison {
         owners.add(new OwnerChanges(unit.label(), unrenderedNotes(unit), List.of()));
       }
     }
+    before
+        .hierarchy()
+        .ifPresent(was -> findings.addAll(DependencyGraph.removedBetween(was, after)));
     owners.removeIf(owner -> owner.objects().isEmpty() && owner.notes().isEmpty());
     findings.sort(Comparator.comparing(Finding::severity));
     Set<Finding> standing = standing();
