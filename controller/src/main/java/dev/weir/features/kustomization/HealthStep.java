@@ -26,6 +26,7 @@ import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Gate;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
+import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
 import java.time.Instant;

@@ -11,8 +11,8 @@ import dev.weir.services.deploy.Pruner;
 import dev.weir.services.pull.ChartRepositories;
 import dev.weir.services.pull.HelmIndexes;
 import dev.weir.services.runtime.Controllers;
-import dev.weir.services.source.PastFiles;
 import dev.weir.services.runtime.Dependencies;
+import dev.weir.services.source.PastFiles;
 import dev.weir.services.source.SourceArtifacts;
 import dev.weir.services.verify.Cosign;
 import dev.weir.values.fault.Limits;
@@ -21,7 +21,11 @@ import dev.weir.values.fault.Limits;
 public record Sources(Http http, GitClient git, ArtifactStore store, Artifacts artifacts) {
   /** Adds the reconcilers, and gives the way to a source's earlier revisions. */
   public PastFiles addTo(
-      Controllers controllers, GitHubTokens gitHubTokens, Clusters clusters, Pruner pruner, Dependencies dependencies) {
+      Controllers controllers,
+      GitHubTokens gitHubTokens,
+      Clusters clusters,
+      Pruner pruner,
+      Dependencies dependencies) {
     GitRemotes remotes = new GitRemotes(gitHubTokens);
     OciClient oci = new OciClient(http);
     Cosign cosign = new Cosign(http);

@@ -85,6 +85,7 @@ class PreflightTest {
               " change Secret/NS-new/added would be created\n",
               " prune ConfigMap/NS/dropped would be deleted\n",
               "Kustomization/NS/broken\n fail failed to decode Kubernetes YAML from broken/a.yaml:2",
+              "Kustomization/NS/typo\n fail the annotation weir.dev/depends-on: \"db\" names no object",
               "HelmRelease/NS/revalued\n release would upgrade NS/revalued: its values differ\n",
               "HelmRelease/NS/steady\n render Secret/steady differs in stringData.password (the chart uses lookup",
               "HelmRepository/NS/cloud\n unsupported spec.provider 'aws'",
@@ -142,6 +143,7 @@ class PreflightTest {
   private static void disturb(Sandbox sandbox) {
     sandbox.object("Kustomization", "app").patch("spec: {suspend: false}");
     sandbox.kustomization("broken", "path: ./broken");
+    sandbox.kustomization("typo", "").patch("metadata: {annotations: {weir.dev/depends-on: db}}");
     sandbox.object("HelmRelease", "revalued").patch("spec: {values: {a: 1}}");
     sandbox.apply(configMap("seen", "second-secret"));
     sandbox.apply(
