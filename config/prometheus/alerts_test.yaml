@@ -198,3 +198,109 @@ tests:
             exp_annotations:
               summary: Kustomization apps/web has been suspended for a day.
               runbook: docs/runbook.md#weirlongsuspension
+
+  - name: a freeze, a soak and their dependant, though none is installed yet; a failure beside them is told
+    interval: 1m
+    input_series:
+      - series: 'weir_change_held{kind="Kustomization", exported_namespace="apps", name="frozen", reason="OutsideWindow"}'
+        values: 1x360
+      - series: 'weir_unready_while_held{kind="Kustomization", exported_namespace="apps", name="frozen"}'
+        values: 1x360
+      - series: 'gotk_resource_info{customresource_kind="Kustomization", exported_namespace="apps", name="frozen", ready="False"}'
+        values: 1x360
+      - series: 'weir_change_held{kind="Kustomization", exported_namespace="apps", name="soaking", reason="AwaitingPromotion"}'
+        values: 1x360
+      - series: 'weir_change_held{kind="Kustomization", exported_namespace="apps", name="behind", reason="DependencyHeld"}'
+        values: 1x360
+      - series: 'weir_unready_while_held{kind="Kustomization", exported_namespace="apps", name="behind"}'
+        values: 1x360
+      - series: 'gotk_resource_info{customresource_kind="Kustomization", exported_namespace="apps", name="behind", ready="False"}'
+        values: 1x360
+      - series: 'weir_change_held{kind="Kustomization", exported_namespace="apps", name="web", reason="OutsideWindow"}'
+        values: 1x360
+      - series: 'gotk_resource_info{customresource_kind="Kustomization", exported_namespace="apps", name="web", ready="False"}'
+        values: 1x360
+    alert_rule_test:
+      - {eval_time: 6h, alertname: WeirApprovalAwaited, exp_alerts: []}
+      - {eval_time: 6h, alertname: WeirPolicyInvalid, exp_alerts: []}
+      - {eval_time: 6h, alertname: WeirRolledBack, exp_alerts: []}
+      - {eval_time: 6h, alertname: WeirNotHealed, exp_alerts: []}
+      - eval_time: 6h
+        alertname: WeirObjectNotReady
+        exp_alerts:
+          - exp_labels: {severity: warning, kind: Kustomization, exported_namespace: apps, name: web}
+            exp_annotations:
+              summary: Kustomization apps/web is not ready.
+              runbook: docs/runbook.md#weirobjectnotready
+
+  - name: an approval that nobody gives, across a change of leader
+    interval: 1m
+    input_series:
+      - series: 'weir_change_held{kind="Kustomization", exported_namespace="apps", name="web", reason="AwaitingApproval", pod="1"}'
+        values: 1x100 stale
+      - series: 'weir_change_held{kind="Kustomization", exported_namespace="apps", name="web", reason="AwaitingApproval", pod="2"}'
+        values: _x103 1x150 stale
+    alert_rule_test:
+      - {eval_time: 3h, alertname: WeirApprovalAwaited, exp_alerts: []}
+      - eval_time: 4h5m
+        alertname: WeirApprovalAwaited
+        exp_alerts:
+          - exp_labels: {severity: info, kind: Kustomization, exported_namespace: apps, name: web}
+            exp_annotations:
+              summary: Kustomization apps/web has a change that nobody has approved for four hours.
+              runbook: docs/runbook.md#weirapprovalawaited
+      - {eval_time: 4h30m, alertname: WeirApprovalAwaited, exp_alerts: []}
+
+  - name: a policy that cannot be read
+    interval: 1m
+    input_series:
+      - series: 'weir_change_held{kind="Kustomization", exported_namespace="apps", name="web", reason="PolicyInvalid"}'
+        values: 1x10
+    alert_rule_test:
+      - {eval_time: 3m, alertname: WeirPolicyInvalid, exp_alerts: []}
+      - eval_time: 6m
+        alertname: WeirPolicyInvalid
+        exp_alerts:
+          - exp_labels: {severity: warning, kind: Kustomization, exported_namespace: apps, name: web}
+            exp_annotations:
+              summary: Kustomization apps/web has a change that cannot go until its DeployPolicy is mended.
+              runbook: docs/runbook.md#weirpolicyinvalid
+
+  - name: an automatic rollback is told once, and one by hand not at all
+    interval: 1m
+    input_series:
+      - series: 'weir_change_held{kind="Kustomization", exported_namespace="apps", name="web", reason="RolledBack"}'
+        values: 1x30
+      - series: 'weir_unready_while_held{kind="Kustomization", exported_namespace="apps", name="web"}'
+        values: 1x30
+      - series: 'gotk_resource_info{customresource_kind="Kustomization", exported_namespace="apps", name="web", ready="False"}'
+        values: 1x30
+      - series: 'weir_stalled{kind="Kustomization", exported_namespace="apps", name="web"}'
+        values: 1x30
+      - series: 'weir_change_held{kind="Kustomization", exported_namespace="apps", name="by-hand", reason="RolledBack"}'
+        values: 1x30
+    alert_rule_test:
+      - eval_time: 20m
+        alertname: WeirRolledBack
+        exp_alerts:
+          - exp_labels: {severity: warning, kind: Kustomization, exported_namespace: apps, name: web}
+            exp_annotations:
+              summary: Kustomization apps/web has had a change rolled back, and waits for a fix.
+              runbook: docs/runbook.md#weirrolledback
+      - {eval_time: 20m, alertname: WeirObjectStalled, exp_alerts: []}
+      - {eval_time: 20m, alertname: WeirObjectNotReady, exp_alerts: []}
+
+  - name: an applied revision that cannot be rebuilt
+    interval: 1m
+    input_series:
+      - series: 'weir_not_healed{kind="Kustomization", exported_namespace="apps", name="web"}'
+        values: 1x20
+    alert_rule_test:
+      - {eval_time: 10m, alertname: WeirNotHealed, exp_alerts: []}
+      - eval_time: 16m
+        alertname: WeirNotHealed
+        exp_alerts:
+          - exp_labels: {severity: warning, kind: Kustomization, exported_namespace: apps, name: web}
+            exp_annotations:
+              summary: Kustomization apps/web cannot rebuild its applied revision, so drift is not healed.
+              runbook: docs/runbook.md#weirnothealed

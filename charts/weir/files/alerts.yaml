@@ -38,12 +38,14 @@ groups:
           runbook: docs/runbook.md#weirsourcestale
 
       # Unknown counts, since a failing object passes through it at every retry.
+      # A first install that waits at a gate is not Ready either, and is no failure.
       - alert: WeirObjectNotReady
         expr: |
           group by (kind, exported_namespace, name) (
             label_replace(gotk_resource_info{ready=~"False|Unknown", suspended!="true"}, "kind", "$1", "customresource_kind", "(.*)")
           )
           unless on (kind, exported_namespace, name) weir_stalled == 1
+          unless on (kind, exported_namespace, name) weir_unready_while_held
         for: 15m
         labels:
           severity: warning
@@ -52,7 +54,9 @@ groups:
           runbook: docs/runbook.md#weirobjectnotready
 
       - alert: WeirObjectStalled
-        expr: max by (kind, exported_namespace, name) (weir_stalled) == 1
+        expr: |
+          max by (kind, exported_namespace, name) (weir_stalled) == 1
+          unless on (kind, exported_namespace, name) weir_unready_while_held
         for: 5m
         labels:
           severity: warning
@@ -90,6 +94,47 @@ groups:
         annotations:
           summary: "{{ $labels.kind }} {{ $labels.exported_namespace }}/{{ $labels.name }} holds back a deletion until it is approved."
           runbook: docs/runbook.md#weirpruneheld
+
+      # A window or a soak ends by itself, and has no alert. This one pages nobody either, since
+      # a change may await its approval all through a freeze.
+      - alert: WeirApprovalAwaited
+        expr: max by (kind, exported_namespace, name) (max_over_time(weir_change_held{reason="AwaitingApproval"}[5m])) == 1
+        for: 4h
+        labels:
+          severity: info
+        annotations:
+          summary: "{{ $labels.kind }} {{ $labels.exported_namespace }}/{{ $labels.name }} has a change that nobody has approved for four hours."
+          runbook: docs/runbook.md#weirapprovalawaited
+
+      - alert: WeirPolicyInvalid
+        expr: max by (kind, exported_namespace, name) (weir_change_held{reason="PolicyInvalid"}) == 1
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.kind }} {{ $labels.exported_namespace }}/{{ $labels.name }} has a change that cannot go until its DeployPolicy is mended."
+          runbook: docs/runbook.md#weirpolicyinvalid
+
+      # After `weir rollback` the owner is Ready, and somebody knows.
+      - alert: WeirRolledBack
+        expr: |
+          max by (kind, exported_namespace, name) (weir_change_held{reason="RolledBack"}) == 1
+          and on (kind, exported_namespace, name) weir_unready_while_held
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.kind }} {{ $labels.exported_namespace }}/{{ $labels.name }} has had a change rolled back, and waits for a fix."
+          runbook: docs/runbook.md#weirrolledback
+
+      - alert: WeirNotHealed
+        expr: max by (kind, exported_namespace, name) (weir_not_healed) == 1
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.kind }} {{ $labels.exported_namespace }}/{{ $labels.name }} cannot rebuild its applied revision, so drift is not healed."
+          runbook: docs/runbook.md#weirnothealed
 
       # The window bridges a change of leader, which would start the day anew.
       - alert: WeirLongSuspension

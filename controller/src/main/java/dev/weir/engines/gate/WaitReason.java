@@ -1,5 +1,8 @@
 package dev.weir.engines.gate;
 
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /** Why a change waits, as conditions and Holds name it. Of several, the first is shown. */
 public enum WaitReason {
   POLICY_INVALID("PolicyInvalid"),
@@ -13,6 +16,14 @@ public enum WaitReason {
 
   WaitReason(String text) {
     this.text = text;
+  }
+
+  public static boolean isOne(String reason) {
+    return of(reason).isPresent();
+  }
+
+  public static Optional<WaitReason> of(String reason) {
+    return Stream.of(values()).filter(each -> each.is(reason)).findFirst();
   }
 
   public boolean is(String reason) {

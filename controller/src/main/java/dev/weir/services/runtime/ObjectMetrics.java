@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * The state of each object, read from the caches at each scrape, so that a deleted object leaves no
@@ -42,6 +43,15 @@ final class ObjectMetrics extends Collector {
         new GaugeMetricFamily("weir_stalled", "Whether the object is not being retried.", LABELS);
     GaugeMetricFamily held =
         new GaugeMetricFamily("weir_prune_held", "Whether a prune waits for approval.", LABELS);
+    GaugeMetricFamily changeHeld =
+        new GaugeMetricFamily(
+            "weir_change_held", "Whether a change waits, and why.", with(LABELS, "reason"));
+    GaugeMetricFamily unready =
+        new GaugeMetricFamily(
+            "weir_unready_while_held", "Whether a held change is why it is not Ready.", LABELS);
+    GaugeMetricFamily notHealed =
+        new GaugeMetricFamily(
+            "weir_not_healed", "Whether the applied revision cannot be rebuilt.", LABELS);
     GaugeMetricFamily interval =
         new GaugeMetricFamily(
             "weir_source_interval_seconds",
@@ -58,6 +68,15 @@ final class ObjectMetrics extends Collector {
       stalled.addMetric(labels, summary.stalled() ? 1 : 0);
       if (isOwner(kind)) {
         held.addMetric(labels, summary.pruneHeld() ? 1 : 0);
+        Summary.Gating gating = summary.gating();
+        changeHeld.addMetric(with(labels, gating.heldFor()), gating.heldFor().isEmpty() ? 0 : 1);
+        // Rare, so they cost the other owners no series.
+        if (gating.isUnready()) {
+          unready.addMetric(labels, 1);
+        }
+        if (gating.isNotHealed()) {
+          notHealed.addMetric(labels, 1);
+        }
       } else if (isSource(kind) && seconds(summary.interval()) > 0) {
         interval.addMetric(labels, seconds(summary.interval()));
       }
@@ -66,7 +85,14 @@ final class ObjectMetrics extends Collector {
         new MetricFamilySamples("gotk_resource_info", Type.GAUGE, "The state of an object.", info),
         stalled,
         held,
+        changeHeld,
+        unready,
+        notHealed,
         interval);
+  }
+
+  private static List<String> with(List<String> labels, String another) {
+    return Stream.concat(labels.stream(), Stream.of(another)).toList();
   }
 
   private static MetricFamilySamples.Sample infoOf(ApiKind<?> kind, Stored object) {

@@ -28,6 +28,7 @@ public final class Status {
   public static final String STALLED = "Stalled";
   public static final String PRUNE_HELD = "PruneHeld";
   public static final String CHANGE_HELD = "ChangeHeld";
+  public static final String NOT_HEALED = "NotHealed";
 
   private static final int LONGEST_MESSAGE = 32768;
   private static final List<String> FIRST = List.of(STALLED, RECONCILING, READY);

@@ -1,6 +1,7 @@
 package dev.weir.services.runtime;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engines.gate.WaitReason;
 import dev.weir.values.fault.Scrubber;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,9 +17,29 @@ record Summary(
     String ready,
     boolean stalled,
     boolean pruneHeld,
+    Gating gating,
     String interval,
     String source,
     Map<String, String> details) {
+  /**
+   * How release control bears on it.
+   *
+   * @param heldFor the reason for which its change is held; empty if none is
+   * @param isUnready whether that is all that keeps it from being Ready
+   */
+  record Gating(String heldFor, boolean isUnready, boolean isNotHealed) {
+    private static final Gating NONE = new Gating("", false, false);
+
+    static Gating of(JsonNode object) {
+      return condition(object, Status.CHANGE_HELD).equals("True")
+          ? new Gating(
+              field(object, Status.CHANGE_HELD, "reason"),
+              WaitReason.isOne(field(object, Status.READY, "reason")),
+              condition(object, Status.NOT_HEALED).equals("True"))
+          : NONE;
+    }
+  }
+
   private static final String REVISION = "revision";
   private static final String ARTIFACT = "/status/artifact/revision";
 
@@ -33,6 +54,7 @@ record Summary(
         condition(object, Status.READY),
         condition(object, Status.STALLED).equals("True"),
         condition(object, Status.PRUNE_HELD).equals("True"),
+        Gating.of(object),
         object.at("/spec/interval").asText(),
         sourceOf(object),
         Map.copyOf(details));
@@ -82,9 +104,13 @@ record Summary(
   }
 
   private static String condition(JsonNode object, String type) {
+    return field(object, type, "status");
+  }
+
+  private static String field(JsonNode object, String type, String name) {
     for (JsonNode condition : object.at("/status/conditions")) {
       if (condition.path("type").asText().equals(type)) {
-        return condition.path("status").asText();
+        return condition.path(name).asText();
       }
     }
     return "";
