@@ -22,7 +22,7 @@ final class AzureDevOps {
     String url = statusesOf(to.address(), status.sha());
     ObjectNode json =
         KubeJson.object()
-            .put("state", status.failed() ? "error" : "succeeded")
+            .put("state", status.state().choose("succeeded", "pending", "error"))
             .put("description", status.description());
     json.putObject("context")
         .put("name", status.name())

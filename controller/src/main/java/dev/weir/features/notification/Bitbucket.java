@@ -87,7 +87,7 @@ record Bitbucket(String existing, String builds, ObjectNode build) {
   private static ObjectNode build(CommitStatus status, String name, String link) {
     return KubeJson.object()
         .put("key", keyOf(status))
-        .put("state", status.failed() ? "FAILED" : "SUCCESSFUL")
+        .put("state", status.state().choose("SUCCESSFUL", "INPROGRESS", "FAILED"))
         .put("name", ChatText.cut(name, LONGEST_NAME))
         .put("description", status.description())
         .put("url", link);

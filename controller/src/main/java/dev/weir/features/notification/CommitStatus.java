@@ -1,5 +1,6 @@
 package dev.weir.features.notification;
 
+import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.notification.Provider;
 import dev.weir.engines.cel.Expression;
@@ -21,16 +22,37 @@ import java.util.regex.Pattern;
 record CommitStatus(
     String sha,
     String name,
-    boolean failed,
+    State state,
     String description,
     String object,
     Optional<String> summary) {
+  enum State {
+    SUCCEEDED,
+    PENDING,
+    FAILED;
+
+    /** Of a service's own words for the three. */
+    String choose(String succeeded, String pending, String failed) {
+      return switch (this) {
+        case SUCCEEDED -> succeeded;
+        case PENDING -> pending;
+        case FAILED -> failed;
+      };
+    }
+  }
+
   private static final Pattern SHA1 = Pattern.compile("(?:^|[:/])([0-9a-f]{40})$");
   private static final List<String> COMMIT_KEYS = List.of("commit", "originRevision", "revision");
   private static final int LONGEST_DESCRIPTION = 140;
 
   /** An error from before any revision was known, as of a missing source, is about no commit. */
   static boolean isSetBy(Notice notice) {
+    if (Reasons.isWait(notice)) {
+      // Only where a success can follow, or the commit would stay pending for ever.
+      return notice.annotated().containsKey("commit")
+          || (notice.subject().group().equals(Kustomization.KIND.group())
+              && COMMIT_KEYS.stream().anyMatch(notice.reported()::containsKey));
+    }
     boolean aboutRevision =
         (notice.isStatusUpdate() || notice.isError())
             && COMMIT_KEYS.stream().anyMatch(notice.reported()::containsKey);
@@ -43,10 +65,17 @@ record CommitStatus(
     return new CommitStatus(
         shaOf(message.metadata()),
         nameOf(message, provider, limits),
-        message.notice().isError(),
+        stateOf(message.notice()),
         ChatText.cut(message.reasonInWords(), LONGEST_DESCRIPTION),
         message.kindAndName(),
         Optional.ofNullable(message.metadata().get("summary")));
+  }
+
+  private static State stateOf(Notice notice) {
+    if (notice.isError()) {
+      return State.FAILED;
+    }
+    return Reasons.isWait(notice) ? State.PENDING : State.SUCCEEDED;
   }
 
   private static String shaOf(Map<String, String> metadata) {

@@ -109,6 +109,6 @@ enum Forge {
   }
 
   private String stateOf(CommitStatus status) {
-    return status.failed() ? failedState : "success";
+    return status.state().choose("success", "pending", failedState);
   }
 }

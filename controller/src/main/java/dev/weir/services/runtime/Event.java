@@ -21,6 +21,9 @@ public record Event(
     String message,
     Map<String, String> metadata,
     Instant time) {
+  /** The key of the metadata that all events have while a change is held, with the reason. */
+  public static final String CHANGE_HELD = "changeHeld";
+
   private static final Pattern VALIDATING = Pattern.compile("Verif|Valid|Invalid");
 
   /** The stage of the work that it comes from, in the words of Flux's Event v1. */

@@ -376,6 +376,11 @@ public final class ReconcileContext {
           }
         });
     all.putAll(eventMetadata);
+    status
+        .condition(Status.CHANGE_HELD)
+        .filter(held -> held.status().equals("True"))
+        .ifPresent(
+            held -> all.put(controller.kind().group() + "/" + Event.CHANGE_HELD, held.reason()));
     extra.forEach((key, value) -> all.put(controller.kind().group() + "/" + key, value));
     switch (severity) {
       case ERROR, WARNING -> log.error(reason, message);

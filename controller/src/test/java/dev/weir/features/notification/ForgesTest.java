@@ -16,12 +16,15 @@ import dev.weir.clients.http.Urls;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.values.fault.Limits;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ForgesTest extends DeliveryFixture {
   private static final String MARKER = "<!-- flux-pr-comment-key:AB12-34/Kustomization/ns/apps -->";
@@ -213,6 +216,44 @@ class ForgesTest extends DeliveryFixture {
     replies.add(new Reply(203, "<html>Sign in"));
     assertThatThrownBy(() -> send("azuredevops", "/o/p/_git/denied", "", notice))
         .hasMessageContaining("credentials");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "github, /o/r, pending",
+    "gitlab, /o/r, pending",
+    "gitea, /o/r, pending",
+    "bitbucketserver, /scm/p/r, INPROGRESS",
+    "azuredevops, /o/p/_git/r, pending"
+  })
+  void aHeldCommitIsPending(String type, String path, String state) {
+    Notice held =
+        notice(
+            "info",
+            "ChangeHeld",
+            "x",
+            Map.of(GROUP + "revision", SHA, GROUP + "changeHeld", "OutsideWindow"));
+
+    assertThat(send(type, path, "", held).json().path("state").asText()).isEqualTo(state);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ReconciliationSucceeded, '', true",
+    "ReconciliationSucceeded, AwaitingApproval, false",
+    "ReconciliationSucceeded, RolledBack, false",
+    "ChangeHeld, RolledBack, false",
+    "ChangeReleased, '', false",
+    "RollbackAdmitted, '', false"
+  })
+  void nothingTurnsAHeldCommitGreenOrARolledBackOnePending(
+      String reason, String heldFor, boolean setsStatus) {
+    Map<String, String> metadata = new HashMap<>(Map.of("event.toolkit.fluxcd.io/commit", SHA));
+    if (!heldFor.isEmpty()) {
+      metadata.put(GROUP + "changeHeld", heldFor);
+    }
+
+    assertThat(CommitStatus.isSetBy(notice("info", reason, "x", metadata))).isEqualTo(setsStatus);
   }
 
   private void reply(JsonNode... answers) {

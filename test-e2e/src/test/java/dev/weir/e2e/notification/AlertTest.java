@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -73,6 +74,41 @@ class AlertTest {
       assertThat(fixed.body().path("description").asText()).isEqualTo("reconciliation succeeded");
       assertThat(inbox.posts()).containsExactly(failed, fixed);
     }
+  }
+
+  @Test
+  void aHeldCommitIsPendingThroughAHealAndSucceedsOnceItHasGone() {
+    secret(box, "forge", Map.of("token", "forge-token"));
+    alert(
+        box,
+        "forge",
+        "type: github, address: '%s/org/repo', secretRef: {name: forge}".formatted(inbox.url()),
+        KUSTOMIZATIONS);
+    box.push(app("one"));
+    LiveObject app = box.kustomization("app", "path: ./");
+    inbox.await("/state", "success");
+    LiveObject policy =
+        box.apply(
+            "{apiVersion: weir.dev/v1alpha1, kind: DeployPolicy, metadata: {name: gate}, spec: {owners: [{name: app}], approval: true}}");
+    app.await("be selected", state -> state.path("status").toString().contains("/gate"));
+
+    box.push(app("two"));
+    String held = box.repo().sha();
+    assertThat(inbox.await("/state", "pending").path()).endsWith(held);
+    box.object("ConfigMap", "app").delete();
+    box.object("ConfigMap", "app").awaitText("/data/k", "one");
+    app.reconcile();
+    Supplier<List<String>> states =
+        () ->
+            inbox.posts().stream()
+                .filter(post -> post.path().endsWith(held))
+                .map(post -> post.body().path("state").asText())
+                .toList();
+    assertThat(states.get()).containsExactly("pending");
+
+    policy.delete();
+    Wait.until("the success", () -> states.get().contains("success"), inbox.posts()::toString);
+    assertThat(states.get()).containsExactly("pending", "success");
   }
 
   @Test
