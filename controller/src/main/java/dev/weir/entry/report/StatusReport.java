@@ -26,9 +26,7 @@ public final class StatusReport {
     List<Row> shown = status.rows().stream().limit(all ? Long.MAX_VALUE : MOST_ROWS).toList();
     for (Row row : shown) {
       text.append(COLUMN.formatted(row.problem().state(), Escapes.line(headingOf(row, now))));
-      text.append(
-          COLUMN.formatted(
-              "", Escapes.line(Words.firstLine(row.problem().message(), LONGEST_CAUSE))));
+      causeOf(row.problem()).forEach(line -> text.append(COLUMN.formatted("", Escapes.line(line))));
     }
     if (shown.size() < status.rows().size()) {
       text.append(
@@ -49,6 +47,15 @@ public final class StatusReport {
           .append('\n');
     }
     return text.toString();
+  }
+
+  /**
+   * A held change has two lines, which end with when it goes and with the command to release it.
+   */
+  private static List<String> causeOf(Problem problem) {
+    return problem.isHeldChange()
+        ? Revisions.shorten(problem.message()).lines().limit(2).toList()
+        : List.of(Words.firstLine(problem.message(), LONGEST_CAUSE));
   }
 
   private static String headingOf(Row row, Instant now) {

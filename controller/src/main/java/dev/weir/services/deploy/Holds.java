@@ -51,11 +51,19 @@ public final class Holds {
 
   private Holds() {}
 
-  /** The holds of one namespace, or of all if it is empty. */
+  /**
+   * The holds of one namespace, or of all if it is empty: of prunes, and of whole changes. One that
+   * lies outside its owner's namespace is not Weir's, and must not speak for that owner.
+   */
   public static List<HoldSpec> list(KubeClient kube, String namespace) {
     try {
       return kube.list(Query.all(TYPE, namespace)).stream()
-          .map(hold -> ApiJson.decode(hold, Hold.class).spec())
+          .map(hold -> ApiJson.decode(hold, Hold.class))
+          .filter(hold ->
+              hold.metadata()
+                  .namespace()
+                  .equals(Hold.namespaceFor(hold.spec().owner().namespace())))
+          .map(Hold::spec)
           .toList();
     } catch (KubeException refusal) {
       throw refusal.isNotFound()
@@ -65,7 +73,13 @@ public final class Holds {
     }
   }
 
-  /** Releases a hold. If the held objects have changed meanwhile, they stay held. */
+  public static ObjectId ownerOf(HoldSpec hold) {
+    HoldSpec.OwnerName owner = hold.owner();
+    return new ObjectId(
+        ObjectId.groupOf(owner.apiVersion()), owner.kind(), owner.namespace(), owner.name());
+  }
+
+  /** Releases a prune. If the held objects have changed meanwhile, they stay held. */
   public static void approve(KubeClient kube, HoldSpec hold) {
 
     HoldSpec.OwnerName owner = hold.owner();

@@ -8,6 +8,10 @@ final class Advice {
   private Advice() {}
 
   static String on(Problem problem) {
+    return Gating.adviceOn(problem).orElseGet(() -> byState(problem));
+  }
+
+  private static String byState(Problem problem) {
     ObjectId object = problem.object();
     return switch (problem.state()) {
       case FAILING -> onFailure(problem);
@@ -27,7 +31,7 @@ final class Advice {
                   .formatted(kubectl("get", object))
               : "See that its controller runs, is the leader, and watches this object's namespace and shard.";
       case PROGRESSING -> "Wait, or follow it with `weir status --watch`.";
-      case DEGRADED, WAITING, READY -> "";
+      case DEGRADED, GATED, WAITING, READY -> "";
     };
   }
 

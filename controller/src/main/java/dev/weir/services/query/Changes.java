@@ -3,6 +3,7 @@ package dev.weir.services.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.kustomize.HistoryEntry;
 import dev.weir.api.meta.ApiJson;
+import dev.weir.engines.gate.WaitReason;
 import dev.weir.services.query.Timeline.Change;
 import dev.weir.services.release.Release;
 import dev.weir.values.manifest.FirstRun;
@@ -18,6 +19,8 @@ import java.util.Set;
 final class Changes {
   /** Failures that come before a build or a release, and so leave no entry in a history. */
   static final Set<String> UNRECORDED = Set.of("BuildFailed", "ArtifactFailed");
+
+  static final String PINNED = "Pinned";
 
   private static final String FAILED = "Failed";
 
@@ -112,6 +115,7 @@ final class Changes {
     return owner
         .ready()
         .filter(ready -> !revision.isEmpty() && !ready.status().equals("Unknown"))
+        .filter(ready -> !WaitReason.isOne(ready.reason()))
         .filter(ready -> recorded.isEmpty() || isUnrecorded(ready.reason(), recorded.getFirst()))
         .flatMap(ready ->
             ready
@@ -128,6 +132,19 @@ final class Changes {
   private static boolean isUnrecorded(String reason, Change newest) {
     return reason.equals("BuildFailed")
         || (reason.equals("UpgradeFailed") && !newest.outcome().equals(FAILED));
+  }
+
+  /** The revision that an owner is pinned to, or else the one that waits, with the reason. */
+  static Optional<Change> ofHeld(FluxObject owner, String waiting) {
+    return owner
+        .gating()
+        .heldChange()
+        .flatMap(held ->
+            held.since()
+                .map(time ->
+                    WaitReason.ROLLED_BACK.is(held.reason())
+                        ? ofRevision(time, owner.id(), owner.revision(), PINNED)
+                        : ofRevision(time, owner.id(), waiting, held.reason())));
   }
 
   /** A failed build that only an event remembers. */

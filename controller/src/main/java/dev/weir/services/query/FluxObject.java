@@ -1,6 +1,7 @@
 package dev.weir.services.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.api.policy.DeployPolicy;
 import dev.weir.api.stack.Stack;
 import dev.weir.engines.dependency.DependsOn;
 import dev.weir.engines.dependency.SourceProgress;
@@ -43,6 +44,7 @@ record FluxObject(ObjectId id, JsonNode json) {
     FluxObject object = of(json);
     return isFluxGroup(object.id.group())
         || object.id.is(Stack.KIND.group(), Stack.KIND.kind())
+        || object.id.is(DeployPolicy.KIND.group(), DeployPolicy.KIND.kind())
         || object.isInstance();
   }
 
@@ -102,6 +104,10 @@ record FluxObject(ObjectId id, JsonNode json) {
     return is("Alert")
         || is("Provider")
         || (is("HelmRepository") && json.path("spec").path("type").asText().equals("oci"));
+  }
+
+  Gating gating() {
+    return new Gating(this);
   }
 
   boolean isSuspended() {

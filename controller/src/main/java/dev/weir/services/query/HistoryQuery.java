@@ -1,6 +1,8 @@
 package dev.weir.services.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.api.hold.Hold;
+import dev.weir.api.hold.HoldSpec;
 import dev.weir.clients.git.LocalRepository;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
@@ -8,9 +10,11 @@ import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.plan.Owner;
 import dev.weir.services.cluster.Parallel;
+import dev.weir.services.deploy.Holds;
 import dev.weir.services.query.Timeline.Change;
 import dev.weir.services.release.Release;
 import dev.weir.services.release.StoredReleases;
+import dev.weir.services.runtime.Status;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.CommitInfo;
@@ -77,7 +81,7 @@ public final class HistoryQuery {
 
   /** For any other object, that of the owner which applies it. */
   public Timeline of(Subject subject) {
-    JsonNode live = subject.find(kube, kinds).orElseThrow(() -> subject.notFound(kube, kinds));
+    JsonNode live = subject.require(kube, kinds);
     ObjectCache cache = new ObjectCache(kube, kinds);
     Function<ObjectId, Optional<FluxObject>> find = id -> cache.get(id).map(FluxObject::of);
     FluxObject owner =
@@ -110,6 +114,7 @@ public final class HistoryQuery {
     List<Change> changes = new ArrayList<>();
     owners.forEach(owner -> changes.addAll(Changes.of(owner)));
     changes.addAll(failedBuilds(owners, changes, namespace));
+    changes.addAll(held(owners));
     changes.addAll(olderRevisions(owners, oldestShown(changes)));
     changes.removeIf(change -> change.time().isBefore(since));
     changes.sort(NEWEST_FIRST);
@@ -121,6 +126,38 @@ public final class HistoryQuery {
     return new Timeline(
         shown.stream().map(change -> change.with(commitOf(change, find))).toList(),
         List.copyOf(notes));
+  }
+
+  /** A row for each change that waits and each pin, and a note that says how it ends. */
+  private List<Change> held(List<FluxObject> owners) {
+    List<FluxObject> holding =
+        owners.stream().filter(owner -> owner.gating().heldChange().isPresent()).toList();
+    Map<ObjectId, String> revisions = new HashMap<>();
+    holding.stream()
+        .map(owner -> Hold.namespaceFor(owner.id().namespace()))
+        .distinct()
+        .forEach(namespace -> readHeldRevisions(namespace, revisions));
+    for (FluxObject owner : holding) {
+      Stream.concat(
+              owner.gating().heldChange().stream(), owner.condition(Status.NOT_HEALED).stream())
+          .forEach(flag ->
+              notes.add(owner.id() + ": " + Revisions.shorten(flag.message()).replace('\n', ' ')));
+    }
+    return holding.stream()
+        .flatMap(owner -> Changes.ofHeld(owner, revisions.getOrDefault(owner.id(), "")).stream())
+        .toList();
+  }
+
+  private void readHeldRevisions(String namespace, Map<ObjectId, String> revisions) {
+    try {
+      for (HoldSpec hold : Holds.list(kube, namespace)) {
+        if (hold.change() != null && hold.change().request().isEmpty()) {
+          revisions.put(Holds.ownerOf(hold), hold.change().revision());
+        }
+      }
+    } catch (WeirException e) {
+      notes.add("The revisions of held changes are left out: " + e.getMessage());
+    }
   }
 
   private Instant oldestShown(List<Change> changes) {
@@ -238,7 +275,8 @@ public final class HistoryQuery {
     }
     return find
         .apply(change.owner())
-        .filter(_ -> !Set.of("RolledBack", "Uninstalled").contains(change.outcome()))
+        .filter(
+            _ -> !Set.of("RolledBack", "Uninstalled", Changes.PINNED).contains(change.outcome()))
         .flatMap(release -> parentOf(release.json(), find))
         .filter(parent -> parent.is("Kustomization"))
         .stream()

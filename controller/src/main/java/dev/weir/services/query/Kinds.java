@@ -1,5 +1,6 @@
 package dev.weir.services.query;
 
+import dev.weir.api.policy.DeployPolicy;
 import dev.weir.api.stack.Stack;
 import dev.weir.clients.kube.Discovery;
 import dev.weir.clients.kube.ResourceType;
@@ -42,13 +43,13 @@ public final class Kinds {
     return preferred.values().stream().map(ResourceType::asKnownKind).toList();
   }
 
-  /** Flux's kinds, and Stack. */
+  /** Flux's kinds, Stack and DeployPolicy. */
   List<ResourceType> ofFlux() {
     return preferred.values().stream()
         .filter(type ->
             FluxObject.isFluxGroup(type.group())
                 || (type.group().equals(Stack.KIND.group())
-                    && type.kind().equals(Stack.KIND.kind())))
+                    && List.of(Stack.KIND.kind(), DeployPolicy.KIND.kind()).contains(type.kind())))
         .toList();
   }
 
@@ -57,26 +58,31 @@ public final class Kinds {
    * buckets.source.toolkit.fluxcd.io}. Several groups may have a kind of one name.
    */
   public List<ResourceType> named(String word) {
-    String wanted = word.toLowerCase(Locale.ROOT);
-    List<ResourceType> found =
-        preferred.values().stream()
-            .filter(type -> !type.kind().isEmpty())
-            .filter(type ->
-                namesOf(type)
-                    .anyMatch(name ->
-                        wanted.equals(name)
-                            || (wanted.startsWith(name + ".")
-                                && isOfGroup(type, wanted.substring(name.length() + 1)))))
-            .toList();
+    List<ResourceType> found = matching(word);
     if (found.isEmpty()) {
       throw new WeirException(
           "the cluster has no kind \"%s\"%s; kubectl api-resources lists its kinds"
               .formatted(
                   word,
                   Hints.didYouMean(
-                      wanted, preferred.values().stream().flatMap(this::namesOf).toList())));
+                      word.toLowerCase(Locale.ROOT),
+                      preferred.values().stream().flatMap(this::namesOf).toList())));
     }
     return found;
+  }
+
+  /** As {@link #named}, for a word that need not be a kind. */
+  public List<ResourceType> matching(String word) {
+    String wanted = word.toLowerCase(Locale.ROOT);
+    return preferred.values().stream()
+        .filter(type -> !type.kind().isEmpty())
+        .filter(type ->
+            namesOf(type)
+                .anyMatch(name ->
+                    wanted.equals(name)
+                        || (wanted.startsWith(name + ".")
+                            && isOfGroup(type, wanted.substring(name.length() + 1)))))
+        .toList();
   }
 
   /** As {@link #named}, for a filter. A kind that no report lists would pass for all being well. */

@@ -1,5 +1,6 @@
 package dev.weir.services.query;
 
+import dev.weir.engines.gate.WaitReason;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Instant;
 import java.util.Optional;
@@ -22,6 +23,11 @@ public record Problem(
   /** Whether others refer to the object, and it does not exist. */
   public boolean isMissing() {
     return reason.equals(NOT_FOUND);
+  }
+
+  /** Whether it is a change that waits, or has been rolled back. */
+  public boolean isHeldChange() {
+    return WaitReason.isOne(reason);
   }
 
   static Problem missing(ObjectId object) {

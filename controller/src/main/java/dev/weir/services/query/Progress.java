@@ -18,6 +18,9 @@ record Progress(Facts facts, Instant now) {
   static final String NO_DEPENDENCY = "DependencyNotReady";
 
   Optional<Problem> of(FluxObject object) {
+    if (object.gating().explainsStatus()) {
+      return Optional.empty();
+    }
     Condition ready = object.outcome().orElse(null);
     Optional<Instant> failedAt =
         object.outcome().filter(_ -> object.isFailed()).flatMap(Condition::since);

@@ -5,7 +5,7 @@ import java.util.Locale;
 /** How an object stands, the most urgent first. */
 public enum State {
   FAILING,
-  /** It has deletes that wait for approval. */
+  /** It has deletes or a change that wait for a person, or is pinned by a rollback. */
   HELD,
   /** It was applied, and one of its objects is unhealthy now. */
   DEGRADED,
@@ -15,6 +15,8 @@ public enum State {
   /** It has had the time to act on its source or its spec, and has not. */
   BEHIND,
   PROGRESSING,
+  /** It has a change that goes by itself, after a window or a soak. */
+  GATED,
   /** All that is wrong with it is another object. */
   WAITING,
   READY;

@@ -44,6 +44,11 @@ public record Subject(String kind, String namespace, String name, boolean isPlac
         !namespace.isEmpty());
   }
 
+  /** The object, or an error with a hint. */
+  public JsonNode require(KubeClient kube, Kinds kinds) {
+    return find(kube, kinds).orElseThrow(() -> notFound(kube, kinds));
+  }
+
   Optional<JsonNode> find(KubeClient kube, Kinds kinds) {
     List<ResourceType> types = kinds.named(kind);
     Optional<KubeException> refusal = Optional.empty();

@@ -110,6 +110,7 @@ final class Trail {
   private boolean holdsUp(FluxObject owner, ObjectId applied) {
     Triage.Verdict verdict = triage.of(owner);
     return verdict.blocker().filter(each -> each.relation() != Triage.Relation.CHILD).isPresent()
+        || verdict.problems().stream().anyMatch(Problem::isHeldChange)
         || verdict.problems().stream()
             .anyMatch(problem ->
                 switch (problem.state()) {

@@ -99,6 +99,7 @@ final class Triage {
       } else if (waited.isEmpty() || hasOwnFailure(object, waited.get())) {
         progress.of(object).ifPresent(problems::add);
       }
+      problems.addAll(object.gating().problems(waited.isPresent()));
       flagged(object, Status.PRUNE_HELD, State.HELD).ifPresent(problems::add);
       flagged(object, LeftAlone.OVERRIDDEN, State.OVERRIDDEN).ifPresent(problems::add);
       flagged(object, "Drifted", State.OVERRIDDEN).ifPresent(problems::add);
@@ -112,7 +113,10 @@ final class Triage {
           .ifPresent(problems::add);
     }
     if (waited.isPresent() || problems.stream().anyMatch(each -> each.state().needsPerson())) {
-      problems.removeIf(problem -> !problem.state().needsPerson());
+      // A change that waits is worth its row beside a fault, but must not hide a blocker.
+      boolean keepsChange = waited.isEmpty();
+      problems.removeIf(
+          problem -> !problem.state().needsPerson() && !(keepsChange && problem.isHeldChange()));
     }
     problems.sort(Comparator.comparing(Problem::state));
     return new Verdict(problems, waited.map(Candidate::blocker), waited.map(Candidate::root));
@@ -120,6 +124,9 @@ final class Triage {
 
   /** Whether mending what it waits for would not mend it. */
   private boolean hasOwnFailure(FluxObject object, Candidate waited) {
+    if (object.gating().isBehindAnother()) {
+      return object.isFailed();
+    }
     return waited.blocker().relation() == Relation.CHILD
         && (progress.culpritOf(object).isPresent()
             || (!waited.root().state().needsPerson() && object.isFailed()));
@@ -129,6 +136,11 @@ final class Triage {
   private Stream<Blocker> blockersOf(FluxObject object) {
     if (object.deletedAt().isPresent() || rejectsArtifact(object)) {
       return Stream.empty();
+    }
+    if (object.gating().isBehindAnother()) {
+      return Stream.concat(
+          object.dependencies(facts).stream().map(other -> new Blocker(Relation.DEPENDENCY, other)),
+          object.sources().stream().map(source -> new Blocker(Relation.SOURCE, source)));
     }
     String reason = object.ready().map(Condition::reason).orElse("");
     if (object.isReady() || NO_SOURCE.contains(reason)) {
@@ -190,7 +202,11 @@ final class Triage {
   private boolean isMet(Blocker blocker, FluxObject other) {
     return switch (blocker.relation()) {
       case CHILD -> other.isReady();
-      case DEPENDENCY -> other.isReady() && other.isObserved() && progress.aheadOf(other).isEmpty();
+      case DEPENDENCY ->
+          !other.gating().waits()
+              && other.isReady()
+              && other.isObserved()
+              && progress.aheadOf(other).isEmpty();
       case SOURCE -> false;
     };
   }
@@ -198,11 +214,14 @@ final class Triage {
   private Optional<Problem> rootOf(FluxObject waiter, FluxObject other) {
     Verdict verdict = of(other);
     return verdict.problems().stream()
-        .filter(problem -> !other.isReady() || stopsWork(problem.state()))
+        .filter(problem -> !other.isReady() || problem.isHeldChange() || stopsWork(problem.state()))
         .findFirst()
         .or(verdict::root)
         // What is Ready does not wait for a source that is only fetching.
-        .filter(root -> root.state().needsPerson() || !waiter.isReady());
+        .filter(root ->
+            root.state().needsPerson()
+                || !waiter.isReady()
+                || (root.isHeldChange() && waiter.gating().isBehindAnother()));
   }
 
   private static boolean stopsWork(State state) {

@@ -470,6 +470,64 @@ class TriageTest implements Facts {
     assertThat(rows()).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          # Ready                 | ChangeHeld        | rows                  | needs a person
+          True Succeeded          | AwaitingApproval  | held app +2           | true
+          True Succeeded          | OutsideWindow     | gated app +2          | false
+          True Succeeded          | AwaitingPromotion | gated app +2          | false
+          True Succeeded          | PolicyInvalid     | held app +2           | true
+          True Succeeded          | RolledBack        | held app +2           | true
+          False RolledBack        | RolledBack        | failing app +2        | true
+          False OutsideWindow     | OutsideWindow     | gated app +2          | false
+          False HealthCheckFailed | OutsideWindow     | failing app +2, gated app | true
+          """)
+  void aHeldChangeIsOneRowThatItsDependantsWaitFor(
+      String ready, String reason, String rows, boolean needsPerson) {
+    source("", "True Succeeded", "v2", 600);
+    condition(app("app", "", ready, 600), "ChangeHeld True " + reason, 600);
+    condition(
+        app("same", "dependsOn: [{name: app}]", "True Succeeded", 600),
+        "ChangeHeld False DependencyHeld",
+        600);
+    condition(
+        app("new", "dependsOn: [{name: same}]", "False DependencyHeld", 600),
+        "ChangeHeld True DependencyHeld",
+        600);
+
+    assertThat(rows()).containsExactly(rows.split(", "));
+    assertThat(status().needsPerson()).isEqualTo(needsPerson);
+    assertThat(status().counts()).containsEntry(State.WAITING, 2);
+  }
+
+  @Test
+  void aWaitHidesNeitherADependantsOwnFailureNorThatNothingIsHealed() {
+    source("", "True Succeeded", "v2", 600);
+    ObjectNode app = app("app", "", "True Succeeded", 600);
+    condition(app, "ChangeHeld True OutsideWindow frozen", 600);
+    condition(app, "NotHealed True CannotRebuild gone", 600);
+    condition(
+        app("next", "dependsOn: [{name: app}]", "False HealthCheckFailed", 600),
+        "ChangeHeld True DependencyHeld",
+        600);
+
+    assertThat(rows()).containsExactly("failing next", "held app", "gated app +1");
+  }
+
+  @Test
+  void aChangeBehindADependencyThatCannotBeSeenHasItsOwnRow() {
+    source("", "True Succeeded", "v2", 600);
+    condition(
+        app("app", "dependsOn: [{name: a, namespace: hidden}]", "True Succeeded", 600),
+        "ChangeHeld True DependencyHeld",
+        600);
+
+    assertThat(rows()).containsExactly("gated app");
+  }
+
   @Test
   void anOwnerWhoseObjectAnotherHoldsIsOverridden() {
     source("", "True Succeeded", "v1", 9);
