@@ -34,11 +34,13 @@ public sealed interface Step {
   /** Leave the object as it is. */
   record Keep(ObjectId id, Why why, String reason) implements Step {}
 
-  /** The grounds for leaving an object. The first five are for one that the owner wants. */
+  /** The grounds for leaving an object. The first six are for one that the owner wants. */
   enum Why {
     UNCHANGED,
     /** It is not to be written. */
     SKIPPED,
+    /** It is not to be written for now. */
+    PAUSED,
     /** Another owner holds it, and wants the same content. */
     SHARED,
     /** Another owner holds it, and wants other content. */

@@ -37,6 +37,8 @@ public final class Weir {
           StatusCommand.class,
           WhyCommand.class,
           HistoryCommand.class,
+          PauseCommand.Pause.class,
+          PauseCommand.Resume.class,
           ApproveCommand.class,
           PreflightCommand.class,
           SwitchCommand.TakeOver.class,
@@ -62,7 +64,8 @@ public final class Weir {
   private Weir() {}
 
   public static void main(String[] arguments) {
-    if (arguments.length > 0 && List.of("status", "why", "history").contains(arguments[0])) {
+    if (arguments.length > 0
+        && List.of("status", "why", "history", "pause", "resume").contains(arguments[0])) {
       WarmUp.start();
     }
     exit(

@@ -97,11 +97,22 @@ public final class JsonReports {
   }
 
   private static ObjectNode of(Problem problem) {
-    return about(problem.object())
-        .put("state", problem.state().toString())
-        .put("reason", problem.reason())
-        .put("message", problem.message())
-        .put("since", problem.since().map(Instant::toString).orElse(null));
+    ObjectNode json =
+        about(problem.object())
+            .put("state", problem.state().toString())
+            .put("reason", problem.reason())
+            .put("message", problem.message())
+            .put("since", problem.since().map(Instant::toString).orElse(null));
+    return json.set(
+        "pause",
+        problem
+            .pause()
+            .map(pause ->
+                KubeJson.object()
+                    .put("by", pause.by())
+                    .put("reason", pause.reason())
+                    .put("until", pause.until().map(Instant::toString).orElse(null)))
+            .orElse(null));
   }
 
   private static ObjectNode about(Object object) {

@@ -64,6 +64,13 @@ final class Attempts {
     return forced;
   }
 
+  /** Leaves a forced action due, for a run that cannot take it yet. */
+  void putOff() {
+    if (forced) {
+      run.status().set("lastHandledForceAt", goal.object().status().lastHandledForceAt());
+    }
+  }
+
   /** Its policy is the one in force. */
   Optional<Action> lastAction() {
     return lastAction;

@@ -54,11 +54,32 @@ final class Convergence {
     Set<Class<?>> taken = new HashSet<>();
     while (true) {
       Step step = Failure.during("StateError", () -> next(taken.contains(Step.Deploy.class)));
+      if (PausedRelease.holdsUp(step, target)) {
+        return awaitPause();
+      }
       Optional<Outcome> outcome = taken.add(step.getClass()) ? take(step) : Optional.of(later());
       if (outcome.isPresent()) {
         return outcome.get();
       }
     }
+  }
+
+  /**
+   * The generation stays unobserved, and the deployed revision's other objects are still healed.
+   */
+  private Outcome awaitPause() {
+    state.attempts().putOff();
+    if (!run.status().isTrue(Status.READY)) {
+      conditions.summarize();
+    }
+    state
+        .history()
+        .newest()
+        .filter(entry -> entry.status().equals(Release.DEPLOYED))
+        .filter(entry ->
+            state.storage().latest().filter(last -> History.describes(entry, last)).isPresent())
+        .ifPresent(this::checkDrift);
+    return new Outcome.Superseded();
   }
 
   private Step next(boolean hasDeployed) {
@@ -190,6 +211,9 @@ final class Convergence {
 
   /** The objects that the check keeps between runs name API versions, which may come and go. */
   private void checkDrift(ReleaseSnapshot entry) {
+    if (run.pauses().own().isPresent()) {
+      return;
+    }
     Drift drift = new Drift(target, applier);
     HelmReleaseSpec spec = state.goal().object().spec();
     if (!Drift.isOn(spec)) {

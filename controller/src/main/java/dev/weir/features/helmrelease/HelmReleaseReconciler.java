@@ -86,6 +86,10 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
     History history = new History(object, run);
     Attempts attempts = new Attempts(goal, run);
     if (namesAnotherRelease(goal, policies, history)) {
+      if (PausedRelease.holdsUp("The reinstall", target)) {
+        attempts.putOff();
+        return new Outcome.Superseded();
+      }
       uninstallFormer(goal, policies, target, history);
       attempts.reset();
     }

@@ -99,6 +99,11 @@ final class Releasing implements ReleaseListener {
       attempts.failedForGood();
       conditions.failed(Conditions.RELEASED, action.title() + "Failed", failure + e.getMessage());
     } catch (WeirException e) {
+      if (run.pauses().own().isPresent() || !run.pauses().ofObjects().isEmpty()) {
+        // A pause has stopped the writing of the chart's CRDs, before any revision was stored.
+        run.waker().wake();
+        return false;
+      }
       attempts.failed();
       run.status()
           .markFalse(Conditions.RELEASED, action.title() + "Failed", failure + e.getMessage());
@@ -307,6 +312,10 @@ final class Releasing implements ReleaseListener {
   private boolean canceled(String condition, String message) {
     run.status().markFalse(condition, "HealthCheckCanceled", message);
     run.event("HealthCheckCanceled", message);
+    // The pause that has stopped an action may have been found by no watch.
+    if (!run.pauses().uncopied().isEmpty()) {
+      run.waker().wake();
+    }
     return false;
   }
 
@@ -326,11 +335,13 @@ final class Releasing implements ReleaseListener {
 
   @Override
   public boolean isOutdated() {
+    run.pauses().confirm();
     return goal.isOutdated(run);
   }
 
   @Override
   public boolean isAbandoned() {
+    run.pauses().confirm();
     return goal.isAbandoned(run);
   }
 }

@@ -14,6 +14,7 @@ import dev.weir.engines.diagnosis.Patience;
 import dev.weir.engines.gate.WaitReason;
 import dev.weir.engines.health.Health;
 import dev.weir.engines.health.HealthRules;
+import dev.weir.engines.plan.PauseMarks;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Change;
 import dev.weir.services.deploy.ChangeSet;
@@ -213,6 +214,7 @@ final class HealthStep {
     Kustomization other = ApiJson.decode(live, Kustomization.class);
     boolean waitsForThis = DependsOn.besideOwner(live, List::of).contains(target.owner().id());
     return !other.spec().suspend()
+            && !PauseMarks.isPaused(other.metadata(), now)
             && !waitsForThis
             && !isHeld(other.status().conditions())
             && Specs.isBehind(other, kustomization, revision)

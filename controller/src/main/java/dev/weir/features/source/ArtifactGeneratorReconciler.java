@@ -103,14 +103,12 @@ record ArtifactGeneratorReconciler(
   @Override
   public Outcome reconcile(ArtifactGenerator object, ReconcileContext run) {
     if ("disabled".equalsIgnoreCase(object.metadata().annotations().get(GROUP + "/reconcile"))) {
-      clusters.stopFollowing(run);
-      new GeneratorRebuild(object, store, sources, past, run).restoreAll();
-      if (Rebuild.hasFailed(run.status())) {
-        markReady(
-            object.status().inventory().stream().filter(entry -> !entry.isNamespace()).count(),
-            run);
-      }
+      suspended(object, run);
       return new Outcome.Done(Duration.ZERO);
+    }
+    if (isHeldUp(object, run)) {
+      suspended(object, run);
+      return new Outcome.Superseded();
     }
     Generator generator = orStall(INVALID, () -> new Generator(run.key(), object.spec(), limits));
     AccountRights rights = new AccountRights(object.spec(), clusters, run);
@@ -170,6 +168,34 @@ record ArtifactGeneratorReconciler(
       if (waits) {
         new GeneratorRebuild(object, store, sources, past, run).restoreAll();
       }
+    }
+  }
+
+  /**
+   * Its artifacts move on to a commit together or not at all, so all wait for one that is paused.
+   */
+  private static boolean isHeldUp(ArtifactGenerator object, ReconcileContext run) {
+    for (ManagedObject entry : object.status().inventory()) {
+      if (!entry.isNamespace()) {
+        ObjectId id = InventoryEntry.of(entry).id();
+        Key key = new Key(id.namespace(), id.name());
+        if (run.pauses().on(id, run.store(ExternalArtifact.KIND).json(key)).isPresent()) {
+          run.observe(ExternalArtifact.KIND, key, artifact -> artifact.metadata().annotations());
+          run.pauses().holdUp("Generating");
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public void suspended(ArtifactGenerator object, ReconcileContext run) {
+    clusters.stopFollowing(run);
+    new GeneratorRebuild(object, store, sources, past, run).restoreAll();
+    if (Rebuild.hasFailed(run.status())) {
+      markReady(
+          object.status().inventory().stream().filter(entry -> !entry.isNamespace()).count(), run);
     }
   }
 

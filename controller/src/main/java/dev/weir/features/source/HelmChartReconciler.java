@@ -10,6 +10,7 @@ import dev.weir.api.source.HelmChartSpec;
 import dev.weir.api.source.HelmChartStatus;
 import dev.weir.api.source.HelmRepository;
 import dev.weir.api.source.OCIVerification;
+import dev.weir.engines.plan.PauseMarks;
 import dev.weir.services.artifact.ArtifactStore;
 import dev.weir.services.memory.OutOfRoomException;
 import dev.weir.services.pull.ChartBuilder;
@@ -25,6 +26,8 @@ import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -152,13 +155,19 @@ final class HelmChartReconciler extends SourceReconciler<HelmChart> {
       return Optional.empty();
     }
     return run.observe(
-            HelmRepository.KIND, run.key().resolve(null, ref.name()), HelmRepository::spec)
-        .filter(repository -> repository.spec().suspend())
+            HelmRepository.KIND,
+            run.key().resolve(null, ref.name()),
+            repository -> List.of(repository.spec(), isPaused(repository)))
+        .filter(repository -> repository.spec().suspend() || isPaused(repository))
         .map(repository -> repository.status().artifact())
         .filter(index -> index.revision().equals(status.observedSourceArtifactRevision()))
         .map(_ ->
             new SuspendedSource(
                 "HelmRepository '%s'".formatted(ref.name()), chart.spec().interval()));
+  }
+
+  private static boolean isPaused(HelmRepository repository) {
+    return PauseMarks.isPaused(repository.metadata(), Instant.now());
   }
 
   private Optional<Cosign.Policy> policyOf(HelmChartSpec spec, SourceRun run) {

@@ -11,6 +11,7 @@ import dev.weir.engines.plan.GeneratorRule;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.cluster.WatchedObject;
 import dev.weir.services.runtime.Failure;
+import dev.weir.services.runtime.Pauses;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
@@ -67,7 +68,16 @@ record NamespaceWriter(Target target, AccountRights rights) {
           || !watched.isAsSettled()
           || !wanted.equals(written.get(wanted.name()))) {
         written.remove(wanted.name());
-        converge(wanted, watched)
+        watched.unsettle();
+        Optional<ObjectNode> live = target.kube().get(watched.ref());
+        if (run.pauses().on(wanted.id(), live).isPresent()) {
+          watched.settle(live, run.waker()::wake);
+          continue;
+        }
+        boolean isTidied =
+            live.filter(found -> Pauses.removeEnded(target.kube(), watched.ref(), found))
+                .isPresent();
+        converge(wanted, watched, isTidied ? target.kube().get(watched.ref()) : live)
             .ifPresentOrElse(conflicts::add, () -> written.put(wanted.name(), wanted));
       }
     }
@@ -75,10 +85,9 @@ record NamespaceWriter(Target target, AccountRights rights) {
   }
 
   /** Gives a message if another generator keeps the Namespace. */
-  private Optional<String> converge(DesiredNamespace wanted, WatchedObject watched) {
+  private Optional<String> converge(
+      DesiredNamespace wanted, WatchedObject watched, Optional<ObjectNode> live) {
     ReconcileContext run = target.run();
-    watched.unsettle();
-    Optional<ObjectNode> live = target.kube().get(watched.ref());
     if (live.filter(found -> found.path("metadata").has("deletionTimestamp")).isPresent()) {
       watched.settle(live, run.waker()::wake);
       throw Failure.waiting(

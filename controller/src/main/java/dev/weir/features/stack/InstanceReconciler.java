@@ -7,6 +7,7 @@ import dev.weir.api.stack.InstanceStatus;
 import dev.weir.api.stack.Stack;
 import dev.weir.engines.diagnosis.Patience;
 import dev.weir.engines.plan.Cause;
+import dev.weir.engines.plan.PauseMarks;
 import dev.weir.engines.stack.Children;
 import dev.weir.engines.stack.Classes;
 import dev.weir.services.cluster.Target;
@@ -29,6 +30,7 @@ import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -49,6 +51,7 @@ final class InstanceReconciler implements Reconciler<Instance> {
   private final Deployer deployer;
   private volatile Stack stack;
   private volatile Optional<Release> release;
+  private volatile boolean isStackPaused;
 
   InstanceReconciler(
       ApiKind<Instance> kind, Deployer deployer, Stack stack, Optional<Release> release) {
@@ -56,13 +59,16 @@ final class InstanceReconciler implements Reconciler<Instance> {
     this.deployer = deployer;
     this.stack = stack;
     this.release = release;
+    this.isStackPaused = PauseMarks.isPaused(stack.metadata(), Instant.now());
   }
 
   /** Takes the Stack's latest state, and tells whether the instances need a run for it. */
   boolean offer(Stack latest, Optional<Release> next, boolean requested) {
     boolean isNew =
         next.filter(each -> requested || release.filter(each::isSameAs).isEmpty()).isPresent();
-    boolean changed = isNew || !latest.spec().equals(stack.spec());
+    boolean isPaused = PauseMarks.isPaused(latest.metadata(), Instant.now());
+    boolean changed = isNew || !latest.spec().equals(stack.spec()) || isPaused != isStackPaused;
+    isStackPaused = isPaused;
     stack = latest;
     if (isNew) {
       release = next;
@@ -228,6 +234,11 @@ final class InstanceReconciler implements Reconciler<Instance> {
   }
 
   @Override
+  public void suspended(Instance instance, ReconcileContext run) {
+    deployer.clusters().stopFollowing(run);
+  }
+
+  @Override
   public void cleanUp(Instance instance, ReconcileContext run) {
     List<InventoryEntry> inventory = InventoryEntry.listOf(instance.status().inventory());
     try {
@@ -235,8 +246,8 @@ final class InstanceReconciler implements Reconciler<Instance> {
         if (isStackSuspended() && policyOf(instance) != Cause.OwnerDeletion.ORPHAN_ALL) {
           throw Failure.waiting(
               "StackSuspended",
-              "Stack/%s is suspended; resume it to delete the children, or set spec.stack.reclaimPolicy to Retain to leave them"
-                  .formatted(Key.of(stack.metadata())));
+              "Stack/%s is %s; resume it to delete the children, or set spec.stack.reclaimPolicy to Retain to leave them"
+                  .formatted(Key.of(stack.metadata()), isStackPaused ? "paused" : "suspended"));
         }
         Finalization.withWayOut(run, () -> tearDown(instance, run, inventory));
       }
@@ -249,7 +260,8 @@ final class InstanceReconciler implements Reconciler<Instance> {
   /** A Stack that is being deleted serves its instances, since it waits for them to go. */
   private boolean isStackSuspended() {
     Stack current = stack;
-    return current.spec().suspend() && current.metadata().deletionTimestamp() == null;
+    return isStackPaused
+        || (current.spec().suspend() && current.metadata().deletionTimestamp() == null);
   }
 
   private void tearDown(Instance instance, ReconcileContext run, List<InventoryEntry> inventory) {

@@ -5,10 +5,12 @@ import dev.weir.clients.kube.Discovery;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.plan.Step;
+import dev.weir.engines.plan.SyncPause;
 import dev.weir.services.cluster.Parallel;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.cluster.WatchedObject;
 import dev.weir.services.desired.DesiredObject;
+import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
@@ -136,12 +138,22 @@ final class Applying {
       beforeWriting.accept(writes);
     }
     for (List<ApplyTask> wave : ApplyOrder.waves(tasks, task -> task.ref().id())) {
+      requireUnpaused(wave);
       wave.forEach(this::deleteIfRecreated);
       each(wave, ApplyTask::desired, task -> Map.entry(task.desired(), carryOut(task, 1)), refused)
           .forEach(result -> changes.put(result.getKey(), result.getValue()));
       if (!refused.isEmpty()) {
         return;
       }
+    }
+  }
+
+  private void requireUnpaused(List<ApplyTask> wave) {
+    List<ObjectId> writes =
+        wave.stream().filter(ApplyTask::isWrite).map(task -> task.ref().id()).toList();
+    Optional<SyncPause> pause = run.pauses().against(writes);
+    if (pause.isPresent() && !writes.isEmpty()) {
+      throw Failure.paused(pause.get());
     }
   }
 

@@ -19,6 +19,7 @@ import dev.weir.services.cluster.ClusterReader;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.ownership.Owners;
+import dev.weir.services.runtime.Pauses;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 import java.util.List;
@@ -138,6 +139,13 @@ final class DryRunner {
             : Optional.empty();
     boolean isNew = tried.filter(answer -> ResourceVersion.of(answer).isNone()).isPresent();
     Optional<ObjectNode> live = isNew ? Optional.empty() : target.kube().get(ref);
+    if (target.run().pauses().on(ref.id(), live).isPresent()) {
+      return Planned.unwritten(
+          new Step.Keep(ref.id(), Step.Why.PAUSED, "it is paused"), body, live, LeftAlone.NOTHING);
+    }
+    if (live.filter(found -> Pauses.removeEnded(target.kube(), ref, found)).isPresent()) {
+      return plan(ref, desired, body, betweenIntervals);
+    }
     if (live.isEmpty() && !isNew) {
       tryApply(ref, desired, body);
     }

@@ -12,10 +12,12 @@ import dev.weir.engines.plan.DesiredState;
 import dev.weir.engines.plan.ObjectReader;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnershipIndex;
+import dev.weir.engines.plan.PauseRule;
 import dev.weir.engines.plan.Plan;
 import dev.weir.engines.plan.PruneGuard;
 import dev.weir.engines.plan.RemovalPlanner;
 import dev.weir.engines.plan.Step;
+import dev.weir.engines.plan.SyncPause;
 import dev.weir.services.cluster.ClusterReader;
 import dev.weir.services.cluster.Parallel;
 import dev.weir.services.cluster.Target;
@@ -100,10 +102,18 @@ public final class Prune {
           return new OwnershipIndex(
               Stream.concat(surveyed.index().entries().stream(), Stream.of(next)).toList());
         };
-    this.plan =
+    Plan unpaused =
         new RemovalPlanner(
                 target.owner(), removal.release(), target.isLocal(), guard, cluster, index)
             .plan(removal.cause(), List.copyOf(unwanted.keySet()), removal.wanted());
+    this.plan = new PauseRule(cluster, this::pauseOf).applyTo(unpaused);
+  }
+
+  /** A hook goes with the action that runs it, which a pause of the owner lets finish. */
+  private Optional<SyncPause> pauseOf(JsonNode live) {
+    return run.pauses()
+        .on(ObjectId.of(live), Optional.of(live))
+        .or(() -> run.pauses().own().filter(_ -> !(removal.cause() instanceof Cause.HookCleanUp)));
   }
 
   /**
@@ -222,7 +232,9 @@ public final class Prune {
       blocked.set(target, blocks ? pending : List.of());
     }
     // Looking into a Namespace is dear, and the owners that it waits for are observed.
+    // Nothing may tell of the early end of a pause in it, though.
     if (!pending.isEmpty()
+        || !run.pauses().uncopied().isEmpty()
         || !waiting.keySet().stream()
             .allMatch(id -> DataKinds.isNamespace(id) || removal.upcoming().contains(id))) {
       run.waker().wakeWithin(pending.isEmpty() ? LATER : SOON);

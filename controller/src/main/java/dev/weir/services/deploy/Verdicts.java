@@ -3,6 +3,7 @@ package dev.weir.services.deploy;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnershipIndex;
+import dev.weir.engines.plan.Step;
 import dev.weir.services.cluster.LiveState;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.cluster.WatchedObject;
@@ -158,6 +159,10 @@ final class Verdicts {
   void remember(ApplyTask task, Change change) {
     Verdict before = byId.get(task.desired().id());
     Corrections corrections = before == null ? new Corrections() : before.corrections();
+    if (task.step() instanceof Step.Keep keep && keep.why() == Step.Why.PAUSED) {
+      rememberPaused(task, change, before, corrections);
+      return;
+    }
     if (task.isDrift() && change.wasWritten()) {
       corrections.report(run, task.plan().asDrift());
     }
@@ -191,6 +196,29 @@ final class Verdicts {
     if (change.live().isPresent() || change.action() != Change.Action.SKIPPED) {
       follow(change.ref(), isLabelled).settle(change.live(), onDrift(task.mode(), corrections));
     }
+  }
+
+  /**
+   * The verdict is of no round, so each run looks again. It keeps which manifest was last applied,
+   * which after the pause tells drift from a change that was skipped.
+   */
+  private void rememberPaused(
+      ApplyTask task, Change change, @Nullable Verdict before, Corrections corrections) {
+    byId.put(
+        task.desired().id(),
+        new Verdict(
+            before == null ? "" : before.digest(),
+            -1,
+            options.drift(),
+            before == null ? task.changeOf(change.action(), "", Optional.empty()) : before.change(),
+            List.of(),
+            List.of(),
+            corrections,
+            LeftAlone.NOTHING,
+            Instant.MAX,
+            false));
+    follow(change.ref(), change.live().stream().allMatch(target.owner().kind()::isLabelled))
+        .settle(change.live(), run.waker()::wake);
   }
 
   /**

@@ -18,6 +18,7 @@ import dev.weir.clients.http.Urls;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.clients.kube.ResourceVersion;
+import dev.weir.engines.plan.PauseMarks;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.desired.Renderers;
 import dev.weir.services.runtime.Controllers;
@@ -168,8 +169,7 @@ final class SourceGraph {
     boolean behind =
         !id.kind().equals(ExternalArtifact.KIND.kind())
             && live.at("/status/observedGeneration").asLong() != generation;
-    if (!live.at("/status/artifact").isObject()
-        || (behind && !live.at("/spec/suspend").asBoolean())) {
+    if (!live.at("/status/artifact").isObject() || (behind && !standsStill(live))) {
       return waiting(id, generation, live, Outlook.Scope.NEARBY);
     }
     // A chart in a Git repository or a bucket is packaged anew at each of its revisions.
@@ -183,10 +183,16 @@ final class SourceGraph {
         packaged.isTextual()
             && revision.isTextual()
             && !packaged.equals(revision)
-            && !live.at("/spec/suspend").asBoolean();
+            && !standsStill(live);
     return stale
         ? waiting(id, revision, MissingNode.getInstance(), Outlook.Scope.NEARBY)
         : Optional.empty();
+  }
+
+  /** It is no use to wait for a source that is suspended or paused. */
+  private static boolean standsStill(JsonNode source) {
+    return source.at("/spec/suspend").asBoolean()
+        || PauseMarks.of(source).own(Instant.now()).isPresent();
   }
 
   /**
@@ -200,7 +206,7 @@ final class SourceGraph {
     boolean pinned = Stream.of("commit", "digest").anyMatch(live.at("/spec/ref")::has);
     if (live.isMissingNode()
         || pinned
-        || live.at("/spec/suspend").asBoolean()
+        || standsStill(live)
         || live.at("/status/artifact/revision").asText().endsWith(commit)) {
       return Optional.empty();
     }

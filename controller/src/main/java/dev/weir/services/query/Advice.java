@@ -1,5 +1,6 @@
 package dev.weir.services.query;
 
+import dev.weir.services.runtime.Pauses;
 import dev.weir.values.manifest.ObjectId;
 import java.util.Locale;
 
@@ -25,6 +26,11 @@ final class Advice {
       case SUSPENDED ->
           "Find out why it was suspended. To resume it, run `%s --type=merge -p '{\"spec\":{\"suspend\":false}}'`."
               .formatted(kubectl("patch", object));
+      case PAUSED ->
+          problem.pause().isPresent()
+              ? "Commit what was changed by hand before the pause ends. To end it now, run `weir resume %s`."
+                  .formatted(object)
+              : "Wait for the pause to end, or run `weir resume` on the object that is paused.";
       case BEHIND ->
           problem.reason().equals("Deleting")
               ? "See which finalizer it waits for, with `%s -o yaml`, and that its controller runs."
@@ -44,6 +50,9 @@ final class Advice {
           "Somebody has deleted it. To restore it, run `flux reconcile` on its owner, with --force for a HelmRelease.";
       case Problem.CYCLE -> "Remove one of these dependencies or health checks.";
       case "InvalidDependency" -> "Correct its annotation weir.dev/depends-on, and commit.";
+      case Pauses.INVALID ->
+          "Give the pause an end with `weir pause %1$s --for 1h`, or end it with `weir resume %1$s`."
+              .formatted(object);
       case "AuthenticationFailed" -> "Correct the Secret that its spec.secretRef names.";
       case "GitOperationFailed",
           "OCIArtifactPullFailed",

@@ -5,6 +5,7 @@ import dev.weir.api.policy.DeployPolicy;
 import dev.weir.api.stack.Stack;
 import dev.weir.engines.dependency.DependsOn;
 import dev.weir.engines.dependency.SourceProgress;
+import dev.weir.engines.plan.PauseMarks;
 import dev.weir.services.runtime.Status;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
@@ -108,6 +109,10 @@ record FluxObject(ObjectId id, JsonNode json) {
 
   Gating gating() {
     return new Gating(this);
+  }
+
+  PauseMarks pauses() {
+    return PauseMarks.of(json);
   }
 
   boolean isSuspended() {

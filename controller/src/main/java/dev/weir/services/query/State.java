@@ -12,6 +12,8 @@ public enum State {
   /** Somebody keeps one of its manifests from taking effect. */
   OVERRIDDEN,
   SUSPENDED,
+  /** Somebody has paused it, or one of its objects. */
+  PAUSED,
   /** It has had the time to act on its source or its spec, and has not. */
   BEHIND,
   PROGRESSING,

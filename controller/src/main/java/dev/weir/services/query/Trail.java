@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.diagnosis.Diagnosis;
 import dev.weir.engines.diagnosis.Patience;
 import dev.weir.engines.health.HealthRules;
+import dev.weir.engines.plan.PauseMarks;
 import dev.weir.services.query.Explanation.Link;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
@@ -82,6 +83,27 @@ final class Trail {
     owner
         .filter(found -> holdsUp(found, applied))
         .ifPresent(found -> addOwnersTrouble(found, line.size()));
+    if (!FluxObject.isOne(subject)) {
+      PauseMarks.of(line.getFirst())
+          .own(inspector.now())
+          .or(() -> owner.flatMap(found -> found.pauses().copyFor(applied, inspector.now())))
+          .ifPresent(pause -> addPause(Problem.of(pause)));
+    }
+  }
+
+  /** The pause of the object that was asked for comes after a fault, and before all else. */
+  private void addPause(Problem pause) {
+    if (cause.filter(found -> found.state().compareTo(pause.state()) < 0).isPresent()) {
+      others.add(pause);
+      return;
+    }
+    cause.filter(found -> found.state().needsPerson()).ifPresent(others::add);
+    cause = Optional.of(pause);
+    diagnosis = Optional.empty();
+    chain.replaceAll(link ->
+        link.object().equals(pause.object())
+            ? new Link(link.relation(), link.object(), Optional.of(pause.state()))
+            : link);
   }
 
   /** Starts at the owner that should have applied an object, which does not exist. */
@@ -112,9 +134,10 @@ final class Trail {
     return verdict.blocker().filter(each -> each.relation() != Triage.Relation.CHILD).isPresent()
         || verdict.problems().stream().anyMatch(Problem::isHeldChange)
         || verdict.problems().stream()
+            .filter(problem -> problem.pause().isEmpty() || problem.object().equals(owner.id()))
             .anyMatch(problem ->
                 switch (problem.state()) {
-                  case SUSPENDED, BEHIND -> true;
+                  case SUSPENDED, PAUSED, BEHIND -> true;
                   case FAILING ->
                       !Blame.isAboutHealth(problem)
                           && facts.worstOf(owner).filter(Unhealthy::isBroken).isEmpty();

@@ -1,5 +1,7 @@
 package dev.weir.services.query;
 
+import dev.weir.engines.plan.PauseMarks;
+import dev.weir.engines.plan.SyncPause;
 import dev.weir.services.deploy.LeftAlone;
 import dev.weir.services.query.FluxObject.Condition;
 import dev.weir.services.runtime.Status;
@@ -62,11 +64,13 @@ final class Triage {
 
   private final Facts facts;
   private final Progress progress;
+  private final Instant now;
   private final Map<ObjectId, Verdict> verdicts = new HashMap<>();
   private final SequencedSet<ObjectId> visiting = new LinkedHashSet<>();
 
   Triage(Facts facts, Instant now) {
     this.facts = facts;
+    this.now = now;
     this.progress = new Progress(facts, now);
   }
 
@@ -84,8 +88,16 @@ final class Triage {
   private Verdict judge(FluxObject object) {
     List<Problem> problems = new ArrayList<>();
     Optional<Candidate> waited = Optional.empty();
+    problems.addAll(pausesOf(object));
     if (object.isSuspended()) {
       problems.add(suspension(object));
+    } else if (isPaused(object)) {
+      // A pause hides no failure, but the object is not behind, and waits for nothing.
+      object
+          .outcome()
+          .filter(_ -> object.isFailed())
+          .map(ready -> Progress.problem(object, State.FAILING, ready))
+          .ifPresent(problems::add);
     } else {
       List<Blocker> blockers = blockersOf(object).toList();
       facts.readAhead(blockers.stream().map(Blocker::object).toList());
@@ -120,6 +132,38 @@ final class Triage {
     }
     problems.sort(Comparator.comparing(Problem::state));
     return new Verdict(problems, waited.map(Candidate::blocker), waited.map(Candidate::root));
+  }
+
+  private boolean isPaused(FluxObject object) {
+    return object.pauses().own(now).isPresent();
+  }
+
+  /** Its own, and those of its objects. A Flux object among these tells of its pause itself. */
+  private List<Problem> pausesOf(FluxObject object) {
+    PauseMarks marks = object.pauses();
+    List<SyncPause> known =
+        Stream.concat(marks.own(now).stream(), marks.copies(now).stream()).toList();
+    List<Problem> problems = new ArrayList<>();
+    known.stream()
+        .filter(pause ->
+            pause.object().equals(object.id())
+                || pause.object().isBuiltIn()
+                || facts.find(pause.object()).filter(this::isPaused).isEmpty())
+        .forEach(pause -> problems.add(Problem.of(pause)));
+    // Only the controller knows of a pause that the owner has no copy of, and of what waits.
+    object
+        .condition(Status.PAUSED)
+        .ifPresent(flag ->
+            flag.message()
+                .lines()
+                .filter(line ->
+                    Stream.concat(Stream.of(object.id()), known.stream().map(SyncPause::object))
+                        .noneMatch(id -> line.startsWith(id + " ")))
+                .forEach(line ->
+                    problems.add(
+                        new Problem(
+                            object.id(), State.PAUSED, flag.reason(), line, Optional.empty()))));
+    return problems;
   }
 
   /** Whether mending what it waits for would not mend it. */
@@ -206,6 +250,7 @@ final class Triage {
           !other.gating().waits()
               && other.isReady()
               && other.isObserved()
+              && !isPaused(other)
               && progress.aheadOf(other).isEmpty();
       case SOURCE -> false;
     };
@@ -214,7 +259,7 @@ final class Triage {
   private Optional<Problem> rootOf(FluxObject waiter, FluxObject other) {
     Verdict verdict = of(other);
     return verdict.problems().stream()
-        .filter(problem -> !other.isReady() || problem.isHeldChange() || stopsWork(problem.state()))
+        .filter(problem -> !other.isReady() || problem.isHeldChange() || stopsWork(other, problem))
         .findFirst()
         .or(verdict::root)
         // What is Ready does not wait for a source that is only fetching.
@@ -224,8 +269,12 @@ final class Triage {
                 || (root.isHeldChange() && waiter.gating().isBehindAnother()));
   }
 
-  private static boolean stopsWork(State state) {
-    return state != State.HELD && state != State.DEGRADED && state != State.OVERRIDDEN;
+  private static boolean stopsWork(FluxObject object, Problem problem) {
+    State state = problem.state();
+    return problem.pause().stream().allMatch(pause -> pause.object().equals(object.id()))
+        && state != State.HELD
+        && state != State.DEGRADED
+        && state != State.OVERRIDDEN;
   }
 
   private Problem cycleThrough(ObjectId start) {

@@ -1,15 +1,20 @@
 package dev.weir.services.release;
 
+import dev.weir.engines.plan.SyncPause;
 import dev.weir.services.memory.OutOfRoomException;
 import dev.weir.values.fault.WeirException;
 import java.util.Objects;
 
 /** An action went wrong, and its revision is stored as failed. */
 public final class FailedRelease extends WeirException {
-  /** Ends a wait that nobody needs any more. */
+  /** Ends a wait that nobody needs any more, or an action that a pause has overtaken. */
   static final class Interruption extends WeirException {
     Interruption() {
       super("the wait was canceled, since the HelmRelease, its values or its chart changed");
+    }
+
+    Interruption(SyncPause pause) {
+      super("it was stopped, since " + pause);
     }
   }
 
@@ -24,7 +29,7 @@ public final class FailedRelease extends WeirException {
 
   /** Weir's own wait for memory is one too: it must not lead to a rollback or an uninstall. */
   static boolean isInterruption(Throwable cause) {
-    return cause instanceof Interruption
+    return WeirException.behind(cause, Interruption.class).isPresent()
         || OutOfRoomException.behind(cause).filter(OutOfRoomException::wasTurnedAway).isPresent();
   }
 }

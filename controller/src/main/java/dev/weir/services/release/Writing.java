@@ -11,6 +11,7 @@ import dev.weir.engines.plan.OwnCrdRule;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.ReleaseOwnership;
 import dev.weir.engines.plan.RemediationRule;
+import dev.weir.engines.plan.SyncPause;
 import dev.weir.engines.release.Marks;
 import dev.weir.services.cluster.Parallel;
 import dev.weir.services.cluster.Target;
@@ -102,6 +103,7 @@ final class Writing {
   }
 
   private void writeWave(List<ReleaseObject> wave, PreviousManifests before, LiveEdits edits) {
+    stopFor(target.run().pauses().against(wave.stream().map(ReleaseObject::id).toList()));
     Map<ReleaseObject, WeirException> rigid = Collections.synchronizedMap(new IdentityHashMap<>());
     Parallel.map(
             wave,
@@ -130,6 +132,15 @@ final class Writing {
       inheritance.makeWay(member, Objects.requireNonNull(inherited.get(member.id())), refusal);
       changes.add(write(member, before, edits));
     });
+  }
+
+  /**
+   * To skip the object would lose its change, so the whole action is done again after the pause.
+   */
+  private static void stopFor(Optional<SyncPause> pause) {
+    if (pause.isPresent()) {
+      throw new FailedRelease.Interruption(pause.get());
+    }
   }
 
   /** What was written, even if more then failed. A note names whom an object was taken from. */
@@ -198,6 +209,9 @@ final class Writing {
                 && !LiveEdits.mayMatter(target.owner(), member.body(), before.of(member.id()));
         Optional<ObjectNode> live = known ? Optional.empty() : kube.get(member.ref());
         live.ifPresent(target.run().scrubber()::hideValuesOf);
+        if (live.isPresent() && !options.has(ActionOptions.Flag.SEED)) {
+          stopFor(target.run().pauses().on(member.id(), live));
+        }
         Optional<ObjectNode> taken =
             live.filter(
                 _ -> !inheritance.equals(Inheritance.NONE) && before.of(member.id()).isEmpty());

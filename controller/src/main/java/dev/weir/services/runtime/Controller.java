@@ -200,6 +200,14 @@ final class Controller<R extends Resource> {
         writes.makeStatic(metadata, json);
         return "success";
       }
+      if (run.pauses().removeEnded()) {
+        return "requeue";
+      }
+      if (run.pauses().own().isPresent()) {
+        rest(object, run);
+        return "success";
+      }
+      run.pauses().confirm();
       if (metadata.deletionTimestamp() != null) {
         if (metadata.finalizers().contains(reconciler.finalizer())) {
           reconciler.cleanUp(object, run);
@@ -239,10 +247,23 @@ final class Controller<R extends Resource> {
     }
   }
 
+  /**
+   * A paused object is treated as a suspended one, but it will catch up by itself. So a new spec, a
+   * request to reconcile and its deletion all stay due, and nobody is told that they were handled.
+   */
+  private void rest(R object, ReconcileContext run) {
+    JsonNode observed = run.status().get("observedGeneration");
+    reconciler.suspended(object, run);
+    run.status().set("observedGeneration", observed.isNumber() ? observed.asLong() : null);
+    run.pauses().show();
+    run.publish();
+  }
+
   private String conclude(Outcome outcome, ReconcileContext run, Memory memory) {
     return switch (outcome) {
       case Outcome.Done(Duration interval) -> {
         observeGeneration(run);
+        run.pauses().forgetUnmet();
         finish(run);
         memory.succeeded();
         shared.metrics().succeeded(kind(), run.key());
@@ -260,6 +281,7 @@ final class Controller<R extends Resource> {
         yield "requeue";
       }
       case Outcome.Superseded _ -> {
+        run.pauses().show();
         run.publish();
         yield "requeue";
       }
@@ -267,6 +289,10 @@ final class Controller<R extends Resource> {
   }
 
   private String fail(Failure failure, JsonNode before, ReconcileContext run, Memory memory) {
+    if (failure.isPause()) {
+      run.waker().wake();
+      return "requeue";
+    }
     if (shared.memory().wasTurnedAway()) {
       // The next run is due within seconds, so this is not worth a condition and an alert.
       run.log().info(WeirException.messageOf(failure));
@@ -360,6 +386,7 @@ final class Controller<R extends Resource> {
     if (requestedAt != null) {
       run.status().set("lastHandledReconcileAt", requestedAt);
     }
+    run.pauses().show();
     run.publish();
   }
 

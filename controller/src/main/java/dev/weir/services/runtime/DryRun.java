@@ -167,6 +167,8 @@ public final class DryRun {
             lasts
                 ? "it is suspended, so Weir would fetch the revision in its status; that was not checked"
                 : "it is suspended, and Weir may be unable to rebuild Flux's artifact; resume it");
+      } else if (run.pauses().own().isPresent()) {
+        run.reportPlanned(PlannedChange.Type.NOTE, "it is paused, and was not checked");
       } else if (stored.suspended()) {
         run.reportPlanned(PlannedChange.Type.NOTE, "it is suspended, and was not checked");
       } else {

@@ -1,6 +1,7 @@
 package dev.weir.services.runtime;
 
 import dev.weir.clients.kube.KubeException;
+import dev.weir.engines.plan.SyncPause;
 import dev.weir.values.fault.WeirException;
 import java.time.Duration;
 import java.util.Optional;
@@ -58,6 +59,11 @@ public final class Failure extends WeirException {
   /** As {@link #waiting}, for a wait that somebody must end, so its event is a Warning. */
   public static Failure waitingLoudly(String reason, String message) {
     return new Failure(Kind.ALERT, reason, message, Optional.empty(), null);
+  }
+
+  /** A pause has begun during the run. It ends like a kill, and the next run tells of the pause. */
+  public static Failure paused(SyncPause pause) {
+    return waiting(Status.PAUSED, pause.toString());
   }
 
   /** Stalled: the generation is observed, and nothing runs until the next trigger. */
@@ -126,6 +132,10 @@ public final class Failure extends WeirException {
 
   public boolean isWaiting() {
     return kind == Kind.WAIT;
+  }
+
+  boolean isPause() {
+    return isWaiting() && reason.equals(Status.PAUSED);
   }
 
   boolean isQuiet() {

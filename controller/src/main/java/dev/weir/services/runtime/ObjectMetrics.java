@@ -2,8 +2,10 @@ package dev.weir.services.runtime;
 
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.GoDuration;
+import dev.weir.engines.plan.PauseMarks;
 import io.prometheus.client.Collector;
 import io.prometheus.client.GaugeMetricFamily;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +64,9 @@ final class ObjectMetrics extends Collector {
       Summary summary = object.summary();
       List<String> labels =
           List.of(kind.uniqueName(), object.key().namespace(), object.key().name());
-      if (object.suspended() || summary.ready().isEmpty()) {
+      if (object.suspended()
+          || PauseMarks.isPaused(object.metadata(), Instant.now())
+          || summary.ready().isEmpty()) {
         return;
       }
       stalled.addMetric(labels, summary.stalled() ? 1 : 0);

@@ -47,6 +47,7 @@ public final class ReconcileContext {
   private final Status status;
   private final Log log;
   private final boolean requested;
+  private final Pauses pauses;
   private final List<PlannedChange> plannedChanges =
       Collections.synchronizedList(new ArrayList<>());
   private final Progress progress = new Progress();
@@ -78,6 +79,7 @@ public final class ReconcileContext {
     this.requested =
         requestedAt != null
             && !requestedAt.equals(storedStatus.path("lastHandledReconcileAt").asText(""));
+    this.pauses = new Pauses(this);
   }
 
   public Key key() {
@@ -108,6 +110,11 @@ public final class ReconcileContext {
 
   public Status status() {
     return status;
+  }
+
+  /** Ask it before writing or deleting an object. */
+  public Pauses pauses() {
+    return pauses;
   }
 
   public Log log() {

@@ -8,8 +8,8 @@ import dev.weir.api.meta.Resource;
  *
  * <p>It is level-based: a run learns what is wanted from the object, never from what triggered it,
  * and must be safe to repeat. Runs are plain blocking code on virtual threads, and one object never
- * has two at once. Before a run the runtime handles deletion, the finalizer and suspension; after
- * it, the conditions of a {@link Failure}, {@code observedGeneration}, {@code
+ * has two at once. Before a run the runtime handles deletion, the finalizer, suspension and pauses;
+ * after it, the conditions of a {@link Failure}, {@code observedGeneration}, {@code
  * lastHandledReconcileAt}, the status write (only if something changed), the failure's event and
  * the next run.
  */
@@ -36,7 +36,7 @@ public interface Reconciler<R extends Resource> {
   /** Cleans up after a deleted object, suspended or not. Returning releases the finalizer. */
   default void cleanUp(R object, ReconcileContext run) {}
 
-  /** Stands in for {@link #reconcile} while the object is suspended. */
+  /** Stands in for {@link #reconcile} while the object is suspended or paused. */
   default void suspended(R object, ReconcileContext run) {}
 
   /** A static object is only read by others: it has no finalizer, no status and no runs. */

@@ -14,9 +14,9 @@ import java.util.Set;
 
 /** The reasons to refuse a switch. They are checked before anything is written. */
 record SwitchChecks(SharedNamespace shared) {
-  /** Flux would prune what these keep, or forget it. */
+  /** Flux would prune or overwrite what these keep, or forget it. */
   private static final Set<String> UNSETTLED =
-      Set.of("PruneHeld", "PrunePending", "OwnershipConflict");
+      Set.of("PruneHeld", "PrunePending", "Paused", "OwnershipConflict");
 
   /** Without Flux's lockdown, say, Weir would give every tenant an administrator's rights. */
   void requireFluxsSettings() {

@@ -4,6 +4,7 @@ import static dev.weir.e2e.kustomization.Apps.configMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.e2e.harness.Command;
 import dev.weir.e2e.harness.Host;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
@@ -50,24 +51,20 @@ class IncidentsPageTest {
     assertThat(web.text(IMAGE)).endsWith(":hotfix");
     assertThat(settings.text("/data/key")).isEqualTo("2");
 
-    assertThat(run("See what is overridden"))
-        .contains("/web", "reconcile=disabled", "kubectl-annotate");
-
-    run("Keep an object from being deleted");
-    apps.reconcile();
-    assertThat(web.text("/metadata/annotations/kustomize.toolkit.fluxcd.io~1prune"))
-        .isEqualTo("disabled");
-
     run("Stop syncing");
     root.reconcile();
     String fixed = commit("3");
-    apps.reconcile();
+    Apps.awaitApplied(root, fixed);
+
+    Command status = attempt("See what is paused");
+    assertThat(status.out()).contains("/web", "checkout is down", "/apps", "database migration");
+    assertThat(status.exit()).isOne();
     assertThat(settings.text("/data/key")).isEqualTo("2");
 
     run("Resume");
     JsonNode resumed = Apps.awaitApplied(apps, fixed);
     assertThat(web.text(IMAGE)).endsWith(":3");
-    assertThat(LiveObject.condition(resumed, "Overridden").isMissingNode()).isTrue();
+    assertThat(LiveObject.condition(resumed, "Paused").isMissingNode()).isTrue();
     assertThat(sections).isEmpty();
   }
 
@@ -82,11 +79,15 @@ class IncidentsPageTest {
             configMap("settings", version)));
   }
 
-  private String run(String heading) {
+  private void run(String heading) {
+    attempt(heading).ok();
+  }
+
+  private Command attempt(String heading) {
     MatchResult section = sections.remove();
     assertThat(section.group(1)).isEqualTo(heading);
     String script =
         section.group(2).replaceAll("-n (shop|flux-system)", "-n " + sandbox.namespace());
-    return sandbox.plane().run(List.of("sh", "-ec", script)).ok();
+    return sandbox.plane().run(List.of("sh", "-ec", "PATH=$PWD/bin:$PATH\n" + script));
   }
 }

@@ -59,6 +59,28 @@ class ManagedNamespacesTest {
   }
 
   @Test
+  void makesNothingNewWhileItOrOneOfItsArtifactsIsPaused() {
+    Stream.of("shop", "mall", "till").forEach(tenant -> box.kube().createNamespace(name(tenant)));
+    box.push(tenants("shop"));
+    LiveObject generator = box.apply(generator("tenants", ""));
+    generator.awaitReady();
+    String weir = Host.ROOT.resolve("bin/weir").toString();
+
+    Map.of(
+            "mall", "artifactgenerator/" + box.namespace() + "/tenants",
+            "till", "externalartifact/" + name("shop") + "/app")
+        .forEach((tenant, subject) -> {
+          assertThat(box.plane().run(List.of(weir, "pause", subject, "--for=1h")).err()).isEmpty();
+          String revision = box.push(tenants(tenant));
+          box.gitRepository().awaitText("/status/artifact/revision", revision);
+          assertThat(box.plane().run(List.of(weir, "why", subject)).out()).contains("is paused");
+          assertThat(artifact(tenant).exists()).isFalse();
+          box.plane().run(List.of(weir, "resume", subject)).ok();
+          artifact(tenant).awaitReady();
+        });
+  }
+
+  @Test
   void aTenantWithoutItsNamespaceStopsNoOtherAndLosesNoObjectThatMoves() {
     String moving = fill("{apiVersion: v1, kind: ConfigMap, metadata: {name: m, namespace: BOX}}");
     box.push(Map.of("tenants/bank/m.yaml", moving));

@@ -4,10 +4,13 @@ import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.engines.chart.Chart;
 import dev.weir.engines.plan.ControlRule;
+import dev.weir.engines.plan.PauseMarks;
+import dev.weir.engines.plan.SyncPause;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.OwnerNode;
 import dev.weir.features.preview.Release;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +25,7 @@ final class Notes {
     if (changes && isSuspended(baseline, after)) {
       notes.add("is suspended, so none of this happens until it is resumed");
     }
+    pausesOf(baseline, after).ifPresent(marks -> notes.addAll(on(marks, after)));
     if (changes && after.isBlocked()) {
       notes.add("has a fault, so none of this happens until that is mended");
     }
@@ -47,6 +51,29 @@ final class Notes {
           "is not upgraded, since its values and its chart's version are the same: none of this happens until one of them changes");
     }
     return notes;
+  }
+
+  /** What the live owner knows of pauses: its own, and those of its objects. */
+  static Optional<PauseMarks> pausesOf(Baseline baseline, OwnerNode owner) {
+    return baseline.hierarchy().isPresent() || owner.isFolder()
+        ? Optional.empty()
+        : baseline.objects(owner.address().cluster()).get(owner.address().id()).map(PauseMarks::of);
+  }
+
+  private static List<String> on(PauseMarks marks, OwnerNode owner) {
+    Instant now = Instant.now();
+    return Stream.concat(
+            marks.own(now).stream()
+                .map(pause -> "changes nothing for now, since it " + pause.describe()),
+            marks.copies(now).stream().map(pause -> on(pause, owner)))
+        .toList();
+  }
+
+  /** What the pause of one of its objects means for an owner. */
+  static String on(SyncPause pause, OwnerNode owner) {
+    return owner.isRelease()
+        ? "is not upgraded for now, since " + pause
+        : "leaves %s as it is for now, since it %s".formatted(pause.object(), pause.describe());
   }
 
   /** Whether the owner's changes wait for something that the change does not bring. */

@@ -14,6 +14,7 @@ import dev.weir.engines.plan.MassRemovalRule;
 import dev.weir.engines.plan.ObjectReader;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnershipIndex;
+import dev.weir.engines.plan.PauseMarks;
 import dev.weir.engines.plan.PrerequisiteRule;
 import dev.weir.engines.plan.Step;
 import dev.weir.engines.plan.WritePlanner;
@@ -24,6 +25,7 @@ import dev.weir.features.preview.diff.ObjectChange.Action;
 import dev.weir.services.deploy.Refusals;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -82,6 +84,7 @@ final class Writes {
         before.tryCreate(unit, item);
         return List.of(created(item));
       }
+      notePause(live);
       if (unit.isGenerator()) {
         return ofGenerator(item, live);
       }
@@ -99,6 +102,18 @@ final class Writes {
               ? new ObjectChange(Action.CREATED, item.label(), after, whole(item))
               : ObjectChange.of(Action.CHANGED, item.label(), after));
     }
+  }
+
+  /** {@link Notes} tells of the pauses that the owner has a copy of. */
+  private void notePause(ObjectNode live) {
+    Instant now = Instant.now();
+    PauseMarks.of(live)
+        .own(now)
+        .filter(pause ->
+            Notes.pausesOf(before, unit)
+                .flatMap(marks -> marks.copyFor(pause.object(), now))
+                .isEmpty())
+        .ifPresent(pause -> overrides.add(Notes.on(pause, unit)));
   }
 
   /** The write or the prune of this change that ends a refusal, and that the owner does first. */
