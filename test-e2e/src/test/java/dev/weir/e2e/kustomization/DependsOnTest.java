@@ -6,6 +6,7 @@ import static dev.weir.e2e.kustomization.Apps.deployment;
 import static dev.weir.e2e.kustomization.Apps.message;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.e2e.harness.ApiRequest;
 import dev.weir.e2e.harness.Command;
@@ -211,13 +212,7 @@ class DependsOnTest {
             "app/a.yaml",
             configMap("app", "1")));
     LiveObject app = app("app", "Lab.%s.example.com/one".formatted(ns), "");
-    LiveObject stack =
-        owner(
-            "weir.dev/v1alpha1",
-            "Stack",
-            "lab",
-            "ArtifactGenerator/files",
-            "interval: 1h, path: lab, sourceRef: {kind: GitRepository, name: repo}");
+    LiveObject stack = stack("ArtifactGenerator/files");
     LiveObject generator = generator("ConfigMap/first");
     awaitSays(generator, "dependency 'ConfigMap/NS/first' not found");
     awaitSays(stack, "dependency 'ArtifactGenerator/NS/files' is not ready");
@@ -237,6 +232,41 @@ class DependsOnTest {
     String revision = sandbox.push(Map.of("lab/a.yaml", configMap("child", "2")));
     awaitApplied(app, revision);
     assertThat(sandbox.object("ConfigMap", "one-child").text("/data/key")).isEqualTo("2");
+  }
+
+  @Test
+  void aHeldChangeHoldsAChainOfOtherKindsWithoutFailingIt() {
+    sandbox.push(
+        Map.of(
+            "base/a.yaml", configMap("base", "1"),
+            "lab/.registry/behavior.yaml",
+                "crd: {apiVersion: %s.example.com/v1, kind: Lab}".formatted(ns),
+            "lab/kustomization.yaml", "resources: [a.yaml]",
+            "lab/a.yaml", configMap("child", "1"),
+            "app/a.yaml", configMap("app", "1")));
+    LiveObject base = sandbox.kustomization("base", "path: base");
+    LiveObject stack = stack("Kustomization/base");
+    LiveObject app = app("app", "Stack/lab", "");
+    app.awaitReady();
+    LiveObject policy =
+        sandbox.apply(
+            "{apiVersion: weir.dev/v1alpha1, kind: DeployPolicy, metadata: {name: review}, spec: {approval: true, owners: [{kind: Kustomization, name: base}]}}");
+    base.reconcile();
+
+    String revision =
+        sandbox.push(
+            Map.of("base/a.yaml", configMap("base", "2"), "app/a.yaml", configMap("app", "2")));
+
+    for (LiveObject dependant : List.of(stack, app)) {
+      JsonNode held = dependant.awaitCondition("ChangeHeld", "True");
+      assertThat(LiveObject.condition(held, "ChangeHeld").path("reason").asText())
+          .isEqualTo("DependencyHeld");
+      assertThat(LiveObject.has(held, "Ready", "True")).isTrue();
+    }
+    assertThat(sandbox.object("ConfigMap", "app").text("/data/key")).isEqualTo("1");
+    policy.delete();
+    awaitApplied(app, revision);
+    assertThat(sandbox.object("ConfigMap", "base").text("/data/key")).isEqualTo("2");
   }
 
   /** No Weir serves the dependency's shard, so its status is as the test writes it. */
@@ -309,6 +339,15 @@ class DependsOnTest {
         "db",
         dependsOn,
         "interval: 1h, chart: {spec: {chart: db, sourceRef: {kind: GitRepository, name: repo}}}");
+  }
+
+  private LiveObject stack(String dependsOn) {
+    return owner(
+        "weir.dev/v1alpha1",
+        "Stack",
+        "lab",
+        dependsOn,
+        "interval: 1h, path: lab, sourceRef: {kind: GitRepository, name: repo}");
   }
 
   private LiveObject generator(String dependsOn) {
