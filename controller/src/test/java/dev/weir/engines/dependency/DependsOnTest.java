@@ -176,7 +176,7 @@ class DependsOnTest {
                       "?",
                       "=",
                       "\u001b",
-                      "\u202e",
+                      Character.toString(0x202e),
                       "é",
                       "\n",
                       "x".repeat(300)))
