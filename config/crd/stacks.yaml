@@ -227,6 +227,9 @@ spec:
                         v:
                           description: "Its API version, without the group."
                           type: string
+              lastAppliedDigest:
+                description: Stands for the objects that were last applied to their end.
+                type: string
               lastAppliedRevision:
                 description: The last source revision that was handed to the instances.
                 type: string

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 public record InstanceStatus(
     @Doc("The object's state; Ready sums it up.") List<Condition> conditions,
     @Doc("The children.") @Nullable Inventory inventory,
+    @Doc("Stands for the objects that were last applied to their end.")
+        @Nullable String lastAppliedDigest,
     @Doc("The revision of the package that was last applied.") @Nullable String lastAppliedRevision,
     @Doc("The last value of the requestedAt annotation that was acted on.")
         @Nullable String lastHandledReconcileAt,

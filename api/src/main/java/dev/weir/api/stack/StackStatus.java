@@ -11,6 +11,8 @@ public record StackStatus(
     @Doc("The object's state; Ready sums it up.") List<Condition> conditions,
     @Doc("The kind that is offered, as Kind.group.") @Nullable String instanceKind,
     @Doc("The CustomResourceDefinition that was applied.") @Nullable Inventory inventory,
+    @Doc("Stands for the objects that were last applied to their end.")
+        @Nullable String lastAppliedDigest,
     @Doc("The last source revision that was handed to the instances.")
         @Nullable String lastAppliedRevision,
     @Doc("The last value of the requestedAt annotation that was acted on.")

@@ -148,7 +148,7 @@ public final class App implements AutoCloseable {
             controllers,
             artifacts,
             options.kustomization.stackPackages(remotes, limits),
-            new Deployer(clusters, applier, pruner, dependencies)));
+            new Deployer(clusters, applier, pruner, dependencies, gates)));
     Drafts drafts = options.helm.drafts(controllers.settings(), sources.http(), limits);
     controllers.add(
         new HelmReleaseReconciler(

@@ -12,6 +12,7 @@ import dev.weir.services.deploy.DriftMode;
 import dev.weir.services.deploy.Obstacles;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.desired.DesiredObject;
+import dev.weir.services.gate.Gates;
 import dev.weir.services.runtime.Dependencies;
 import dev.weir.services.runtime.Failure;
 import dev.weir.values.manifest.Key;
@@ -20,7 +21,7 @@ import java.util.List;
 
 /** The services that Stacks share with Kustomizations and HelmReleases. */
 public record Deployer(
-    Clusters clusters, Applier applier, Pruner pruner, Dependencies dependencies) {
+    Clusters clusters, Applier applier, Pruner pruner, Dependencies dependencies, Gates gates) {
   static final String CONTROLLER = "stack-controller";
   static final String BUILD_FAILED = "BuildFailed";
   static final String SUCCEEDED = "ReconciliationSucceeded";

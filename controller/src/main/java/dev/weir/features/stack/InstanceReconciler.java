@@ -1,42 +1,42 @@
 package dev.weir.features.stack;
 
 import dev.weir.api.meta.ApiKind;
-import dev.weir.api.meta.Condition;
+import dev.weir.api.meta.ObjectMeta;
 import dev.weir.api.stack.Instance;
-import dev.weir.api.stack.InstanceStatus;
 import dev.weir.api.stack.Stack;
-import dev.weir.engines.diagnosis.Patience;
+import dev.weir.engines.gate.Version;
 import dev.weir.engines.plan.Cause;
 import dev.weir.engines.plan.PauseMarks;
 import dev.weir.engines.stack.Children;
 import dev.weir.engines.stack.Classes;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Applier;
-import dev.weir.services.deploy.Change;
 import dev.weir.services.deploy.ChangeSet;
 import dev.weir.services.deploy.Finalization;
-import dev.weir.services.deploy.HealthReport;
 import dev.weir.services.deploy.Holds;
-import dev.weir.services.deploy.Readiness;
+import dev.weir.services.deploy.Obstacles;
 import dev.weir.services.deploy.Removal;
 import dev.weir.services.desired.DesiredObject;
+import dev.weir.services.gate.Admission;
+import dev.weir.services.gate.Candidate;
+import dev.weir.services.gate.Deployable;
+import dev.weir.services.gate.Passage;
+import dev.weir.services.gate.Snapshot;
 import dev.weir.services.memory.Kept;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Reconciler;
-import dev.weir.services.runtime.Status;
+import dev.weir.services.runtime.SpecDuration;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.Key;
-import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** From an instance to its children: render, apply, prune, roll their health up. */
@@ -67,7 +67,7 @@ final class InstanceReconciler implements Reconciler<Instance> {
     boolean isNew =
         next.filter(each -> requested || release.filter(each::isSameAs).isEmpty()).isPresent();
     boolean isPaused = PauseMarks.isPaused(latest.metadata(), Instant.now());
-    boolean changed = isNew || !latest.spec().equals(stack.spec()) || isPaused != isStackPaused;
+    boolean changed = isNew || !latest.spec().equals(stack.spec()) || !latest.metadata().labels().equals(stack.metadata().labels()) || isPaused != isStackPaused;
     isStackPaused = isPaused;
     stack = latest;
     if (isNew) {
@@ -94,37 +94,130 @@ final class InstanceReconciler implements Reconciler<Instance> {
     }
     Key stackKey = Key.of(stack.metadata());
     run.status().set("stack", stackKey.toString());
-    Release current =
-        release.orElseThrow(() ->
-            Failure.waiting(
-                "StackNotReady", "Stack/" + stackKey + " has no package to offer; see its status"));
-    run.annotateEvents("revision", current.revision());
-    deployer.dependencies().requireReady(run, kind, List.of(), _ -> false);
+    GatedOwner owner = gatedOwnerOf(run);
     try {
-      Target target = targetOf(run);
-      Children children =
-          Failure.during(Deployer.BUILD_FAILED, () -> render(instance, current, target));
-      run.flag("UnboundFields", "UnboundFields", String.join("\n", children.unbound()));
-      SecretCopies secrets =
-          Failure.during(Applier.FAILED, () -> SecretCopies.read(target, children.secrets()));
-      List<DesiredObject> desired =
-          Failure.during(
-              Deployer.BUILD_FAILED,
-              () ->
-                  Stream.concat(
-                          children.objects().stream().map(Manifest::copy),
-                          secrets.copies().stream())
-                      .map(DesiredObject::of)
-                      .toList());
-      ChangeSet changes = converge(instance, target, desired, current);
-      run.status().set("lastAppliedRevision", current.revision());
-      Failure.during(
-          "HealthCheckFailed", () -> rollUp(target, current, desired, changes, secrets.missing()));
-      target.dropUnfollowed();
-      return new Outcome.Done(current.interval());
+      Passage passage = deployer.gates().open(run, owner);
+      Release current = release.orElse(null);
+      if (current == null) {
+        // A Stack whose own change waits has no package after a restart.
+        passage
+            .admitWithoutCandidate(true)
+            .ifPresent(admission -> writeOnly(admission, owner, passage, targetOf(run)));
+        throw Failure.waiting(
+            "StackNotReady", "Stack/" + stackKey + " has no package to offer; see its status");
+      }
+      run.annotateEvents("revision", current.revision());
+      return deploy(instance, current, owner, passage, targetOf(run));
     } catch (Failure failure) {
       throw failure.after(Deployer.RETRY);
     }
+  }
+
+  private Outcome deploy(
+      Instance instance, Release current, GatedOwner owner, Passage passage, Target target) {
+    ReconcileContext run = target.run();
+    List<ObjectId> held;
+    InstanceVersion coming;
+    try {
+      held = Stream.concat(deployer.dependencies().requireReady(run, kind, List.of(), _ -> false).stream(), current.heldDependencies().stream()).toList();
+      Children children =
+          Failure.during(Deployer.BUILD_FAILED, () -> render(instance, current, target));
+      run.flag("UnboundFields", "UnboundFields", String.join("\n", children.unbound()));
+      coming =
+          Failure.during(
+              Deployer.BUILD_FAILED, () -> InstanceVersion.of(children, current.revision()));
+    } catch (Failure failure) {
+      passage
+          .admitWithoutCandidate()
+          .ifPresent(admission -> writeOnly(admission, owner, passage, target));
+      throw failure;
+    }
+    Admission admission =
+        passage.admit(
+            new Candidate(
+                coming::version, () -> coming.snapshot(run.scrubber()), current.revision(), false),
+            held);
+    InstanceVersion admitted =
+        switch (admission) {
+          case Admission.Apply _ -> coming;
+          case Admission.Restore(Snapshot earlier) -> InstanceVersion.of(earlier);
+          case Admission.Heal(Snapshot applied) -> InstanceVersion.of(applied);
+          case Admission.Rest _ -> null;
+        };
+    if (admitted == null) {
+      writeOnly(admission, owner, passage, target);
+      return passage.rest(current.interval());
+    }
+    boolean heals = admission instanceof Admission.Heal;
+    String revision =
+        heals
+            ? owner.applied().map(Version::revision).orElse(admitted.revision())
+            : admitted.revision();
+    run.annotateEvents("revision", revision);
+    RollUp.Written written = write(admitted, heals, owner, passage, target, current.interval());
+    try {
+      if (Failure.during(
+          RollUp.FAILED,
+          () ->
+              RollUp.isHealthy(target, current.health(), revision, written, passage.isSettled()))) {
+        passage.healthy();
+      }
+    } catch (Failure failure) {
+      if (failure.isStalled()) {
+        passage.unhealthy("health check failed: " + failure.getMessage());
+      }
+      throw failure;
+    }
+    target.dropUnfollowed();
+    return new Outcome.Done(current.interval());
+  }
+
+  /** Heals or rolls back in a run whose status tells of something else. */
+  private void writeOnly(Admission admission, GatedOwner owner, Passage passage, Target target) {
+    Duration interval = SpecDuration.of("interval", stack.spec().interval());
+    admission
+        .healed()
+        .ifPresent(
+            settled -> write(InstanceVersion.of(settled), true, owner, passage, target, interval));
+    if (admission instanceof Admission.Restore(Snapshot earlier)) {
+      write(InstanceVersion.of(earlier), false, owner, passage, target, interval);
+    }
+  }
+
+  /** What is only healed prunes nothing. */
+  private RollUp.Written write(
+      InstanceVersion version,
+      boolean heals,
+      GatedOwner owner,
+      Passage passage,
+      Target target,
+      Duration interval) {
+    SecretCopies secrets =
+        Failure.during(Applier.FAILED, () -> SecretCopies.read(target, version.secrets()));
+    List<DesiredObject> desired =
+        Stream.concat(version.objects().stream(), secrets.copies().stream().map(DesiredObject::of))
+            .toList();
+    Version named = version.version();
+    boolean appliedBefore = heals || owner.isAt(named);
+    Function<Obstacles, ChangeSet> apply =
+        obstacles -> deployer.apply(target, desired, interval, appliedBefore, obstacles);
+    ChangeSet changes =
+        heals
+            ? apply.apply(Obstacles.withoutPrune(target))
+            : owner.writing(named, () -> deployer.pruner().applyAndPrune(target, desired, apply));
+    if (!heals) {
+      passage.applied();
+    }
+    return new RollUp.Written(desired, changes, secrets.missing());
+  }
+
+  private GatedOwner gatedOwnerOf(ReconcileContext run) {
+    ObjectMeta of = stack.metadata();
+    return new GatedOwner(
+        Deployer.ownerOf(kind, run.key()),
+        Optional.of(
+            new Deployable.Selected(Deployer.ownerOf(Stack.KIND, Key.of(of)).id(), of.labels())),
+        run.status());
   }
 
   private static Children render(Instance instance, Release release, Target target) {
@@ -166,73 +259,6 @@ final class InstanceReconciler implements Reconciler<Instance> {
     return children;
   }
 
-  private ChangeSet converge(
-      Instance instance, Target target, List<DesiredObject> desired, Release current) {
-    ReconcileContext run = target.run();
-    InstanceStatus before = instance.status();
-    boolean appliedBefore =
-        before.observedGeneration() == run.metadata().generation()
-            && current.revision().equals(before.lastAppliedRevision());
-    return deployer
-        .pruner()
-        .applyAndPrune(
-            target,
-            desired,
-            obstacles ->
-                deployer.apply(target, desired, current.interval(), appliedBefore, obstacles));
-  }
-
-  /** Nothing waits here: a change of any child's status starts another run. */
-  private static void rollUp(
-      Target target,
-      Release release,
-      List<DesiredObject> desired,
-      ChangeSet changes,
-      List<ObjectId> missingSecrets) {
-    Map<ObjectId, DesiredObject> byId =
-        desired.stream()
-            .collect(Collectors.toMap(DesiredObject::id, each -> each, (first, _) -> first));
-    List<Readiness.Subject> subjects =
-        changes.changes().stream()
-            .filter(change -> change.action() != Change.Action.SKIPPED)
-            .map(change ->
-                Readiness.Subject.of(
-                    change, () -> Objects.requireNonNull(byId.get(change.ref().id())).body()))
-            .toList();
-    Readiness readiness = Readiness.remembering(target, release.health()::assess, subjects);
-    if (changes.wroteAny()) {
-      readiness.forgetCauses();
-    }
-    HealthReport checked = readiness.check();
-    HealthReport report = checked.hasFailed() ? readiness.diagnose(checked) : checked;
-    readiness.wakeOnNewCause(report, report.hasFailed() ? Patience.NONE : Patience.WHILE_STARTING);
-    readiness.wakeOnStatusChange();
-    readiness.wakeOnExpiry(report);
-    ReconcileContext run = target.run();
-
-    String problems =
-        Stream.concat(
-                Stream.of(report.describe()).filter(_ -> !report.isHealthy()),
-                missingSecrets.stream().map(secret -> secret + " does not exist yet"))
-            .collect(Collectors.joining(", "));
-    if (report.hasFailed()) {
-      throw Failure.stall("HealthCheckFailed", problems);
-    } else if (!problems.isEmpty()) {
-      String before = run.status().condition(Status.READY).map(Condition::message).orElse("");
-      if (!report.causes().stream().allMatch(before::contains)) {
-        run.warning("ChildrenNotReady", problems);
-      }
-      run.status().markTrue(Status.RECONCILING, "Progressing", "Waiting for children");
-      run.status().markFalse(Status.READY, "ChildrenNotReady", problems);
-    } else {
-      String message = "Applied revision: " + release.revision();
-      if (!run.status().isTrue(Status.READY) || changes.wroteAny()) {
-        run.event(Deployer.SUCCEEDED, message);
-      }
-      run.status().ready(Deployer.SUCCEEDED, message);
-    }
-  }
-
   @Override
   public void suspended(Instance instance, ReconcileContext run) {
     deployer.clusters().stopFollowing(run);
@@ -242,6 +268,7 @@ final class InstanceReconciler implements Reconciler<Instance> {
   public void cleanUp(Instance instance, ReconcileContext run) {
     List<InventoryEntry> inventory = InventoryEntry.listOf(instance.status().inventory());
     try {
+      Passage passage = deployer.gates().open(run, gatedOwnerOf(run));
       if (!inventory.isEmpty()) {
         if (isStackSuspended() && policyOf(instance) != Cause.OwnerDeletion.ORPHAN_ALL) {
           throw Failure.waiting(
@@ -249,9 +276,13 @@ final class InstanceReconciler implements Reconciler<Instance> {
               "Stack/%s is %s; resume it to delete the children, or set spec.stack.reclaimPolicy to Retain to leave them"
                   .formatted(Key.of(stack.metadata()), isStackPaused ? "paused" : "suspended"));
         }
+        if (policyOf(instance) != Cause.OwnerDeletion.ORPHAN_ALL) {
+          passage.requireDeletable();
+        }
         Finalization.withWayOut(run, () -> tearDown(instance, run, inventory));
       }
       Holds.clear(run);
+      passage.forget();
     } catch (Failure failure) {
       throw failure.after(Deployer.RETRY);
     }

@@ -5,14 +5,23 @@ import dev.weir.engines.health.HealthRules;
 import dev.weir.engines.stack.StackPackage;
 import java.time.Duration;
 
-/** A package at one revision, with the Stack's spec for which it was found good. */
+/**
+ * A package at one revision, with the Stack's spec for which it was found good.
+ *
+ * @param heldDependencies the Stack's, whose changes its instances wait for too
+ */
 record Release(
     StackPackage stackPackage,
     String revision,
     StackSpec spec,
     HealthRules health,
-    Duration interval) {
+    Duration interval,
+    List<ObjectId> heldDependencies) {
+  Release behind(List<ObjectId> held) {
+    return new Release(stackPackage, revision, spec, health, interval, held);
+  }
+
   boolean isSameAs(Release other) {
-    return revision.equals(other.revision) && spec.equals(other.spec);
+    return revision.equals(other.revision) && spec.equals(other.spec) && heldDependencies.equals(other.heldDependencies);
   }
 }

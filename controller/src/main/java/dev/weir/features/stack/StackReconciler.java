@@ -6,17 +6,24 @@ import dev.weir.api.stack.Instance;
 import dev.weir.api.stack.Stack;
 import dev.weir.api.stack.StackSpec;
 import dev.weir.clients.kube.KubeClient;
+import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.engines.gate.Version;
 import dev.weir.engines.health.HealthRules;
 import dev.weir.engines.plan.Cause;
 import dev.weir.engines.stack.InstanceCrd;
 import dev.weir.engines.stack.StackPackage;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.ChangeSet;
 import dev.weir.services.deploy.Obstacles;
 import dev.weir.services.deploy.Prune;
 import dev.weir.services.deploy.Removal;
 import dev.weir.services.deploy.Termination;
 import dev.weir.services.desired.DesiredObject;
+import dev.weir.services.gate.Admission;
+import dev.weir.services.gate.Candidate;
+import dev.weir.services.gate.Passage;
+import dev.weir.services.gate.Snapshot;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
@@ -68,28 +75,55 @@ public final class StackReconciler implements Reconciler<Stack> {
   }
 
   @Override
+  public boolean runsOnLabels() {
+    return true;
+  }
+
+  @Override
   public Outcome reconcile(Stack stack, ReconcileContext run) {
     controllerOf(run).awaitRemovals(false);
     try {
+      GatedOwner owner = gatedOwnerOf(run);
+      Passage passage = deployer.gates().open(run, owner);
       Release release = releaseOf(stack, run);
-      boolean isChanged =
-          stack.status().observedGeneration() != stack.metadata().generation()
-              || !release.revision().equals(stack.status().lastAppliedRevision());
-      if (deployer.dependencies().holdsChange(run, isChanged)) {
-        serveAsBefore(stack, run);
-        return new Outcome.Done(release.interval());
-      }
+      List<ObjectId> held = deployer.dependencies().requireReady(run, Stack.KIND, List.of(), _ -> false);
       InstanceCrd crd =
           Failure.during(
               Deployer.BUILD_FAILED,
               () -> InstanceCrd.of(release.stackPackage(), stack.spec(), new ClusterSchemas(kube)));
       run.flag("PackageWarning", "PackageWarning", String.join("\n", crd.warnings()));
       ApiKind<Instance> kind = InstanceCrd.kindOf(crd.manifest().body());
-      install(stack, run, crd, kind, release.interval());
-      controllerOf(run).serve(kind, stack, Optional.of(release), run.isRequested());
+      Optional<InstalledCrd> installed = InstalledCrd.of(stack, kube);
+      installed
+          .filter(old -> old.canBecome(kind))
+          .ifPresent(old -> crd.keepStoredVersionsOf(old.live()));
+      List<DesiredObject> objects = List.of(DesiredObject.of(crd.manifest()));
+      Version version = Snapshot.versionOf(objects, KubeJson.object(), release.revision());
+      Snapshot coming =
+          new Snapshot(version, KubeJson.object(), KubeJson.object(), objects, Map.of());
+      Admission admission =
+          passage.admit(
+              new Candidate(() -> version, () -> coming, release.revision(), false), held);
+      if (!(admission instanceof Admission.Apply)) {
+        // The instances keep their package, since the new one may need the new CRD.
+        admission
+            .healed()
+            .ifPresent(applied -> apply(stack, run, applied.objects(), release.interval()));
+        serveAsBefore(stack, run);
+        return passage.rest(release.interval());
+      }
+      installed
+          .filter(old -> !old.canBecome(kind))
+          .ifPresent(
+              old -> uninstall(stack, run, old, "the kind, its plural or its scope has changed"));
+      deployer
+          .pruner()
+          .forget(
+              run, owner.writing(version, () -> apply(stack, run, objects, release.interval())));
+      passage.applied();
+      controllerOf(run).serve(kind, stack, Optional.of(release.behind(held)), run.isRequested());
 
       run.status().set("instanceKind", kind.uniqueName());
-      run.status().set("lastAppliedRevision", release.revision());
       run.status()
           .ready(
               Deployer.SUCCEEDED, "Serving " + kind.kind() + " at revision " + release.revision());
@@ -118,33 +152,21 @@ public final class StackReconciler implements Reconciler<Stack> {
                 artifact.revision(),
                 spec,
                 HealthRules.of(spec.healthCheckExprs(), packages.files().limits()),
-                SpecDuration.of("interval", spec.interval())));
+                SpecDuration.of("interval", spec.interval()),
+ List.of()));
   }
 
-  private void install(
-      Stack stack,
-      ReconcileContext run,
-      InstanceCrd crd,
-      ApiKind<Instance> kind,
-      Duration interval) {
-    Optional<InstalledCrd> installed = InstalledCrd.of(stack, kube);
-    if (installed.isPresent() && installed.get().canBecome(kind)) {
-      crd.keepStoredVersionsOf(installed.get().live());
-    } else if (installed.isPresent()) {
-      uninstall(stack, run, installed.get(), "the kind, its plural or its scope has changed");
-    }
+  private ChangeSet apply(
+      Stack stack, ReconcileContext run, List<DesiredObject> objects, Duration interval) {
     Target target = targetOf(stack, run);
-    deployer
-        .pruner()
-        .forget(
-            run,
-            deployer.apply(
-                target,
-                List.of(DesiredObject.of(crd.manifest())),
-                interval,
-                false,
-                Obstacles.withoutPrune(target)));
+    ChangeSet changes =
+        deployer.apply(target, objects, interval, false, Obstacles.withoutPrune(target));
     target.dropUnfollowed();
+    return changes;
+  }
+
+  private static GatedOwner gatedOwnerOf(ReconcileContext run) {
+    return new GatedOwner(Deployer.ownerOf(Stack.KIND, run.key()), Optional.empty(), run.status());
   }
 
   /** Deleting a CRD deletes its objects, so this waits until there are none. */
@@ -209,10 +231,11 @@ public final class StackReconciler implements Reconciler<Stack> {
   @Override
   public void cleanUp(Stack stack, ReconcileContext run) {
     deployer.clusters().stopFollowing(run);
-    InstalledCrd crd = InstalledCrd.of(stack, kube).orElse(null);
-    if (crd == null) {
-      return;
-    }
+    InstalledCrd.of(stack, kube).ifPresent(crd -> retire(stack, run, crd));
+    deployer.gates().open(run, gatedOwnerOf(run)).forget();
+  }
+
+  private void retire(Stack stack, ReconcileContext run, InstalledCrd crd) {
     try {
       uninstall(stack, run, crd, "the Stack is being deleted");
     } catch (Failure failure) {

@@ -89,6 +89,11 @@ public final class Passage {
    * change waited or a rollback is due, both of which must go on all the same.
    */
   public Optional<Admission> admitWithoutCandidate() {
+    return admitWithoutCandidate(false);
+  }
+
+  /** The same, and takes whether what the run lacks is itself a change that waits. */
+  public Optional<Admission> admitWithoutCandidate(boolean isHeldElsewhere) {
     return Failure.during(
         Gates.FAILED,
         () -> {
@@ -100,7 +105,9 @@ public final class Passage {
               .filter(record -> record.pin() != null && !record.isAt(record.pin().target()))
               .map(DeployRecord::pin)
               .ifPresent(holds::showPin);
-          return found.filter(_ -> status.isTrue(Status.CHANGE_HELD)).map(this::meanwhile);
+          return found
+              .filter(_ -> isHeldElsewhere || status.isTrue(Status.CHANGE_HELD))
+              .map(this::meanwhile);
         });
   }
 
@@ -118,15 +125,15 @@ public final class Passage {
       save(record, coming);
     }
     record = answered(record, Optional.of(version));
+    holdingPin = pinHolding(record, version);
     if (selection.leaving().isEmpty()) {
       record = record.withLabels(run.metadata().labels());
-      if (record.isAt(version)) {
+      if (record.isAt(version) && holdingPin.isEmpty()) {
         return unchanged(record.withPin(null), coming, held);
       }
     }
     record = record.seeing(version, clock.instant());
     storage.save(record);
-    holdingPin = pinHolding(record, version);
     Verdict verdict = verdictOn(record, version, coming.promoted(), held);
     approvals.deleteAllBut(List.of(verdict.token(), rollbackToken));
     if (!verdict.passes()) {

@@ -1,0 +1,170 @@
+package dev.weir.e2e.gate;
+
+import static dev.weir.e2e.gate.Gated.assertHealed;
+import static dev.weir.e2e.kustomization.Apps.awaitApplied;
+import static dev.weir.e2e.kustomization.Apps.configMap;
+import static dev.weir.e2e.kustomization.Apps.message;
+import static dev.weir.e2e.kustomization.Apps.volumeClaim;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.e2e.harness.LiveObject;
+import dev.weir.e2e.harness.Sandbox;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** A Kustomization that is rolled back, by a person or by a policy, and what ends that. */
+class PinTest {
+  /** Makes a ConfigMap unhealthy by its content, so that no pod is needed. */
+  static final String CHECKED =
+      """
+      healthCheckExprs:
+        - {apiVersion: v1, kind: ConfigMap, current: "data.key != 'bad'", failed: "data.key == 'bad'"}
+      """;
+
+  @AutoClose private final Sandbox sandbox = new Sandbox();
+  private final LiveObject a = sandbox.object("ConfigMap", "a");
+  private final String first = change("1");
+  private final Gated app =
+      new Gated(sandbox, sandbox.kustomization("app", "path: ./app\n" + CHECKED));
+
+  private String change(String value) {
+    return sandbox.push(Map.of("app/a.yaml", configMap("a", value)));
+  }
+
+  @Test
+  void aRollbackWithNoPolicyLastsUntilTheObjectsChangeAgain() {
+    awaitApplied(app.owner(), first);
+    awaitApplied(
+        app.owner(),
+        sandbox.push(Map.of("app/a.yaml", configMap("a", "2"), "app/b.yaml", configMap("b", "2"))));
+
+    JsonNode plan = app.planRollback("");
+    assertThat(plan.path("objects").findValuesAsText("action"))
+        .containsExactly("pruned", "changed");
+    app.owner().reconcile();
+    assertThat(a.text("/data/key")).isEqualTo("2");
+    app.rollBackTo("", first);
+
+    assertThat(sandbox.object("ConfigMap", "b").exists()).isFalse();
+    app.awaitHeld("RolledBack", sandbox.push(Map.of("README.md", "no object")));
+    JsonNode state = app.owner().reconcile();
+    assertThat(LiveObject.has(state, "Ready", "True")).isTrue();
+    assertThat(message(state, "ChangeHeld"))
+        .contains("admin rolled back to " + first, "weir resume");
+    assertHealed(a, "1");
+
+    awaitApplied(app.owner(), change("3"));
+    app.awaitNothingHeld();
+    assertThat(app.records("flux-system")).isEmpty();
+  }
+
+  @Test
+  void resumingEndsARollbackToANamedRevision() {
+    awaitApplied(app.owner(), first);
+    awaitApplied(app.owner(), change("2"));
+    String third = change("3");
+    awaitApplied(app.owner(), third);
+    assertThat(app.planRollback("cafe123").at("/change/problem").asText())
+        .contains("cafe123", first);
+
+    app.rollBackTo(first.replaceFirst(".*:", "").substring(0, 7), first);
+    assertThat(a.text("/data/key")).isEqualTo("1");
+    app.resume();
+
+    awaitApplied(app.owner(), third);
+    assertThat(a.text("/data/key")).isEqualTo("3");
+  }
+
+  @Test
+  void aRollbackPassesThePruneGuard() {
+    awaitApplied(app.owner(), first);
+    awaitApplied(
+        app.owner(),
+        sandbox.push(
+            Map.of("app/a.yaml", configMap("a", "2"), "app/data.yaml", volumeClaim("data"))));
+
+    app.rollBackTo("", first);
+
+    assertThat(message(app.owner().awaitCondition("PruneHeld", "True"), "PruneHeld"))
+        .contains("PersistentVolumeClaim");
+    assertThat(sandbox.object("PersistentVolumeClaim", "data").text("/metadata/deletionTimestamp"))
+        .isEmpty();
+  }
+
+  @Test
+  void aRollbackUnderAPolicyNeedsItsApproval() {
+    awaitApplied(app.owner(), first);
+    awaitApplied(app.owner(), change("2"));
+    app.policy("approval: true");
+
+    JsonNode plan = app.planRollback("");
+    assertThat(plan.at("/change/waits/0/reason").asText()).isEqualTo("AwaitingApproval");
+    app.confirm(plan, "");
+    app.owner().reconcile();
+    assertThat(a.text("/data/key")).isEqualTo("2");
+
+    app.approve(plan);
+    a.awaitText("/data/key", "1");
+  }
+
+  @Test
+  void aRollbackWorksWhileTheNewestCommitIsRefused() {
+    awaitApplied(app.owner(), first);
+    sandbox.push(
+        Map.of(
+            "app/a.yaml",
+            configMap("a", "2"),
+            "app/pod.yaml",
+            "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: []}}"));
+    app.owner().awaitFailure("ReconciliationFailed");
+
+    app.confirm(app.planRollback(""), "");
+
+    app.owner().awaitReady();
+    assertHealed(a, "1");
+  }
+
+  @Test
+  void aRevisionThatNoLongerGivesItsObjectsIsRefused() {
+    awaitApplied(app.owner(), first);
+    app.owner().patch("spec: {namePrefix: x-}");
+    app.owner().awaitReady();
+
+    assertThat(app.planRollback("").at("/change/problem").asText())
+        .contains("gives other objects than it did");
+  }
+
+  @Test
+  void aPolicyRollsBackWhatFailsAndDoesNotTryItAgain() {
+    awaitApplied(app.owner(), first);
+    app.policy("onFailure: Rollback");
+
+    String bad = change("bad");
+
+    assertThat(app.owner().awaitFailure("RolledBack")).contains(first, "health check failed");
+    app.awaitHeld("RolledBack", bad);
+    int mark = sandbox.requests().size();
+    app.owner().reconcile();
+    app.awaitHeld("RolledBack", sandbox.push(Map.of("README.md", "no object")));
+    assertThat(sandbox.requestsSince(mark))
+        .noneMatch(request -> request.isWrite() && request.resource().equals("configmaps"));
+    assertHealed(a, "1");
+
+    awaitApplied(app.owner(), change("fixed"));
+    app.awaitNothingHeld();
+  }
+
+  @Test
+  void aRevertEndsAnAutomaticRollbackWithNoApproval() {
+    awaitApplied(app.owner(), first);
+    app.policy("onFailure: Rollback, approval: true");
+    app.approve(app.awaitHeld("AwaitingApproval", change("bad")));
+    app.owner().awaitFailure("RolledBack");
+
+    awaitApplied(app.owner(), change("1"));
+
+    app.awaitNothingHeld();
+  }
+}
