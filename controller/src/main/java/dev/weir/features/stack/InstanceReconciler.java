@@ -119,7 +119,11 @@ final class InstanceReconciler implements Reconciler<Instance> {
     List<ObjectId> held;
     InstanceVersion coming;
     try {
-      held = Stream.concat(deployer.dependencies().requireReady(run, kind, List.of(), _ -> false).stream(), current.heldDependencies().stream()).toList();
+      held =
+          Stream.concat(
+                  deployer.dependencies().requireReady(run, kind, List.of(), _ -> false).stream(),
+                  current.heldDependencies().stream())
+              .toList();
       Children children =
           Failure.during(Deployer.BUILD_FAILED, () -> render(instance, current, target));
       run.flag("UnboundFields", "UnboundFields", String.join("\n", children.unbound()));

@@ -3,7 +3,9 @@ package dev.weir.features.stack;
 import dev.weir.api.stack.StackSpec;
 import dev.weir.engines.health.HealthRules;
 import dev.weir.engines.stack.StackPackage;
+import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
+import java.util.List;
 
 /**
  * A package at one revision, with the Stack's spec for which it was found good.
@@ -22,6 +24,8 @@ record Release(
   }
 
   boolean isSameAs(Release other) {
-    return revision.equals(other.revision) && spec.equals(other.spec) && heldDependencies.equals(other.heldDependencies);
+    return revision.equals(other.revision)
+        && spec.equals(other.spec)
+        && heldDependencies.equals(other.heldDependencies);
   }
 }

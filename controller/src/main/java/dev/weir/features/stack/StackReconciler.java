@@ -34,6 +34,7 @@ import dev.weir.services.source.SourceArtifacts;
 import dev.weir.services.source.SourceId;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
+import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Tree;
 import dev.weir.values.tree.TreePath;
 import java.time.Duration;
@@ -86,7 +87,8 @@ public final class StackReconciler implements Reconciler<Stack> {
       GatedOwner owner = gatedOwnerOf(run);
       Passage passage = deployer.gates().open(run, owner);
       Release release = releaseOf(stack, run);
-      List<ObjectId> held = deployer.dependencies().requireReady(run, Stack.KIND, List.of(), _ -> false);
+      List<ObjectId> held =
+          deployer.dependencies().requireReady(run, Stack.KIND, List.of(), _ -> false);
       InstanceCrd crd =
           Failure.during(
               Deployer.BUILD_FAILED,
@@ -153,7 +155,7 @@ public final class StackReconciler implements Reconciler<Stack> {
                 spec,
                 HealthRules.of(spec.healthCheckExprs(), packages.files().limits()),
                 SpecDuration.of("interval", spec.interval()),
- List.of()));
+                List.of()));
   }
 
   private ChangeSet apply(
