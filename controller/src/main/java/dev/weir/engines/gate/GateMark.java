@@ -18,6 +18,13 @@ public final class GateMark {
 
   private GateMark() {}
 
+  /** Whether an owner is rolled back, so that it will not apply what its source has. */
+  public static boolean isPinned(List<Condition> conditions) {
+    return conditions.stream()
+        .anyMatch(condition ->
+            condition.type().equals("ChangeHeld") && WaitReason.ROLLED_BACK.is(condition.reason()));
+  }
+
   /**
    * Whether an owner wants all that it has, whatever its source says by now. Other owners must then
    * neither take nor prune those objects.

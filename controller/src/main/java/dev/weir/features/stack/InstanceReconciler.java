@@ -67,7 +67,11 @@ final class InstanceReconciler implements Reconciler<Instance> {
     boolean isNew =
         next.filter(each -> requested || release.filter(each::isSameAs).isEmpty()).isPresent();
     boolean isPaused = PauseMarks.isPaused(latest.metadata(), Instant.now());
-    boolean changed = isNew || !latest.spec().equals(stack.spec()) || !latest.metadata().labels().equals(stack.metadata().labels()) || isPaused != isStackPaused;
+    boolean changed =
+        isNew
+            || !latest.spec().equals(stack.spec())
+            || !latest.metadata().labels().equals(stack.metadata().labels())
+            || isPaused != isStackPaused;
     isStackPaused = isPaused;
     stack = latest;
     if (isNew) {

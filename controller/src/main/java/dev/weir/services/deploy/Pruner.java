@@ -111,6 +111,10 @@ public final class Pruner {
             () -> Removal.of(causeOf(run, before.size()), before).before(wanted, () -> desired));
     ChangeSet changes = Failure.during(Applier.FAILED, () -> apply.apply(obstacles));
     inventory.set(Stream.concat(changes.entries(), before.stream()));
+    if (run.status().isTrue(Status.CHANGE_HELD)) {
+      // In a rollback only the inventory tells a child that is pruned what to hand back.
+      run.publish();
+    }
     Failure.during(
         Prune.FAILED,
         () ->

@@ -148,7 +148,10 @@ public final class Passage {
     }
     save(record.withPin(null).beginning(version), coming);
     holds.showRelease("Applying revision " + version.revision(), verdict);
-    announce("Applying revision " + version.revision());
+    // Dependants must see the owner at work as soon as they see its hold end.
+    mark(GateMark.ADMITTED);
+    status.progressing("Applying revision " + version.revision());
+    run.publish();
     return new Admission.Apply();
   }
 
@@ -271,16 +274,11 @@ public final class Passage {
     Snapshot snapshot = versions.hidden(versions.require(target)).at(target);
     if (!record.isAt(target)) {
       storage.save(record.beginning(target));
-      announce("Rolling back to revision " + target.revision());
+      // It stays guarded, since its source does not tell other owners what it wants now.
+      status.progressing("Rolling back to revision " + target.revision());
+      run.publish();
     }
     return new Admission.Restore(snapshot);
-  }
-
-  /** Dependants must see the owner at work as soon as they see its hold end. */
-  private void announce(String progress) {
-    mark(GateMark.ADMITTED);
-    status.progressing(progress);
-    run.publish();
   }
 
   /** Has the owner's dependants wait for another's change, unless one of its own waits. */
@@ -353,6 +351,7 @@ public final class Passage {
    */
   public void requireDeletable() {
     if (selection.isEmpty()
+        || storage.isClosed()
         || new OwnerInventory(run).entries().isEmpty()
         || Finalization.isNamespaceGoing(run)) {
       return;

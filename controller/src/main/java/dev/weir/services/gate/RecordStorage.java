@@ -45,6 +45,7 @@ final class RecordStorage {
 
   private static final class Known {
     private boolean isRead;
+    private boolean isClosed;
     private @Nullable Stored stored;
     private String secretUid = "";
     private final Map<String, Kept<Snapshot>> snapshots = new HashMap<>();
@@ -172,7 +173,13 @@ final class RecordStorage {
     known.snapshots.clear();
   }
 
+  /** Whether the owner has gone, of which a run may yet see the last state. */
+  boolean isClosed() {
+    return known.isClosed;
+  }
+
   void delete() {
+    known.isClosed = run.metadata().deletionTimestamp() != null;
     parts().forEach(this::deleteParts);
     known.isRead = false;
     Deleter.deleteRecord(run.kube(), ref(), Optional.empty(), _ -> true);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.meta.ApiJson;
+import dev.weir.api.schema.Required;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.builtin.EmptyFields.Placeholders;
 import dev.weir.engines.gate.Version;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * object has two: what is known of it, and its manifest.
  */
 final class SnapshotCodec {
-  private record Head(Version version, JsonNode details, JsonNode settings) {}
+  private record Head(Version version, @Required JsonNode details, @Required JsonNode settings) {}
 
   private record Entry(
       ObjectId id,

@@ -5,6 +5,7 @@ import dev.weir.api.helm.ChartTemplateSource;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.meta.ApiKind;
+import dev.weir.api.meta.Condition;
 import dev.weir.api.meta.Inventory;
 import dev.weir.api.meta.Resource;
 import dev.weir.api.stack.Instance;
@@ -97,14 +98,22 @@ record Subject(
 
   /** See {@link GateMark#keepsAll}. */
   static boolean keepsAll(Resource owner) {
-    return GateMark.keepsAll(
-        switch (owner) {
-          case Kustomization kustomization -> kustomization.status().conditions();
-          case HelmRelease release -> release.status().conditions();
-          case Stack stack -> stack.status().conditions();
-          case Instance instance -> instance.status().conditions();
-          default -> List.of();
-        });
+    return GateMark.keepsAll(conditionsOf(owner));
+  }
+
+  /** See {@link GateMark#isPinned}. */
+  boolean isPinned() {
+    return GateMark.isPinned(conditionsOf(object));
+  }
+
+  private static List<Condition> conditionsOf(Resource owner) {
+    return switch (owner) {
+      case Kustomization kustomization -> kustomization.status().conditions();
+      case HelmRelease release -> release.status().conditions();
+      case Stack stack -> stack.status().conditions();
+      case Instance instance -> instance.status().conditions();
+      default -> List.of();
+    };
   }
 
   Optional<ReleaseId> release() {

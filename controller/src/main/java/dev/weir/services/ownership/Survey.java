@@ -148,6 +148,7 @@ final class Survey {
       // Only a Kustomization waits for its own next spec, and only a local owner declares others.
       if ((isSelf
               && (!(subject.object() instanceof Kustomization)
+                  || visit.root().isPinned()
                   || (visit.root().suspended() && !visit.exists())))
           || !(subject.cluster().isEmpty() || subject.cluster().equals(target.cluster()))) {
         continue;

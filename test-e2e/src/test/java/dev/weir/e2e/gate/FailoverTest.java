@@ -27,8 +27,8 @@ import org.junit.jupiter.api.Test;
 class FailoverTest {
   private static final String[] FLAGS = {
     "--enable-leader-election",
-    "--leader-election-lease-duration=1h",
-    "--leader-election-renew-deadline=30m"
+    "--leader-election-lease-duration=20s",
+    "--leader-election-renew-deadline=15s"
   };
   private static final List<String> NAMES =
       List.of(
@@ -112,10 +112,6 @@ class FailoverTest {
           .filter(secret -> secret.path("metadata").has("ownerReferences"))
           .forEach(part -> sandbox.object("Secret", part.at("/metadata/name").asText()).delete());
       NAMES.forEach(name -> configOf(name).patch("data: {key: edited}"));
-      // As when the lease runs out.
-      sandbox
-          .object("Lease", sandbox.list("Lease").getFirst().at("/metadata/name").asText())
-          .patch("spec: {holderIdentity: ''}");
 
       reasons.forEach((name, reason) -> {
         configOf(name)

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
+import dev.weir.e2e.kustomization.Apps;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -75,6 +76,32 @@ class PinTest {
 
     awaitApplied(app.owner(), third);
     assertThat(a.text("/data/key")).isEqualTo("3");
+  }
+
+  @Test
+  void aRollbackPrunesANewChildAndTakesBackWhatMovedToIt() {
+    String before = sandbox.push(Map.of("app/b.yaml", configMap("b", "1")));
+    awaitApplied(app.owner(), before);
+    LiveObject moved = sandbox.object("ConfigMap", "b");
+    String uid = moved.text("/metadata/uid");
+    String after =
+        sandbox.push(
+            Map.of(
+                "app/child.yaml", Apps.child(sandbox, "child", "./child"),
+                "child/b.yaml", configMap("b", "2"),
+                "child/c.yaml", configMap("c", "2")),
+            "app/b.yaml");
+    LiveObject child = sandbox.object("Kustomization", "child");
+    awaitApplied(child, after);
+    awaitApplied(app.owner(), after);
+    moved.awaitText("/data/key", "2");
+
+    app.rollBackTo("", before);
+
+    child.awaitGone();
+    assertThat(sandbox.object("ConfigMap", "c").exists()).isFalse();
+    moved.awaitText("/data/key", "1");
+    assertThat(moved.text("/metadata/uid")).isEqualTo(uid);
   }
 
   @Test
