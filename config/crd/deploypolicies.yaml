@@ -142,7 +142,7 @@ spec:
                   - type
                   properties:
                     duration:
-                      description: "How long the window lasts each time that the schedule opens it, such as 8h."
+                      description: "How long the window lasts from each start, such as 8h, by the wall clock of its time zone."
                       type: string
                     from:
                       description: "When the window begins, such as 2027-12-20 or 2027-12-20T18:00."

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A time in which changes may go, or may not: by a schedule and a duration, or by two dates. */
 public record Window(
-    @Doc("How long the window lasts each time that the schedule opens it, such as 8h.")
+    @Doc(
+            "How long the window lasts from each start, such as 8h, by the wall clock of its time zone.")
         @Nullable String duration,
     @Doc("When the window begins, such as 2027-12-20 or 2027-12-20T18:00.") @Nullable String from,
     @Doc("Why the window is there. A change that waits shows it.") @Size(max = 500) String reason,

@@ -143,7 +143,10 @@ public record Promotion(JsonNode owner, String revision, Instant firstSeen) {
         throw new Unmet(here, between.id(), "has yet to apply its spec");
       }
     }
-    requireApplied(there, anchor, artifact.path("metadata").path(ORIGIN).asText(offered));
+    // A parent of both may be waiting for the owner's health, and has written both by now.
+    if (!(there.isLocal() && anchor.id().equals(parent.id()))) {
+      requireApplied(there, anchor, artifact.path("metadata").path(ORIGIN).asText(offered));
+    }
     return true;
   }
 
