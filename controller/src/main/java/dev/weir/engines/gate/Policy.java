@@ -133,6 +133,15 @@ public final class Policy {
     return spec == null || problem.isPresent() ? List.of() : spec.after();
   }
 
+  /** Whether one of its predecessors is this owner of the policy's own cluster. */
+  public boolean names(Predecessor predecessor, ObjectId owner) {
+    Key named = key.resolve(predecessor.namespace(), predecessor.name());
+    return predecessor.kubeConfig() == null
+        && predecessor.kind().equals(owner.kind())
+        && named.name().equals(owner.name())
+        && (owner.namespace().isEmpty() || named.namespace().equals(owner.namespace()));
+  }
+
   /** One of its predecessors, as messages name it. */
   public String nameOf(Predecessor predecessor) {
     KubeConfigReference cluster = predecessor.kubeConfig();

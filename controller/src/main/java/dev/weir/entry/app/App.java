@@ -12,6 +12,7 @@ import dev.weir.engines.release.ReleaseRenderer;
 import dev.weir.features.helmrelease.HelmReleaseReconciler;
 import dev.weir.features.kustomization.KustomizationReconciler;
 import dev.weir.features.notification.Notifications;
+import dev.weir.features.policy.DeployPolicyReconciler;
 import dev.weir.features.source.Sources;
 import dev.weir.features.stack.Deployer;
 import dev.weir.features.stack.StackReconciler;
@@ -140,6 +141,7 @@ public final class App implements AutoCloseable {
     Dependencies dependencies = new Dependencies(limits, owners);
     PastFiles past = sources.addTo(controllers, gitHubTokens, clusters, pruner, dependencies);
     Gates gates = new Gates(controllers, clusters, options.namespace, InstantSource.system());
+    controllers.add(new DeployPolicyReconciler(options.namespace, InstantSource.system()));
     controllers.add(
         new KustomizationReconciler(
             artifacts, builds, clusters, dependencies, applier, pruner, gates, past, limits));

@@ -93,7 +93,7 @@ public final class Promotions {
             judgeRemote(predecessor, key, predecessor.kubeConfig()).ifPresent(waits::add);
           } else {
             ObjectId id = idOf(live, predecessor.kind(), key);
-            isNamed |= id.equals(ObjectId.of(promotion.owner()));
+            isNamed |= policy.names(predecessor, ObjectId.of(promotion.owner()));
             // Two that are both selected and both named would wait for each other, so order
             // decides.
             if (!isNamed || !isSelected(id)) {

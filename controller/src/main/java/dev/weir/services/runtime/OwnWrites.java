@@ -53,7 +53,8 @@ record OwnWrites(Reconciler<?> reconciler, Store<?> store, KubeClient kube) {
       if (metadata == null || (wanted && metadata.deletionTimestamp() != null)) {
         return false;
       }
-      if (metadata.finalizers().contains(reconciler.finalizer()) == wanted) {
+      if (reconciler.finalizer().isEmpty()
+          || metadata.finalizers().contains(reconciler.finalizer()) == wanted) {
         return true;
       }
       ObjectNode patch = KubeJson.object();

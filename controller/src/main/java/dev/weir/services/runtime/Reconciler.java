@@ -49,6 +49,7 @@ public interface Reconciler<R extends Resource> {
     return false;
   }
 
+  /** Empty for a kind that has none. */
   default String finalizer() {
     return FINALIZER;
   }
