@@ -10,6 +10,7 @@ import dev.weir.features.preview.diff.ClusterComparison;
 import dev.weir.features.preview.diff.ClusterDiff;
 import dev.weir.features.preview.diff.Comparison;
 import dev.weir.features.preview.diff.Diff;
+import dev.weir.features.preview.diff.GateForecast;
 import dev.weir.features.preview.diff.LiveBaseline;
 import dev.weir.features.preview.diff.RenderedBaseline;
 import dev.weir.features.preview.diff.Submodules;
@@ -18,6 +19,7 @@ import dev.weir.features.preview.report.DiffReport;
 import dev.weir.features.preview.report.FindingLines;
 import dev.weir.values.fault.WeirException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -142,6 +144,9 @@ final class DiffCommand implements Callable<Integer> {
             new RenderedBaseline(old, after.root().address(), session.preview().updatesTo(after));
       }
       diff = Comparison.of(before, after, guardOf(after), session.terminal()::progress);
+      diff =
+          GateForecast.addTo(
+              diff, before, after, session.preview().policiesOf(after), Instant.now());
       if (earlier != null) {
         diff =
             Submodules.addTo(

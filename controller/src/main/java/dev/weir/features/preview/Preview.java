@@ -54,6 +54,10 @@ public final class Preview {
     return validation.map(found -> found.updatesTo(later)).orElse(UpdateCheck.NONE);
   }
 
+  public DeployPolicies policiesOf(Hierarchy hierarchy) {
+    return new DeployPolicies(hierarchy, given, settings.cluster());
+  }
+
   public Hierarchy walk(Snapshot snapshot) {
     return walk(snapshot, Optional.empty(), (_, _) -> false);
   }

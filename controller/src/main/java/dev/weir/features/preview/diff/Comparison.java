@@ -76,7 +76,7 @@ public final class Comparison {
     owners.removeIf(owner -> owner.objects().isEmpty() && owner.notes().isEmpty());
     findings.sort(Comparator.comparing(Finding::severity));
     Set<Finding> standing = standing();
-    return new Diff(owners, unseen(owners, standing), findings, standing);
+    return new Diff(owners, unseen(owners, standing), findings, standing, List.of());
   }
 
   /** A fault is not new because a line above it was added, but a second one like it is. */

@@ -11,9 +11,14 @@ import java.util.Set;
  * @param unseen what the change may reach and the comparison could not see
  * @param findings of the later side
  * @param standing those of the findings that the earlier side has too
+ * @param gates what the changes will meet
  */
 public record Diff(
-    List<OwnerChanges> owners, List<Unseen> unseen, List<Finding> findings, Set<Finding> standing) {
+    List<OwnerChanges> owners,
+    List<Unseen> unseen,
+    List<Finding> findings,
+    Set<Finding> standing,
+    List<GateMet> gates) {
   public long count(ObjectChange.Action action) {
     return owners.stream().mapToLong(owner -> owner.count(action)).sum();
   }

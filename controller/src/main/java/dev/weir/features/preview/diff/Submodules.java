@@ -40,6 +40,7 @@ public final class Submodules {
         diff.owners(),
         Stream.concat(diff.unseen().stream(), Stream.of(unseen)).toList(),
         diff.findings(),
-        diff.standing());
+        diff.standing(),
+        diff.gates());
   }
 }

@@ -9,6 +9,7 @@ import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.diff.ClusterDiff;
 import dev.weir.features.preview.diff.ClusterDiff.Difference;
 import dev.weir.features.preview.diff.Diff;
+import dev.weir.features.preview.diff.GateMet;
 import dev.weir.features.preview.diff.ObjectChange;
 import dev.weir.features.preview.diff.ObjectChange.Action;
 import dev.weir.features.preview.diff.OwnerChanges;
@@ -38,6 +39,12 @@ final class DiffJson {
     ArrayNode held = root.putArray("held");
     putImages(root, Summary.imagesOf(diff), REVISIONS);
     ArrayNode restarts = root.putArray("restarts");
+    ArrayNode gates = root.putArray("gates");
+    for (GateMet gate : diff.gates()) {
+      ObjectNode one = gates.addObject().put("owner", gate.owner()).put("policy", gate.policy());
+      one.put("gate", gate.type().toString()).put("detail", gate.detail());
+      one.put("standing", gate.standing().toString());
+    }
     putUnseen(root, diff.unseen());
     ArrayNode owners = root.putArray("owners");
     for (OwnerChanges owner : diff.owners()) {

@@ -2,6 +2,7 @@ package dev.weir.features.preview.report;
 
 import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.diff.Diff;
+import dev.weir.features.preview.diff.GateMet;
 import dev.weir.features.preview.diff.ImageChange;
 import dev.weir.features.preview.diff.ObjectChange;
 import dev.weir.features.preview.diff.ObjectChange.Action;
@@ -34,6 +35,7 @@ final class Summary {
         new Topic("Held until approved", byDetail(changes(diff, Action.HELD).toList())),
         new Topic("Images", images(imagesOf(diff))),
         new Topic("Restarts", restarts(diff)),
+        new Topic("Gates", gates(diff)),
         new Topic("Not applied yet", waiting(diff)),
         new Topic("Not seen", unseen(diff.unseen(), "Changed")));
   }
@@ -109,6 +111,42 @@ final class Summary {
         .filter(change -> !change.restart().isEmpty())
         .map(change ->
             new Phrase().quote(change.object()).words(" (").quote(change.restart()).words(")"))
+        .toList();
+  }
+
+  /** A line for each gate, with the owners that meet it. */
+  private static List<Phrase> gates(Diff diff) {
+    return grouped(
+            diff.gates().stream(),
+            gate -> List.of(gate.policy(), gate.type(), gate.detail(), gate.standing()))
+        .map(group -> {
+          GateMet gate = group.getFirst();
+          Phrase phrase =
+              new Phrase()
+                  .quote(group.stream().map(GateMet::owner).toList(), MOST_LOSSES)
+                  .words(
+                      switch (gate.type()) {
+                        case UNREADABLE -> ": held while the policy cannot be read";
+                        case WINDOWS -> ": windows";
+                        case APPROVAL -> ": approval";
+                        case PROMOTION -> ": promotion";
+                        case ROLLBACK -> ": rollback on failure";
+                      });
+          if (!gate.detail().isEmpty()) {
+            phrase
+                .words(gate.type() == GateMet.Type.PROMOTION ? " after " : ", ")
+                .quote(gate.detail());
+          }
+          return phrase
+              .words(" (DeployPolicy ")
+              .quote(gate.policy())
+              .words(
+                  switch (gate.standing()) {
+                    case KEPT -> ")";
+                    case ADDED -> "; new with this change)";
+                    case REMOVED -> "; ends with this change)";
+                  });
+        })
         .toList();
   }
 

@@ -9,6 +9,7 @@ import dev.weir.engines.validate.ServiceSelectors;
 import dev.weir.engines.validate.Unknowns;
 import dev.weir.engines.validate.Validator;
 import dev.weir.features.preview.Configs;
+import dev.weir.features.preview.DeployPolicies;
 import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Finding.Severity;
 import dev.weir.features.preview.Hierarchy;
@@ -51,6 +52,7 @@ public final class Validation {
   /** What is wrong with each object by itself, and a note on the kinds that have no schema. */
   public List<Finding> findingsOf(Hierarchy hierarchy, Optional<Hierarchy> earlier) {
     Definitions definitions = new Definitions(hierarchy, given, settings, catalog);
+    DeployPolicies policies = new DeployPolicies(hierarchy, given, settings.cluster());
     Set<Finding> findings = new LinkedHashSet<>();
     Map<String, Integer> unchecked = new TreeMap<>();
     for (OwnerNode unit : hierarchy.units().values()) {
@@ -68,6 +70,9 @@ public final class Validation {
           case Entry.Served(List<JsonNode> schemas) -> {
             List<Problem> problems = new ArrayList<>(problemsOf(unit, item, schemas));
             services.problemOf(item.body(), unknownsOf(unit, item)).ifPresent(problems::add);
+            if (problems.stream().noneMatch(Problem::isOfValue)) {
+              PolicyCheck.findingOf(policies, unit, item).ifPresent(findings::add);
+            }
             if (!problems.isEmpty()) {
               boolean helm3 = hierarchy.flags().isOn("UseHelm3Defaults", false);
               Gravity gravity =
