@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -21,7 +20,7 @@ public final class Windows {
 
   private static final int MOST_NAMED = 3;
 
-  private final Map<TimeWindow, Period.State> known = new IdentityHashMap<>();
+  private final IdentityHashMap<TimeWindow, Period.State> known = new IdentityHashMap<>();
   private int spent;
 
   private Windows() {}
