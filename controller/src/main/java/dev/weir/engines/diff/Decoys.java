@@ -2,6 +2,10 @@ package dev.weir.engines.diff;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.engines.release.ReleaseValues;
+import com.fasterxml.jackson.core.JsonPointer;
+import java.util.stream.Collectors;
+import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.DoubleNode;
@@ -38,6 +42,34 @@ public final class Decoys {
         ofAll(
             HelmValues.read(yaml.getBytes(UTF_8), "values", limits, BlankCheck.NONE),
             text -> DecoyValues.hidden(text, scrubber)));
+  }
+
+  /**
+   * A copy of a release's values with a decoy for each that does not come from its spec or from a
+   * ConfigMap now, and for each that a parent has put there from a Secret.
+   */
+  public static ObjectNode ofValues(ObjectNode values, ReleaseValues given, Predicate<String> isGiven) {
+    Set<String> open =
+        given.origins().stream()
+            .filter(origin -> !origin.layer().isSecret())
+            .map(origin -> origin.path().toString())
+            .collect(Collectors.toSet());
+    return (ObjectNode) ofValues(JsonPointer.empty(), values, open, isGiven);
+  }
+
+  private static JsonNode ofValues(JsonPointer at, JsonNode node, Set<String> open, Predicate<String> isGiven) {
+    if (node instanceof ObjectNode map) {
+      ObjectNode copy = map.objectNode();
+      map.forEachEntry((key, value) ->
+          copy.set(key, ofValues(at.appendProperty(key), value, open, isGiven)));
+      return copy;
+    }
+    if (node instanceof ArrayNode list) {
+      return list.arrayNode()
+          .addAll(IntStream.range(0, list.size()).mapToObj(i -> ofValues(at.appendIndex(i), list.get(i), open, isGiven)).toList());
+    }
+    String text = node.isNumber() && Double.isFinite(node.doubleValue()) ? node.decimalValue().stripTrailingZeros().toPlainString() : node.asText();
+    return open.contains(at.toString()) && !isGiven.test(text) ? node : ofAll(node);
   }
 
   /** A copy in which every text and number is another. */

@@ -58,23 +58,30 @@ public final class SecretPointers {
   /** The keys and the scalars whose text is secret. */
   public static List<String> where(JsonNode object, Predicate<String> isSecret) {
     List<String> pointers = new ArrayList<>();
-    search(JsonPointer.empty(), object, isSecret, pointers);
+    search(JsonPointer.empty(), object, isSecret, isSecret, pointers);
+    return pointers;
+  }
+
+  /** All scalars. */
+  public static List<String> ofValues(JsonNode object) {
+    List<String> pointers = new ArrayList<>();
+    search(JsonPointer.empty(), object, _ -> false, _ -> true, pointers);
     return pointers;
   }
 
   private static void search(
-      JsonPointer at, JsonNode node, Predicate<String> isSecret, List<String> pointers) {
+      JsonPointer at, JsonNode node, Predicate<String> isSecretKey, Predicate<String> isSecret, List<String> pointers) {
     if (node instanceof ObjectNode map) {
       map.forEachEntry((key, value) -> {
-        if (isSecret.test(key)) {
+        if (isSecretKey.test(key)) {
           pointers.addAll(ofEntry(at.appendProperty(key)));
         } else {
-          search(at.appendProperty(key), value, isSecret, pointers);
+          search(at.appendProperty(key), value, isSecretKey, isSecret, pointers);
         }
       });
     } else if (node.isArray()) {
       IntStream.range(0, node.size())
-          .forEach(i -> search(at.appendIndex(i), node.get(i), isSecret, pointers));
+          .forEach(i -> search(at.appendIndex(i), node.get(i), isSecretKey, isSecret, pointers));
     } else if (isSecret.test(node.asText())) {
       pointers.add(at.toString());
     }

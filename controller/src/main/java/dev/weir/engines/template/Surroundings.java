@@ -30,6 +30,43 @@ public interface Surroundings {
   /** Helm's {@code lookup}: an object, or the list if the name is empty; nothing if not found. */
   Optional<JsonNode> lookup(String apiVersion, String kind, String namespace, String name);
 
+  /** The answer to {@code lookup}. */
+  @FunctionalInterface
+  interface Lookup {
+    Optional<JsonNode> find(String apiVersion, String kind, String namespace, String name);
+  }
+
+  /** The same clock and random values, with a cluster to look into. */
+  default Surroundings lookingUp(Lookup cluster) {
+    Surroundings others = this;
+    return new Surroundings() {
+      @Override
+      public Instant now() {
+        return others.now();
+      }
+
+      @Override
+      public RandomGenerator random(String file) {
+        return others.random(file);
+      }
+
+      @Override
+      public Optional<JsonNode> lookup(String apiVersion, String kind, String namespace, String name) {
+        return cluster.find(apiVersion, kind, namespace, name);
+      }
+    };
+  }
+
+  /**
+   * The {@link #repeatable} surroundings of a diff, in which neither time nor chance shows as a
+   * change. Rerolled, every random value and every part of a date is another.
+   */
+  static Surroundings forComparing(boolean rerolled) {
+    return rerolled
+        ? repeatable(Instant.parse("2031-02-05T01:01:01Z"), 1)
+        : repeatable(Instant.parse("2030-01-01T00:00:00Z"), 0);
+  }
+
   /** No cluster, as in {@code helm template}. */
   static Surroundings offline(InstantSource clock, RandomGenerator random) {
     return new Offline(clock, _ -> random);

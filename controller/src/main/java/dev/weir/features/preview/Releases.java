@@ -35,14 +35,6 @@ import java.util.stream.Stream;
 
 /** Renders HelmReleases as the controller does for an install. */
 final class Releases {
-  /**
-   * Every run sees the same time and draws the same random values, so that neither shows as a
-   * change.
-   */
-  private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
-
-  private static final Duration LATER = Duration.parse("P400DT1H1M1S");
-
   private record Inputs(
       JsonNode manifest,
       JsonNode decoyManifest,
@@ -172,7 +164,7 @@ final class Releases {
           items,
           real.warnings(),
           lookedUpSecrets,
-          request(given.object(), given.values(), Surroundings.repeatable(NOW, 0), true));
+          request(given.object(), given.values(), Surroundings.forComparing(false), true));
     }
 
     private boolean hasSecrets() {
@@ -260,22 +252,7 @@ final class Releases {
     }
 
     private Surroundings surroundings(boolean decoy, boolean rerolled) {
-      Surroundings still =
-          Surroundings.repeatable(rerolled ? NOW.plus(LATER) : NOW, rerolled ? 1 : 0);
-      return new Surroundings() {
-        @Override
-        public Instant now() {
-          return still.now();
-        }
-
-        @Override
-        public RandomGenerator random(String file) {
-          return still.random(file);
-        }
-
-        @Override
-        public Optional<JsonNode> lookup(
-            String apiVersion, String kind, String namespace, String name) {
+      return Surroundings.forComparing(rerolled).lookingUp((apiVersion, kind, namespace, name) -> {
           Optional<JsonNode> found =
               settings
                   .cluster()
@@ -287,8 +264,7 @@ final class Releases {
           lookedUpSecrets = true;
           JsonNode other = DecoyValues.ofLookup(found.get(), attempt.scrubber());
           return decoy ? Optional.of(other) : found;
-        }
-      };
+      });
     }
   }
 }

@@ -90,7 +90,7 @@ public final class Actions {
   public Release rollBack(Release goal, ActionOptions options) {
     Release release = goal.copy();
     release.dropInstallProgress();
-    String description = "Rollback to " + goal.version();
+    String description = Release.ROLLBACK_TO + goal.version();
     release.mark("pending-rollback", description);
     boolean serverSide = options.method().isServerSide(Optional.of(goal));
     ServedVersions served = new ServedVersions(target, release);

@@ -1,5 +1,6 @@
 package dev.weir.services.release;
 
+import java.util.function.Function;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.engines.chart.Capabilities;
@@ -41,6 +42,11 @@ record ChartRender(
 
   /** Takes how far the templates' clock is ahead. */
   RenderedRelease as(ReleaseInfo info, Duration ahead) {
+    return as(info, secrets -> new LiveSurroundings(target, random, ahead, secrets));
+  }
+
+  /** The surroundings must pass each Secret that they find through the operator that they get. */
+  RenderedRelease as(ReleaseInfo info, Function<UnaryOperator<JsonNode>, Surroundings> surroundings) {
     AtomicBoolean sawSecret = new AtomicBoolean();
     UnaryOperator<JsonNode> noting =
         secret -> {
@@ -50,7 +56,7 @@ record ChartRender(
     boolean unchecked = order.options().has(ActionOptions.Flag.NO_SCHEMA_VALIDATION);
     try {
       return render(
-          info, order.values(), new LiveSurroundings(target, random, ahead, noting), unchecked);
+          info, order.values(), surroundings.apply(noting), unchecked);
     } catch (WeirException failure) {
       ObjectNode decoys =
           SecretUse.isGivenByParent(target.run())

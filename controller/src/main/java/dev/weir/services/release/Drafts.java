@@ -1,5 +1,6 @@
 package dev.weir.services.release;
 
+import dev.weir.services.desired.DesiredObject;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.clients.kube.ObjectRef;
@@ -161,6 +162,24 @@ public final class Drafts {
               refsOf(crds));
         },
         draft -> heapSizeToWrite(draft.objects) + HeapSize.of(draft.release.json()));
+  }
+
+  /** What an order would write, the same at each call. It changes nothing. */
+  public ReleaseContent contentOf(Target target, Storage storage, Order given, ReleaseValues values) {
+    Order order = withStoredValues(given, storage);
+    ReleaseInfo info = infoOf(order, 2, storage.unfinishedInstall().isPresent());
+    return admitted(
+        target,
+        order,
+        () -> {
+          List<Manifest> crds =
+              order.options().has(ActionOptions.Flag.SKIP_CRDS)
+                  ? List.of()
+                  : renderer.crds(order.object(), order.chart(), order.values());
+          return new RepeatableRender(renderOf(target, order, crds, storage.inEffect()), values, limits)
+              .of(info, crds);
+        },
+        content -> DesiredObject.heapSizeOf(content.objects()));
   }
 
   /** The CRDs of a chart's {@code crds/}. */

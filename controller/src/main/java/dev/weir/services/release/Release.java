@@ -1,5 +1,8 @@
 package dev.weir.services.release;
 
+import dev.weir.values.tree.Digests;
+import java.util.regex.Pattern;
+import java.util.OptionalInt;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeJson;
@@ -37,6 +40,9 @@ public final class Release {
   /** Helm's description of a revision whose uninstall has ended. */
   static final String UNINSTALL_COMPLETE = "Uninstallation complete";
 
+  static final String ROLLBACK_TO = "Rollback to ";
+
+  private static final Pattern FAILURE = Pattern.compile("\\w+ \"[^\"]*\" failed|Release unlocked");
   private static final String INSTALL_PROGRESS = "weir_install_progress";
   private static final String RESUMED_INSTALL = "weir_resumed_install";
   private static final String USED_SECRET = "weir_used_secret";
@@ -107,6 +113,26 @@ public final class Release {
   /** Helm's words on how the revision came about, such as {@code Rollback to 3}. */
   public String description() {
     return json.at("/info/description").asText("");
+  }
+
+  /** The revision whose content a rollback has copied into this one. */
+  public OptionalInt restored() {
+    return description().matches(ROLLBACK_TO + "\\d{1,9}")
+        ? OptionalInt.of(Integer.parseInt(description().substring(ROLLBACK_TO.length())))
+        : OptionalInt.empty();
+  }
+
+  /** Whether it was deployed and failed no test. A failed install may be superseded too. */
+  public boolean hasWorked() {
+    return (status().equals(DEPLOYED) || (status().equals(SUPERSEDED) && !FAILURE.matcher(description()).lookingAt()))
+        && hooksAt(Hook.Event.TEST).stream().noneMatch(test -> test.phase().equals(StoredHook.FAILED));
+  }
+
+  /** Equal for a revision and for a rollback to it. */
+  public String contentDigest() {
+    return Digests.sha256(
+        List.of(chart("version"), Digest.ofValues(config()), json.path("manifest").asText(), hooks().stream().map(StoredHook::manifest).toList())
+            .toString());
   }
 
   public boolean wasUninstalledToTheEnd() {

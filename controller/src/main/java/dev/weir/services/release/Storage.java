@@ -1,5 +1,6 @@
 package dev.weir.services.release;
 
+import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeJson;
@@ -83,6 +84,11 @@ public final class Storage {
                   StoredRevision.read(secret, target.run().memoryBudget(), limits)));
     }
     return known(version);
+  }
+
+  /** Newest first. Each is read only when the stream gets to it. */
+  public Stream<Release> revisions() {
+    return List.copyOf(listing().descendingKeySet()).stream().flatMap(version -> read(version).stream());
   }
 
   /** A revision if this run has read or written it; there is no request. */
