@@ -2,10 +2,7 @@ package dev.weir.engines.diff;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.engines.release.ReleaseValues;
 import com.fasterxml.jackson.core.JsonPointer;
-import java.util.stream.Collectors;
-import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.DoubleNode;
@@ -14,6 +11,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.engines.chart.HelmValues;
 import dev.weir.engines.release.DecoyValues;
+import dev.weir.engines.release.ReleaseValues;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.manifest.Manifest;
@@ -24,8 +22,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -48,7 +48,8 @@ public final class Decoys {
    * A copy of a release's values with a decoy for each that does not come from its spec or from a
    * ConfigMap now, and for each that a parent has put there from a Secret.
    */
-  public static ObjectNode ofValues(ObjectNode values, ReleaseValues given, Predicate<String> isGiven) {
+  public static ObjectNode ofValues(
+      ObjectNode values, ReleaseValues given, Predicate<String> isGiven) {
     Set<String> open =
         given.origins().stream()
             .filter(origin -> !origin.layer().isSecret())
@@ -57,18 +58,25 @@ public final class Decoys {
     return (ObjectNode) ofValues(JsonPointer.empty(), values, open, isGiven);
   }
 
-  private static JsonNode ofValues(JsonPointer at, JsonNode node, Set<String> open, Predicate<String> isGiven) {
+  private static JsonNode ofValues(
+      JsonPointer at, JsonNode node, Set<String> open, Predicate<String> isGiven) {
     if (node instanceof ObjectNode map) {
       ObjectNode copy = map.objectNode();
-      map.forEachEntry((key, value) ->
-          copy.set(key, ofValues(at.appendProperty(key), value, open, isGiven)));
+      map.forEachEntry(
+          (key, value) -> copy.set(key, ofValues(at.appendProperty(key), value, open, isGiven)));
       return copy;
     }
     if (node instanceof ArrayNode list) {
       return list.arrayNode()
-          .addAll(IntStream.range(0, list.size()).mapToObj(i -> ofValues(at.appendIndex(i), list.get(i), open, isGiven)).toList());
+          .addAll(
+              IntStream.range(0, list.size())
+                  .mapToObj(i -> ofValues(at.appendIndex(i), list.get(i), open, isGiven))
+                  .toList());
     }
-    String text = node.isNumber() && Double.isFinite(node.doubleValue()) ? node.decimalValue().stripTrailingZeros().toPlainString() : node.asText();
+    String text =
+        node.isNumber() && Double.isFinite(node.doubleValue())
+            ? node.decimalValue().stripTrailingZeros().toPlainString()
+            : node.asText();
     return open.contains(at.toString()) && !isGiven.test(text) ? node : ofAll(node);
   }
 

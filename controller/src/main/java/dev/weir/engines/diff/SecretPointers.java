@@ -70,7 +70,11 @@ public final class SecretPointers {
   }
 
   private static void search(
-      JsonPointer at, JsonNode node, Predicate<String> isSecretKey, Predicate<String> isSecret, List<String> pointers) {
+      JsonPointer at,
+      JsonNode node,
+      Predicate<String> isSecretKey,
+      Predicate<String> isSecret,
+      List<String> pointers) {
     if (node instanceof ObjectNode map) {
       map.forEachEntry((key, value) -> {
         if (isSecretKey.test(key)) {

@@ -117,6 +117,11 @@ public record DeployRecord(
         : new DeployRecord(uid, newSalt, labels, begun.getFirst(), List.of(), healthy, pin, null);
   }
 
+  /** After the owner has itself undone what was begun. The salt stays, so that it may try again. */
+  public DeployRecord undoing() {
+    return new DeployRecord(uid, salt, labels, applied, List.of(), healthy, pin, seen);
+  }
+
   /** After the applied version has passed its health checks. */
   public DeployRecord passing() {
     return applied == null

@@ -51,7 +51,8 @@ public interface Surroundings {
       }
 
       @Override
-      public Optional<JsonNode> lookup(String apiVersion, String kind, String namespace, String name) {
+      public Optional<JsonNode> lookup(
+          String apiVersion, String kind, String namespace, String name) {
         return cluster.find(apiVersion, kind, namespace, name);
       }
     };

@@ -154,7 +154,7 @@ public final class App implements AutoCloseable {
     Drafts drafts = options.helm.drafts(controllers.settings(), sources.http(), limits);
     controllers.add(
         new HelmReleaseReconciler(
-            controllers.kube(), charts, clusters, dependencies, drafts, applier, pruner, limits));
+            controllers.kube(), charts, clusters, dependencies, drafts, applier, pruner, gates, limits));
   }
 
   private void addNotifications(Notifications notifications) {

@@ -3,6 +3,7 @@ package dev.weir.features.helmrelease;
 import dev.weir.api.helm.HelmReleaseStatus;
 import dev.weir.api.helm.ReleaseSnapshot;
 import dev.weir.api.meta.GoDuration;
+import dev.weir.engines.gate.GateMark;
 import dev.weir.engines.release.ChartVersion;
 import dev.weir.engines.release.Digest;
 import dev.weir.services.release.Action;
@@ -11,20 +12,26 @@ import dev.weir.services.runtime.Status;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The status fields that say what was last tried, and how often it has failed. */
+/**
+ * The status fields that say what was last tried, and how often it has failed. Nothing is written
+ * before {@link #record}, so a change that waits at a gate is no attempt.
+ */
 final class Attempts {
   private static final String ALL = "failures";
+  private static final String RESET_AT = "reconcile.fluxcd.io/resetAt";
 
   private final ReconcileContext run;
   private final DesiredRelease goal;
   private final Map<String, Long> counts = new HashMap<>();
   private Optional<Action> lastAction;
   private boolean forced;
+  private boolean isOnRecord;
 
   /** Starts the counts afresh if the goal is a new one, or someone has asked for that. */
   Attempts(DesiredRelease goal, ReconcileContext run) {
@@ -35,9 +42,9 @@ final class Attempts {
         Stream.of(Action.values())
             .filter(action -> action.toString().equals(before.lastAttemptedReleaseAction()))
             .findFirst();
-    forced = isAskedFor(DesiredRelease.FORCE_AT, "lastHandledForceAt", before.lastHandledForceAt());
+    forced = isAskedFor(DesiredRelease.FORCE_AT, before.lastHandledForceAt());
     ChartVersion version = goal.chart().version();
-    if (isAskedFor("reconcile.fluxcd.io/resetAt", "lastHandledResetAt", before.lastHandledResetAt())
+    if (isAskedFor(RESET_AT, before.lastHandledResetAt())
         || before.lastAttemptedGeneration() != run.metadata().generation()
         || !version.version().equals(before.lastAttemptedRevision())
         || !goal.valuesDigest().matches(before.lastAttemptedConfigDigest())) {
@@ -47,7 +54,23 @@ final class Attempts {
       counts.put(fieldOf(Action.INSTALL), before.installFailures());
       counts.put(fieldOf(Action.UPGRADE), before.upgradeFailures());
     }
+  }
+
+  /** Says that the goal is what is tried from now on. */
+  void record() {
+    if (isOnRecord) {
+      return;
+    }
+    isOnRecord = true;
+    if (counts.isEmpty()) {
+      forgetFailures(run);
+    }
+    ChartVersion version = goal.chart().version();
     Status status = run.status();
+    Map.of(DesiredRelease.FORCE_AT, "lastHandledForceAt", RESET_AT, "lastHandledResetAt")
+        .forEach((annotation, field) ->
+            Optional.ofNullable(run.metadata().annotations().get(annotation))
+                .ifPresent(token -> status.set(field, token)));
     status.set("lastAttemptedGeneration", run.metadata().generation());
     status.set("lastAttemptedRevision", version.version());
     status.set(
@@ -106,6 +129,12 @@ final class Attempts {
 
   void reset() {
     counts.clear();
+    if (isOnRecord) {
+      forgetFailures(run);
+    }
+  }
+
+  static void forgetFailures(ReconcileContext run) {
     Stream.of(ALL, fieldOf(Action.INSTALL), fieldOf(Action.UPGRADE))
         .forEach(field -> run.status().set(field, null));
   }
@@ -139,7 +168,10 @@ final class Attempts {
 
   /** Whether the spec's post-renderers or common metadata are not those of the newest entry. */
   boolean isPostRenderingNew(ReleaseSnapshot newest) {
-    if (goal.object().status().observedGeneration() == run.metadata().generation()
+    HelmReleaseStatus before = goal.object().status();
+    // A generation whose change has waited at a gate is observed, and is yet to be released.
+    if (before.observedGeneration() == run.metadata().generation()
+        && !mayHaveWaited(before)
         && !Action.ROLLBACK.toString().equals(newest.action())) {
       return false;
     }
@@ -148,18 +180,23 @@ final class Attempts {
         || differs(goal.commonMetadataDigest(), now.observedCommonMetadataDigest());
   }
 
+  private static boolean mayHaveWaited(HelmReleaseStatus before) {
+    return before.conditions().stream()
+        .anyMatch(condition ->
+            List.of(Status.CHANGE_HELD, GateMark.TYPE).contains(condition.type())
+                || (condition.type().equals(Status.READY) && !condition.status().equals("True")));
+  }
+
   private static boolean differs(Optional<Digest> wanted, @Nullable String observed) {
     return wanted.map(digest -> !digest.matches(observed)).orElse(observed != null);
   }
 
-  private boolean isAskedFor(String annotation, String field, @Nullable String handled) {
+  /** A request that has met a closed gate is still open when the gate is. */
+  private boolean isAskedFor(String annotation, @Nullable String handled) {
     Map<String, String> annotations = run.metadata().annotations();
     String token = annotations.get(annotation);
-    if (token == null) {
-      return false;
-    }
-    run.status().set(field, token);
-    return run.isRequested()
+    return token != null
+        && (run.isRequested() || run.status().isTrue(Status.CHANGE_HELD))
         && token.equals(annotations.get("reconcile.fluxcd.io/requestedAt"))
         && !token.equals(handled);
   }

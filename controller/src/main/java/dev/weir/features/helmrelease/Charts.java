@@ -28,8 +28,13 @@ final class Charts {
   /** A new source is ready in a moment, which is not worth a condition and an event. */
   private static final Duration BUILD_GRACE = Duration.ofSeconds(15);
 
-  /** A chart as a run knows it. It is loaded only if an action needs it. */
-  record Wanted(String name, ChartVersion version, String revision, Supplier<Chart> loaded) {}
+  /**
+   * A chart as a run knows it. It is loaded only if an action needs it.
+   *
+   * @param digest of its artifact
+   */
+  record Wanted(
+      String name, ChartVersion version, String revision, String digest, Supplier<Chart> loaded) {}
 
   /** What an artifact's Chart.yaml said. */
   private static final class Known {
@@ -119,6 +124,7 @@ final class Charts {
         known.name,
         version,
         artifact.revision(),
+        artifact.digest(),
         () -> load(artifact).withVersion(version.version()));
   }
 

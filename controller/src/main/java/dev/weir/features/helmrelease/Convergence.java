@@ -1,15 +1,12 @@
 package dev.weir.features.helmrelease;
 
 import dev.weir.api.helm.HelmRelease;
-import dev.weir.api.helm.HelmReleaseSpec;
 import dev.weir.api.helm.ReleaseSnapshot;
 import dev.weir.api.meta.GoDuration;
-import dev.weir.clients.kube.KubeException;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Applier;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.release.Action;
-import dev.weir.services.release.Actions;
 import dev.weir.services.release.Drafts;
 import dev.weir.services.release.Release;
 import dev.weir.services.runtime.Failure;
@@ -38,8 +35,16 @@ final class Convergence {
   private final Applier applier;
   private final Pruner pruner;
   private final ForeignUninstall foreignUninstall;
+  private final ReleaseGate gate;
 
-  Convergence(StateMachine state, Target target, Drafts drafts, Applier applier, Pruner pruner) {
+  Convergence(
+      StateMachine state,
+      ReleaseGate gate,
+      Target target,
+      Drafts drafts,
+      Applier applier,
+      Pruner pruner) {
+    this.gate = gate;
     this.pruner = pruner;
     this.state = state;
     this.target = target;
@@ -54,6 +59,10 @@ final class Convergence {
     Set<Class<?>> taken = new HashSet<>();
     while (true) {
       Step step = Failure.during("StateError", () -> next(taken.contains(Step.Deploy.class)));
+      Optional<Outcome> kept = gate.before(step);
+      if (kept.isPresent()) {
+        return kept.get();
+      }
       if (PausedRelease.holdsUp(step, target)) {
         return awaitPause();
       }
@@ -202,6 +211,7 @@ final class Convergence {
     releasing.pruneLeftovers(true);
     releasing.listObjectsIfUnlisted();
     conditions.inSync(entry);
+    gate.inSync();
     Duration interval = state.policies().interval();
     run.memory(Routine.class, Routine::new).due = Instant.now().plus(interval);
     checkDrift(entry);
@@ -209,26 +219,8 @@ final class Convergence {
     return new Outcome.Done(interval);
   }
 
-  /** The objects that the check keeps between runs name API versions, which may come and go. */
   private void checkDrift(ReleaseSnapshot entry) {
-    if (run.pauses().own().isPresent()) {
-      return;
-    }
-    Drift drift = new Drift(target, applier);
-    HelmReleaseSpec spec = state.goal().object().spec();
-    if (!Drift.isOn(spec)) {
-      run.status().remove(Actions.NOT_SERVED);
-    } else if (run.status().condition(Actions.NOT_SERVED).isPresent()) {
-      drift.forgetObjects();
-    }
-    try {
-      drift.check(spec, entry, releasing::desired);
-    } catch (Failure failure) {
-      drift.forgetObjects();
-      if (KubeException.behind(failure).filter(KubeException::isNotFound).isEmpty()) {
-        throw failure;
-      }
-      drift.check(spec, entry, releasing::desired);
-    }
+    new Drift(target, applier)
+        .checkWhatIsServed(state.goal().object().spec(), entry, releasing::desired);
   }
 }

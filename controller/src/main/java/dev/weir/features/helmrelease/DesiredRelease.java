@@ -64,6 +64,12 @@ record DesiredRelease(
     return ReleaseId.of(object);
   }
 
+  /** How the message of a failed install or upgrade begins. */
+  String failureOf(Action action) {
+    return "Helm %s failed for release %s with chart %s@%s: "
+        .formatted(action, id(), chart.name(), chart.version().version());
+  }
+
   Drafts.Order orderFor(Action action, Policies policies) {
     return orderFor(action, policies.optionsFor(action));
   }

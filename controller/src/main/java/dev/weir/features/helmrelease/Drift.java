@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.helm.DriftDetection;
 import dev.weir.api.helm.HelmReleaseSpec;
 import dev.weir.api.helm.ReleaseSnapshot;
+import dev.weir.clients.kube.KubeException;
 import dev.weir.clients.kube.ObjectRef;
 import dev.weir.engines.plan.ControlRule;
 import dev.weir.services.cluster.ClusterReader;
@@ -21,9 +22,11 @@ import dev.weir.services.deploy.LiveEdits;
 import dev.weir.services.deploy.RefusedObjects;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.memory.Kept;
+import dev.weir.services.release.Actions;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.SpecDuration;
+import dev.weir.services.runtime.Status;
 import dev.weir.values.fault.Headline;
 import java.util.HashMap;
 import java.util.List;
@@ -49,8 +52,31 @@ record Drift(Target target, Applier applier) {
     return detection != null && detection.mode() != null && !detection.mode().equals("disabled");
   }
 
+  /** The objects that the check keeps between runs name API versions, which may come and go. */
+  void checkWhatIsServed(
+      HelmReleaseSpec spec, ReleaseSnapshot entry, Supplier<List<DesiredObject>> objects) {
+    if (target.run().pauses().own().isPresent()) {
+      return;
+    }
+    Status status = target.run().status();
+    if (!isOn(spec)) {
+      status.remove(Actions.NOT_SERVED);
+    } else if (status.condition(Actions.NOT_SERVED).isPresent()) {
+      forgetObjects();
+    }
+    try {
+      check(spec, entry, objects);
+    } catch (Failure failure) {
+      forgetObjects();
+      if (KubeException.behind(failure).filter(KubeException::isNotFound).isEmpty()) {
+        throw failure;
+      }
+      check(spec, entry, objects);
+    }
+  }
+
   /** Has the next check read the revision anew. */
-  void forgetObjects() {
+  private void forgetObjects() {
     target.run().memory(Expected.class, Expected::new).digest = "";
   }
 

@@ -2,11 +2,9 @@ package dev.weir.features.helmrelease;
 
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.helm.HelmReleaseSpec;
-import dev.weir.api.helm.ReleaseSnapshot;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.engines.health.HealthRules;
-import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.services.cluster.Clusters;
@@ -17,6 +15,7 @@ import dev.weir.services.deploy.Holds;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.deploy.RefusedObjects;
 import dev.weir.services.desired.LoadedCharts;
+import dev.weir.services.gate.Gates;
 import dev.weir.services.release.Action;
 import dev.weir.services.release.Draft;
 import dev.weir.services.release.Drafts;
@@ -32,6 +31,8 @@ import dev.weir.services.runtime.Reconciler;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
+import dev.weir.values.manifest.ObjectId;
+import java.util.List;
 import java.util.Optional;
 
 /** From a chart and values to a Helm release, and back to nothing. */
@@ -41,6 +42,7 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
   private final Drafts drafts;
   private final Applier applier;
   private final Pruner pruner;
+  private final Gates gates;
   private final Limits limits;
   private final Dependencies dependencies;
   private final RevisionLists revisionLists = new RevisionLists();
@@ -53,7 +55,9 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
       Drafts drafts,
       Applier applier,
       Pruner pruner,
+      Gates gates,
       Limits limits) {
+    this.gates = gates;
     this.pruner = pruner;
     this.charts = new Charts(new CreatedSources(local, clusters), loaded);
     this.clusters = clusters;
@@ -74,36 +78,59 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
   }
 
   @Override
+  public boolean runsOnLabels() {
+    return true;
+  }
+
+  @Override
   public Outcome reconcile(HelmRelease object, ReconcileContext run) {
+    ReleaseAccess access = accessOf(object, run);
+    ReleaseVersions versions = new ReleaseVersions(access, gates);
+    ReleaseGate gate =
+        new ReleaseGate(
+            versions, drafts, new KeptRelease(versions, this::healthRules, applier, pruner));
+    try {
+      return converge(object, run, access, gate);
+    } catch (Failure failure) {
+      gate.afterFailure();
+      throw failure;
+    }
+  }
+
+  private Outcome converge(
+      HelmRelease object, ReconcileContext run, ReleaseAccess access, ReleaseGate gate) {
     Policies policies = new Policies(object.spec(), run.settings(), healthRules(object.spec()));
     reportIgnoredFields(policies, run);
     if (!charts.prepareSource(object, run)) {
       return new Outcome.Superseded();
     }
-    dependencies.requireReady(run, HelmRelease.KIND, object.spec().dependsOn(), _ -> false);
+    List<ObjectId> held =
+        dependencies.requireReady(run, HelmRelease.KIND, object.spec().dependsOn(), _ -> false);
     DesiredRelease goal = DesiredRelease.of(object, charts.wantedBy(object, run), run, limits);
-    Target target = Failure.during("RESTClientError", () -> targetOf(object, run));
-    History history = new History(object, run);
+    Target target = Failure.during("RESTClientError", () -> access.targetOf(object));
+    History history = access.history();
     Attempts attempts = new Attempts(goal, run);
+    StateMachine state =
+        new StateMachine(goal, policies, access.storageOf(goal.id()), history, attempts);
+    gate.approach(state, target, held);
     if (namesAnotherRelease(goal, policies, history)) {
+      Optional<Outcome> kept = gate.before(new Step.Deploy(Action.INSTALL, true));
+      if (kept.isPresent()) {
+        return kept.get();
+      }
       if (PausedRelease.holdsUp("The reinstall", target)) {
         attempts.putOff();
         return new Outcome.Superseded();
       }
-      uninstallFormer(goal, policies, target, history);
+      uninstallFormer(goal, policies, target, access);
       attempts.reset();
+      state = new StateMachine(goal, policies, access.storageAnew(goal.id()), history, attempts);
+      gate.approach(state, target, held);
     }
     if (Failure.during("StateError", () -> RefusedObjects.wasAnyDeleted(target))) {
       attempts.reset();
     }
-    Storage storage = storageOf(goal.id(), target, history);
-    return new Convergence(
-            new StateMachine(goal, policies, storage, history, attempts),
-            target,
-            drafts,
-            applier,
-            pruner)
-        .run();
+    return new Convergence(state, gate, target, drafts, applier, pruner).run();
   }
 
   @Override
@@ -112,21 +139,21 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
     reportIgnoredFields(policies, run);
     charts.dryRunSource(object, run);
     DesiredRelease goal = DesiredRelease.of(object, charts.wantedBy(object, run), run, limits);
-    Target target = targetOf(object, run);
-    History history = new History(object, run);
+    ReleaseAccess access = accessOf(object, run);
+    Target target = access.targetOf(object);
+    History history = access.history();
     if (namesAnotherRelease(goal, policies, history)) {
       run.reportPlanned(
           PlannedChange.Type.RELEASE,
           "would uninstall %s and install %s"
               .formatted(Uninstaller.recordedId(object, history).orElseThrow(), goal.id()));
-      Storage former =
-          storageOf(Uninstaller.recordedId(object, history).orElseThrow(), target, history);
+      Storage former = access.storageOf(Uninstaller.recordedId(object, history).orElseThrow());
       new ReleasePruner(target, pruner, former, limits)
           .uninstallFor(
               successorOf(goal, policies, target, former), policies.uninstall().propagation());
       return;
     }
-    Storage storage = storageOf(goal.id(), target, history);
+    Storage storage = access.storageOf(goal.id());
     StateMachine state =
         new StateMachine(goal, policies, storage, history, new Attempts(goal, run));
     new ReleaseDryRun(state, target, drafts, applier, pruner).tell();
@@ -141,21 +168,28 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
   @Override
   public void cleanUp(HelmRelease object, ReconcileContext run) {
     clusters.stopFollowing(run);
+    ReleaseAccess access = accessOf(object, run);
+    ReleaseVersions versions = new ReleaseVersions(access, gates);
     if (object.spec().suspend()) {
       Holds.clear(run);
+      versions.passage().forget();
       return;
     }
-    History history = new History(object, run);
+    History history = access.history();
     Optional<ReleaseId> recorded = Uninstaller.recordedId(object, history);
     if (recorded.isPresent() || !InventoryEntry.listOf(object.status().inventory()).isEmpty()) {
+      versions.passage().requireDeletable();
       ReleaseId id = recorded.orElseGet(() -> ReleaseId.of(object));
-      Finalization.withWayOut(run, () -> uninstall(object, run, id, history));
+      HelmRelease applied = Failure.during(Gates.FAILED, versions::objectToDelete);
+      Finalization.withWayOut(run, () -> uninstall(applied, run, id, access));
     }
     Holds.clear(run);
+    versions.passage().forget();
     charts.deleteSource(object, run);
   }
 
-  private void uninstall(HelmRelease object, ReconcileContext run, ReleaseId id, History history) {
+  private void uninstall(
+      HelmRelease object, ReconcileContext run, ReleaseId id, ReleaseAccess access) {
     HelmReleaseSpec spec = object.spec();
     if (spec.kubeConfig() == null
         && clusters.lacksServiceAccount(run, spec.serviceAccountName())
@@ -166,9 +200,9 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
     }
     try {
       Policies policies = new Policies(spec, run.settings(), HealthRules.BUILT_IN);
-      Target target = targetOf(object, run);
-      Storage storage = storageOf(id, target, history);
-      new ReleaseDeletion(id, uninstallerOf(storage, target, history, policies)).run();
+      Target target = access.targetOf(object);
+      Storage storage = access.storageOf(id);
+      new ReleaseDeletion(id, uninstallerOf(storage, target, access.history(), policies)).run();
     } catch (Clusters.MissingKubeconfig e) {
       run.note("UninstallSkipped", "release " + id + " stays installed: " + e.getMessage());
     }
@@ -191,9 +225,10 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
 
   /** What the new release renders too, and what holds data, stays in the inventory for it. */
   private void uninstallFormer(
-      DesiredRelease goal, Policies policies, Target target, History history) {
+      DesiredRelease goal, Policies policies, Target target, ReleaseAccess access) {
+    History history = access.history();
     ReleaseId former = Uninstaller.recordedId(goal.object(), history).orElseThrow();
-    Storage storage = storageOf(former, target, history);
+    Storage storage = access.storageOf(former);
     Draft successor;
     try {
       successor = successorOf(goal, policies, target, storage);
@@ -217,25 +252,14 @@ public final class HelmReleaseReconciler implements Reconciler<HelmRelease> {
     return drafts.dryRun(target, storage, goal.orderFor(Action.INSTALL, policies));
   }
 
-  private Storage storageOf(ReleaseId id, Target target, History history) {
-    return new Storage(
-        target,
-        revisionLists,
-        id,
-        history.newest().map(ReleaseSnapshot::version).orElse(0),
-        limits);
+  private ReleaseAccess accessOf(HelmRelease object, ReconcileContext run) {
+    return new ReleaseAccess(object, run, clusters, revisionLists, limits);
   }
 
   private Uninstaller uninstallerOf(
       Storage storage, Target target, History history, Policies policies) {
     return new Uninstaller(
         target, storage, pruner, history, new Conditions(target.run(), policies), limits);
-  }
-
-  private Target targetOf(HelmRelease object, ReconcileContext run) {
-    Owner owner = new Owner(OwnerKind.HELM_RELEASE, run.key());
-    return clusters.targetOf(
-        run, owner, object.spec().serviceAccountName(), object.spec().kubeConfig());
   }
 
   private HealthRules healthRules(HelmReleaseSpec spec) {

@@ -51,6 +51,15 @@ final class History {
     return entries.stream().findFirst();
   }
 
+  /** What an entry with this chart version has recorded of its OCI artifact; empty if none has. */
+  String ociDigestAt(String chartVersion) {
+    return entries.stream()
+        .filter(entry -> entry.chartVersion().equals(chartVersion))
+        .findFirst()
+        .map(History::ociDigestOf)
+        .orElse("");
+  }
+
   /** Whether the newest entry is known to be the latest revision, with no request. */
   boolean isKnownToMatch(Storage storage) {
     return newest()
@@ -75,6 +84,13 @@ final class History {
 
   static String ociDigestOf(ReleaseSnapshot entry) {
     return requireNonNullElse(entry.ociDigest(), "");
+  }
+
+  /** The action as which a revision's chart was rendered. */
+  static Action renderedAs(ReleaseSnapshot entry) {
+    return entry.version() == 1 || Action.INSTALL.toString().equals(entry.action())
+        ? Action.INSTALL
+        : Action.UPGRADE;
   }
 
   static boolean hasFailedTest(ReleaseSnapshot entry) {

@@ -38,10 +38,7 @@ record ReleaseDryRun(
 
   private void inSync(ReleaseSnapshot entry) {
     Release stored = state.storage().latest().orElseThrow();
-    Action action =
-        entry.version() == 1 || Action.INSTALL.toString().equals(entry.action())
-            ? Action.INSTALL
-            : Action.UPGRADE;
+    Action action = History.renderedAs(entry);
     Rerendering result = drafts.renderAgain(target, order(action), stored);
     String remark =
         result.usesLookup() ? " (the chart uses lookup, so the cluster may be the cause)" : "";

@@ -70,9 +70,7 @@ final class Releasing implements ReleaseListener {
             ? policies.optionsToResumeInstall(action)
             : policies.optionsFor(action);
     Chart chart = goal.chart().loaded().get();
-    String failure =
-        "Helm %s failed for release %s with chart %s@%s: "
-            .formatted(action, goal.id(), chart.name(), chart.metadata().version());
+    String failure = goal.failureOf(action);
     run.annotateEvents("revision", chart.metadata().version());
     run.annotateEvents("token", goal.valuesDigest().toString());
     attempts.begin(action);

@@ -21,8 +21,6 @@ import dev.weir.engines.template.Surroundings;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +28,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /** Renders HelmReleases as the controller does for an install. */
@@ -252,19 +249,20 @@ final class Releases {
     }
 
     private Surroundings surroundings(boolean decoy, boolean rerolled) {
-      return Surroundings.forComparing(rerolled).lookingUp((apiVersion, kind, namespace, name) -> {
-          Optional<JsonNode> found =
-              settings
-                  .cluster()
-                  .filter(_ -> attempt.unit().target().isEmpty())
-                  .flatMap(cluster -> cluster.lookup(apiVersion, kind, namespace, name));
-          if (found.isEmpty() || !kind.equals("Secret")) {
-            return found;
-          }
-          lookedUpSecrets = true;
-          JsonNode other = DecoyValues.ofLookup(found.get(), attempt.scrubber());
-          return decoy ? Optional.of(other) : found;
-      });
+      return Surroundings.forComparing(rerolled)
+          .lookingUp((apiVersion, kind, namespace, name) -> {
+            Optional<JsonNode> found =
+                settings
+                    .cluster()
+                    .filter(_ -> attempt.unit().target().isEmpty())
+                    .flatMap(cluster -> cluster.lookup(apiVersion, kind, namespace, name));
+            if (found.isEmpty() || !kind.equals("Secret")) {
+              return found;
+            }
+            lookedUpSecrets = true;
+            JsonNode other = DecoyValues.ofLookup(found.get(), attempt.scrubber());
+            return decoy ? Optional.of(other) : found;
+          });
     }
   }
 }

@@ -24,7 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 
 /** The difference between two versions of an owner, as a Hold shows it: masked, and bounded. */
 public final class ChangeDiff {
@@ -58,6 +58,12 @@ public final class ChangeDiff {
       return Masking.ofSecret(((ObjectNode) masked).put("kind", "Secret"));
     }
 
+    String detail() {
+      return KubeJson.read(object.json()).at("/metadata/annotations").has("helm.sh/hook")
+          ? "a hook"
+          : "";
+    }
+
     String label() {
       ObjectId id = object.id();
       return secretFields.isEmpty() ? id.toString() : labelOf(id, shown());
@@ -85,14 +91,14 @@ public final class ChangeDiff {
   /** For an owner whose objects ask to stay as a Kustomization's or a Stack's do. */
   public static List<HeldObject> between(
       Optional<Snapshot> before, Snapshot after, Set<ObjectId> inventory, boolean prunes) {
-    return between(
-        before,
-        after,
-        inventory,
-        object ->
-            !prunes
-                || OwnerKind.KUSTOMIZATION.mustKeep(object)
-                || OwnerKind.ofStack("", "").mustKeep(object));
+    return between(before, after, inventory, staysUnless(prunes));
+  }
+
+  static BiPredicate<ObjectId, JsonNode> staysUnless(boolean prunes) {
+    return (_, object) ->
+        !prunes
+            || OwnerKind.KUSTOMIZATION.mustKeep(object)
+            || OwnerKind.ofStack("", "").mustKeep(object);
   }
 
   /**
@@ -107,7 +113,7 @@ public final class ChangeDiff {
       Optional<Snapshot> before,
       Snapshot after,
       Set<ObjectId> inventory,
-      Predicate<JsonNode> stays) {
+      BiPredicate<ObjectId, JsonNode> stays) {
     ChangeDiff diff = new ChangeDiff(before, after, inventory);
     List<Entry> entries = new ArrayList<>(diff.removals(stays));
     diff.after.forEach((id, side) -> diff.write(id, side).ifPresent(entries::add));
@@ -131,21 +137,24 @@ public final class ChangeDiff {
     return sides;
   }
 
-  private List<Entry> removals(Predicate<JsonNode> stays) {
+  private List<Entry> removals(BiPredicate<ObjectId, JsonNode> stays) {
     List<Entry> entries = new ArrayList<>();
     before.forEach((id, side) -> {
       if (!after.containsKey(id)) {
-        entries.add(removal(side.label(), stays.test(KubeJson.read(side.object.json()))));
+        entries.add(
+            removal(
+                side.label(), side.detail(), stays.test(id, KubeJson.read(side.object.json()))));
       }
     });
     inventory.stream()
         .filter(id -> !before.containsKey(id) && !after.containsKey(id))
-        .forEach(id -> entries.add(removal(id.toString(), stays.test(MissingNode.getInstance()))));
+        .forEach(id ->
+            entries.add(removal(id.toString(), "", stays.test(id, MissingNode.getInstance()))));
     return entries;
   }
 
-  private static Entry removal(String label, boolean stays) {
-    return new Entry(stays ? Action.ORPHANED : Action.PRUNED, label, "", List.of());
+  private static Entry removal(String label, String detail, boolean stays) {
+    return new Entry(stays ? Action.ORPHANED : Action.PRUNED, label, detail, List.of());
   }
 
   private Optional<Entry> write(ObjectId id, Side now) {
@@ -163,7 +172,8 @@ public final class ChangeDiff {
     JsonNode is = now.shown();
     return Optional.of(fieldsBetween(was, is))
         .filter(fields -> !fields.isEmpty())
-        .map(fields -> new Entry(Action.CHANGED, labelOf(id, Masking.both(is, was)), "", fields));
+        .map(fields ->
+            new Entry(Action.CHANGED, labelOf(id, Masking.both(is, was)), now.detail(), fields));
   }
 
   /** A generated ConfigMap or Secret is compared with the one whose hash it replaces. */
@@ -178,7 +188,7 @@ public final class ChangeDiff {
                 fieldsBetween(old.shown(), now.shown()).stream()
                     .filter(field -> !field.path().equals("metadata.name"))
                     .toList()))
-        .orElseGet(() -> whole(Action.CREATED, now, ""));
+        .orElseGet(() -> whole(Action.CREATED, now, now.detail()));
   }
 
   private static Entry whole(Action action, Side side, String detail) {

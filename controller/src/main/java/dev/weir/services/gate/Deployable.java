@@ -1,5 +1,8 @@
 package dev.weir.services.gate;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.engines.gate.DeployRecord;
+import dev.weir.engines.gate.RollbackTarget;
 import dev.weir.engines.gate.Version;
 import dev.weir.engines.plan.Owner;
 import dev.weir.values.fault.WeirException;
@@ -7,6 +10,8 @@ import dev.weir.values.manifest.ObjectId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 
 /** What the gates must know of an owner that only its kind can tell. */
 public interface Deployable {
@@ -14,6 +19,18 @@ public interface Deployable {
 
   /** Whether it deletes the objects that it no longer wants. */
   default boolean prunes() {
+    return true;
+  }
+
+  /** Which objects that it no longer wants stay in the cluster; see {@link ChangeDiff#between}. */
+  default BiPredicate<ObjectId, JsonNode> stays() {
+    return ChangeDiff.staysUnless(prunes());
+  }
+
+  /**
+   * Whether it writes a snapshot's objects. A Helm release only shows them, and has its own copy.
+   */
+  default boolean appliesSnapshots() {
     return true;
   }
 
@@ -39,6 +56,12 @@ public interface Deployable {
   /** The versions that its status has as healthy, newest first. */
   default List<Version> healthy() {
     return List.of();
+  }
+
+  /** The version that a {@link RollbackRequest} names, or a failure that says what it may name. */
+  default Version rollbackTarget(String to, DeployRecord record) {
+    return RollbackTarget.choose(
+        to, Stream.concat(healthy().stream(), record.healthy().stream()).toList(), record);
   }
 
   /**

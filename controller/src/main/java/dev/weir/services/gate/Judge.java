@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Puts a plan before the gates of an owner's policies, and asks for a run when they may open. */
 record Judge(Gates gates, ReconcileContext run, List<Policy> policies, Approvals approvals) {
@@ -19,10 +20,19 @@ record Judge(Gates gates, ReconcileContext run, List<Policy> policies, Approvals
 
   /** Takes what the plan waits for besides windows and approval. */
   Verdict judge(String token, List<Wait> others) {
+    return judge(token, others, _ -> true);
+  }
+
+  /** For a version that has passed before and is to be written again, which takes no approval. */
+  Verdict judgeRepeat(String token) {
+    return judge(token, List.of(), wait -> wait.reason() != WaitReason.AWAITING_APPROVAL);
+  }
+
+  private Verdict judge(String token, List<Wait> others, Predicate<Wait> counts) {
     Instant now = gates.clock().instant();
     List<Wait> waits = new ArrayList<>(others);
     Optional<ApprovalSpec> approval = policies.isEmpty() ? Optional.empty() : approvals.of(token);
-    waits.addAll(Checks.waits(policies, approval, now));
+    Checks.waits(policies, approval, now).stream().filter(counts).forEach(waits::add);
     if (waits.isEmpty() && approval.isPresent() && !approvals.areChecked()) {
       waits.add(
           new Wait(

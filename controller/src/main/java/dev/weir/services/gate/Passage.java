@@ -38,6 +38,16 @@ import java.util.stream.Stream;
 public final class Passage {
   public static final String NOT_HEALED = "NotHealed";
 
+  /** What a run does with its candidate once that is admitted. */
+  public enum Work {
+    /** Writes what differs, so that the applied version is only healed. */
+    APPLY,
+    /** Writes all and runs hooks, as an upgrade does. Even the applied version obeys windows. */
+    RELEASE,
+    /** Writes none of it, as after its last retry. Only a rollback keeps such a run back. */
+    NONE
+  }
+
   private final ReconcileContext run;
   private final Status status;
   private final Deployable owner;
@@ -81,7 +91,17 @@ public final class Passage {
 
   /** Takes the dependencies whose own change is held. */
   public Admission admit(Candidate coming, List<ObjectId> heldDependencies) {
-    return Failure.during(Gates.FAILED, () -> decide(coming, heldDependencies));
+    return admit(coming, heldDependencies, Work.APPLY);
+  }
+
+  /** A run may ask again when its work changes. */
+  public Admission admit(Candidate coming, List<ObjectId> heldDependencies, Work work) {
+    return Failure.during(Gates.FAILED, () -> decide(coming, heldDependencies, work));
+  }
+
+  /** Whether the gates may keep back even a run that has no change and no held dependency. */
+  public boolean isInForce() {
+    return !selection.isEmpty() || request.isPresent() || isMarked();
   }
 
   /**
@@ -111,8 +131,10 @@ public final class Passage {
         });
   }
 
-  private Admission decide(Candidate coming, List<ObjectId> held) {
-    if (!needsRecord(coming, held)) {
+  private Admission decide(Candidate coming, List<ObjectId> held, Work work) {
+    // Without a record, it may take a render to tell that there is no change.
+    boolean isIdle = work == Work.NONE || (work == Work.APPLY && !owner.appliesSnapshots());
+    if (!needsRecord(coming, isIdle ? List.of() : held)) {
       forget();
       holds.showNoChange(held);
       return new Admission.Apply();
@@ -128,8 +150,16 @@ public final class Passage {
     holdingPin = pinHolding(record, version);
     if (selection.leaving().isEmpty()) {
       record = record.withLabels(run.metadata().labels());
-      if (record.isAt(version) && holdingPin.isEmpty()) {
-        return unchanged(record.withPin(null), coming, held);
+      if (holdingPin.isEmpty() && work == Work.NONE) {
+        storage.save(record.withPin(null));
+        holds.clear(ChangeHolds.Slot.CHANGE);
+        holds.showNoChange(held);
+        return new Admission.Apply();
+      }
+      if (holdingPin.isEmpty() && record.isAt(version)) {
+        return work == Work.RELEASE
+            ? repeated(record.withPin(null), coming, held)
+            : unchanged(record.withPin(null), coming, held);
       }
     }
     record = record.seeing(version, clock.instant());
@@ -219,6 +249,21 @@ public final class Passage {
     return new Admission.Apply();
   }
 
+  private Admission repeated(DeployRecord record, Candidate coming, List<ObjectId> held) {
+    Version version = coming.version().get();
+    Verdict verdict = judge.judgeRepeat(record.tokenFor(List.of(version.digest(), "again")));
+    approvals.deleteAllBut(List.of(verdict.token(), rollbackToken));
+    storage.save(record);
+    if (!verdict.passes()) {
+      holds.showChange(verdict, versions.planFor(record, version.revision(), coming.snapshot()));
+      run.publish();
+      return meanwhile(record);
+    }
+    holds.showRelease("Applying revision " + version.revision(), verdict);
+    holds.showNoChange(held);
+    return new Admission.Apply();
+  }
+
   /**
    * Stores a record whose newest version is the candidate. A snapshot has the spec to heal by,
    * which may change while the objects do not.
@@ -304,6 +349,26 @@ public final class Passage {
     });
   }
 
+  /**
+   * For an owner that keeps its own record of what it has written: the cluster has exactly this
+   * version, which the snapshot describes better than any that is stored.
+   */
+  public void found(Snapshot snapshot) {
+    Version version = snapshot.version();
+    withRecord(record ->
+        storage.save(record.beginning(version).completing(UUID.randomUUID().toString()), snapshot));
+  }
+
+  /** Call when the owner has itself returned to the applied version after a failure. */
+  public void undone() {
+    withRecord(record -> storage.save(record.undoing()));
+  }
+
+  /** The snapshot of a version on record, unless it is lost. */
+  public Optional<Snapshot> stored(Version version) {
+    return versions.stored(version);
+  }
+
   /** Call once the objects have passed their health checks, and Ready is set. */
   public void healthy() {
     withRecord(record -> storage.save(record.passing()));
@@ -384,7 +449,7 @@ public final class Passage {
   }
 
   /** One that a kill has left without the mark may be out of date, and counts for nothing. */
-  private Optional<DeployRecord> record() {
+  public Optional<DeployRecord> record() {
     return isMarked() ? storage.record() : Optional.empty();
   }
 

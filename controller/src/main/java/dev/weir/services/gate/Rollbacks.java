@@ -4,7 +4,6 @@ import dev.weir.api.policy.ApprovalSpec;
 import dev.weir.engines.gate.DeployRecord;
 import dev.weir.engines.gate.Pin;
 import dev.weir.engines.gate.Policy;
-import dev.weir.engines.gate.RollbackTarget;
 import dev.weir.engines.gate.Version;
 import dev.weir.engines.gate.WaitReason;
 import dev.weir.services.desired.DesiredObject;
@@ -15,7 +14,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Puts a {@link Pin} into an owner's record, for a user or for a policy. */
 record Rollbacks(ReconcileContext run, Judge judge, Versions versions, ChangeHolds holds) {
@@ -51,11 +49,7 @@ record Rollbacks(ReconcileContext run, Judge judge, Versions versions, ChangeHol
     Version chosen;
     Snapshot found;
     try {
-      chosen =
-          RollbackTarget.choose(
-              request.to(),
-              Stream.concat(owner.healthy().stream(), record.healthy().stream()).toList(),
-              record);
+      chosen = owner.rollbackTarget(request.to(), record);
       found = snapshotOf(request, chosen);
       if (record.isAt(found.version())) {
         throw new WeirException("the objects are those of " + chosen.revision() + " already");

@@ -1,7 +1,6 @@
 package dev.weir.services.gate;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.engines.diff.SecretPointers;
 import dev.weir.services.desired.DesiredObject;
@@ -30,8 +29,6 @@ public final class SecretFields {
 
   /** The same for one value, such as a snapshot's settings. */
   public static List<String> foundIn(Scrubber scrubber, JsonNode value) {
-    return SecretPointers.where(
-        value,
-        text -> scrubber.isFoundIn(TextNode.valueOf(text)) || !scrubber.scrub(text).equals(text));
+    return SecretPointers.where(value, scrubber::mayBeIn);
   }
 }

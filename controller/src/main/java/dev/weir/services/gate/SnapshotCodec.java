@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * object has two: what is known of it, and its manifest.
  */
 final class SnapshotCodec {
-  private record Head(Version version, @Required JsonNode details, @Required JsonNode settings) {}
+  private record Head(
+      Version version, @Required JsonNode details, @Required JsonNode settings, List<String> secretSettings) {}
 
   private record Entry(
       ObjectId id,
@@ -49,7 +50,13 @@ final class SnapshotCodec {
   static byte[] write(Snapshot snapshot) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(bytes)) {
-      line(out, new Head(snapshot.version(), snapshot.details(), snapshot.settings()));
+      line(
+          out,
+          new Head(
+              snapshot.version(),
+              snapshot.details(),
+              snapshot.settings(),
+              snapshot.secretFields().getOrDefault(ChangeDiff.SETTINGS, List.of())));
       for (DesiredObject object : snapshot.objects()) {
         line(
             out,
@@ -78,6 +85,9 @@ final class SnapshotCodec {
       Head head = ApiJson.decode(KubeJson.read(bytesOf(in.readLine())), Head.class);
       List<DesiredObject> objects = new ArrayList<>();
       Map<ObjectId, List<String>> secretFields = new HashMap<>();
+      if (!head.secretSettings.isEmpty()) {
+        secretFields.put(ChangeDiff.SETTINGS, head.secretSettings);
+      }
       for (String line = in.readLine(); line != null; line = in.readLine()) {
         Entry entry = ApiJson.decode(KubeJson.read(bytesOf(line)), Entry.class);
         byte[] json = bytesOf(in.readLine());

@@ -22,19 +22,23 @@ import java.util.stream.Collectors;
 
 /** The objects of an owner's versions: from storage, or else built again. */
 record Versions(ReconcileContext run, Deployable owner, RecordStorage storage) {
-  /** Fails with the cause if the version cannot be had. */
-  Snapshot require(Version version) {
-    Snapshot snapshot;
+  /** Empty if none was stored, or if that is damaged. */
+  Optional<Snapshot> stored(Version version) {
     try {
-      snapshot = storage.snapshotOf(version).orElse(null);
+      return storage.snapshotOf(version);
     } catch (KubeException | OutOfRoomException passing) {
       throw passing;
     } catch (WeirException damage) {
       run.log()
           .info(
               "the stored objects of " + version.revision() + " are lost: " + damage.getMessage());
-      snapshot = null;
+      return Optional.empty();
     }
+  }
+
+  /** Fails with the cause if the version cannot be had. */
+  Snapshot require(Version version) {
+    Snapshot snapshot = stored(version).orElse(null);
     if (snapshot == null) {
       snapshot = owner.rebuild(version);
       DeployRecord record = storage.record().orElseThrow();
@@ -85,7 +89,7 @@ record Versions(ReconcileContext run, Deployable owner, RecordStorage storage) {
   Snapshot hidden(Snapshot snapshot) {
     for (DesiredObject object : snapshot.objects()) {
       List<String> pointers = snapshot.secretFields().getOrDefault(object.id(), List.of());
-      if (!pointers.isEmpty()) {
+      if (!pointers.isEmpty() && owner.appliesSnapshots()) {
         JsonNode body = KubeJson.read(object.json());
         pointers.forEach(pointer -> hide(body.at(pointer)));
       }
@@ -109,7 +113,7 @@ record Versions(ReconcileContext run, Deployable owner, RecordStorage storage) {
                 record.newest().flatMap(this::find),
                 next.get(),
                 inventory.stream().map(InventoryEntry::id).collect(Collectors.toSet()),
-                owner.prunes()));
+                owner.stays()));
   }
 
   /** The plan of the owner's deletion. The prune guard has the last word on data. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.health.Health;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -50,12 +51,22 @@ public record ActionOptions(
     REPLACE,
     /** On failure, delete the objects that the action created. */
     CLEAN_UP,
+    /**
+     * A rollback that is no remedy: what it gives up has served, and is pruned as by an upgrade.
+     */
+    PRUNE,
     CREATE_NAMESPACE,
     PRESERVE_VALUES,
     /** Write a CRD only where it is absent or the release's own: {@code crds: Create}. */
     SEED,
     SKIP_CRDS,
     REPLACE_CRDS
+  }
+
+  public ActionOptions with(Flag flag) {
+    Set<Flag> all = new HashSet<>(flags);
+    all.add(flag);
+    return new ActionOptions(timeout, method, readiness, maxHistory, all);
   }
 
   public boolean has(Flag flag) {

@@ -258,7 +258,11 @@ public final class Actions {
                 .map(member ->
                     DesiredObject.of(new Manifest(member.body().deepCopy(), member.origin())))
                 .toList();
-    writing.writeAll(members, prunes.previous(), prunes.obstacles(action, members, declared, crds));
+    boolean isRemedy = action == Action.ROLLBACK && !options.has(Flag.PRUNE);
+    List<InventoryEntry> staying =
+        action == Action.ROLLBACK ? prunes.stayingInRollback(untouched) : crds;
+    writing.writeAll(
+        members, prunes.previous(), prunes.obstacles(isRemedy, members, declared, staying));
     ChangeSet all = writing.changes();
     prunes.wrote(writing);
     FluxSkips.report(target.run(), all);
@@ -274,10 +278,10 @@ public final class Actions {
                 .filter(note -> !note.isEmpty())
                 .sorted()
                 .collect(Collectors.joining("\n")));
-    if (action == Action.ROLLBACK) {
+    if (isRemedy) {
       prunes.undoUpgrade(all, untouched, declared);
     } else {
-      prunes.prune(all, declared, crds);
+      prunes.prune(all, declared, staying);
     }
     options
         .readiness()

@@ -1,6 +1,5 @@
 package dev.weir.services.release;
 
-import java.util.function.Function;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.engines.chart.Capabilities;
@@ -26,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -46,7 +46,8 @@ record ChartRender(
   }
 
   /** The surroundings must pass each Secret that they find through the operator that they get. */
-  RenderedRelease as(ReleaseInfo info, Function<UnaryOperator<JsonNode>, Surroundings> surroundings) {
+  RenderedRelease as(
+      ReleaseInfo info, Function<UnaryOperator<JsonNode>, Surroundings> surroundings) {
     AtomicBoolean sawSecret = new AtomicBoolean();
     UnaryOperator<JsonNode> noting =
         secret -> {
@@ -55,8 +56,7 @@ record ChartRender(
         };
     boolean unchecked = order.options().has(ActionOptions.Flag.NO_SCHEMA_VALIDATION);
     try {
-      return render(
-          info, order.values(), surroundings.apply(noting), unchecked);
+      return render(info, order.values(), surroundings.apply(noting), unchecked);
     } catch (WeirException failure) {
       ObjectNode decoys =
           SecretUse.isGivenByParent(target.run())

@@ -1,6 +1,5 @@
 package dev.weir.services.release;
 
-import dev.weir.services.desired.DesiredObject;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.clients.kube.ObjectRef;
@@ -16,6 +15,7 @@ import dev.weir.engines.template.Effect;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Definitions;
 import dev.weir.services.desired.ClusterCapabilities;
+import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.memory.MemoryBudget;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.manifest.Key;
@@ -165,7 +165,8 @@ public final class Drafts {
   }
 
   /** What an order would write, the same at each call. It changes nothing. */
-  public ReleaseContent contentOf(Target target, Storage storage, Order given, ReleaseValues values) {
+  public ReleaseContent contentOf(
+      Target target, Storage storage, Order given, ReleaseValues values) {
     Order order = withStoredValues(given, storage);
     ReleaseInfo info = infoOf(order, 2, storage.unfinishedInstall().isPresent());
     return admitted(
@@ -176,7 +177,8 @@ public final class Drafts {
               order.options().has(ActionOptions.Flag.SKIP_CRDS)
                   ? List.of()
                   : renderer.crds(order.object(), order.chart(), order.values());
-          return new RepeatableRender(renderOf(target, order, crds, storage.inEffect()), values, limits)
+          return new RepeatableRender(
+                  renderOf(target, order, crds, storage.inEffect()), values, limits)
               .of(info, crds);
         },
         content -> DesiredObject.heapSizeOf(content.objects()));

@@ -1,8 +1,5 @@
 package dev.weir.services.release;
 
-import dev.weir.values.tree.Digests;
-import java.util.regex.Pattern;
-import java.util.OptionalInt;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeJson;
@@ -17,6 +14,7 @@ import dev.weir.engines.release.ReleaseId;
 import dev.weir.engines.release.RenderedRelease;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.manifest.Manifest;
+import dev.weir.values.tree.Digests;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -24,7 +22,9 @@ import java.time.format.DateTimeFormatter;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
  * One revision of a release. It is the JSON that Helm stores, so what another version of Helm put
@@ -124,14 +124,20 @@ public final class Release {
 
   /** Whether it was deployed and failed no test. A failed install may be superseded too. */
   public boolean hasWorked() {
-    return (status().equals(DEPLOYED) || (status().equals(SUPERSEDED) && !FAILURE.matcher(description()).lookingAt()))
-        && hooksAt(Hook.Event.TEST).stream().noneMatch(test -> test.phase().equals(StoredHook.FAILED));
+    return (status().equals(DEPLOYED)
+            || (status().equals(SUPERSEDED) && !FAILURE.matcher(description()).lookingAt()))
+        && hooksAt(Hook.Event.TEST).stream()
+            .noneMatch(test -> test.phase().equals(StoredHook.FAILED));
   }
 
   /** Equal for a revision and for a rollback to it. */
   public String contentDigest() {
     return Digests.sha256(
-        List.of(chart("version"), Digest.ofValues(config()), json.path("manifest").asText(), hooks().stream().map(StoredHook::manifest).toList())
+        List.of(
+                chart("version"),
+                Digest.ofValues(config()),
+                json.path("manifest").asText(),
+                hooks().stream().map(StoredHook::manifest).toList())
             .toString());
   }
 

@@ -7,40 +7,40 @@ import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.diff.Decoys;
 import dev.weir.engines.diff.SecretPointers;
 import dev.weir.engines.release.Documents;
+import dev.weir.engines.release.ReleaseValues;
+import dev.weir.services.cluster.SecretUse;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
-import dev.weir.values.tree.Digests;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The CRDs, objects and hooks of a revision, to be compared and shown. They are never applied, since
- * they may hold stand-ins for random values.
+ * The CRDs, objects and hooks of a revision, to be compared and shown. They are never applied,
+ * since they may hold stand-ins for random values.
  *
  * @param secretFields for each object, the {@link SecretPointers} of what is not to be shown
  */
-public record ReleaseContent(List<DesiredObject> objects, Map<ObjectId, List<String>> secretFields) {
+public record ReleaseContent(
+    List<DesiredObject> objects, Map<ObjectId, List<String>> secretFields) {
   /** What a reader needs most, and what no chart fills with an encoded value. */
   private static final Pattern TELLING =
       Pattern.compile(
           "/apiVersion|/kind|/metadata/name(space)?|/spec/replicas|.*[cC]ontainers/\\d+/(name|image)"
               + "|.*/labels/(helm.sh~1chart|app.kubernetes.io~1version)|/metadata/annotations/helm.sh~1.*");
 
-  /** Equal for two that have the same objects. */
-  public String digest() {
-    return Digests.sha256(objects.stream().map(DesiredObject::digest).sorted().toList().toString());
-  }
-
   /** Takes two renders, of which the second had other secrets, random values and times. */
-  static ReleaseContent ofRender(List<Manifest> crds, List<Manifest> real, List<Manifest> other, Scrubber scrubber) {
+  static ReleaseContent ofRender(
+      List<Manifest> crds, List<Manifest> real, List<Manifest> other, Scrubber scrubber) {
     List<ObjectNode> twins = Decoys.match(real, other, body -> Decoys.ofUnmatched(body, scrubber));
     Builder content = new Builder();
     crds.forEach(crd -> content.add(crd, List.of()));
@@ -54,19 +54,37 @@ public record ReleaseContent(List<DesiredObject> objects, Map<ObjectId, List<Str
    * A revision in Helm's storage. It cannot be rendered again, since its subcharts are not stored.
    * So if a Secret may have gone into it, only a few fields such as names and images stay readable.
    *
-   * @param secrets knows those of its values that may be secret
+   * @param present the HelmRelease's values now. What they do not take from a Secret at some place,
+   *     the revision is taken not to have had from one either
    */
   public static ReleaseContent ofStored(
-      Release release, Target target, boolean mayHoldSecrets, Scrubber secrets, Limits limits) {
+      Release release, Target target, Optional<ReleaseValues> present, Limits limits) {
+    Predicate<String> isGiven = SecretUse.textsGivenByParent(target.run());
+    ObjectNode config = release.config();
+    boolean mayHoldSecrets =
+        release.usedSecret()
+            || SecretUse.isGivenByParent(target.run())
+            || present.stream()
+                .allMatch(
+                    values -> values.layers().stream().anyMatch(ReleaseValues.Layer::isSecret));
+    JsonNode decoys =
+        present
+            .<JsonNode>map(values -> Decoys.ofValues(config, values, isGiven))
+            .orElseGet(() -> Decoys.ofAll(config));
+    Scrubber secrets = new Scrubber();
+    secrets.include(target.run().scrubber());
+    SecretPointers.between(config, decoys, secrets)
+        .forEach(pointer -> secrets.hide(config.at(pointer).asText()));
     Builder content = new Builder();
     for (Manifest object : manifestsOf(release, target, limits)) {
       JsonNode body = object.body();
       content.add(
           object,
-          mayHoldSecrets || release.usedSecret()
+          mayHoldSecrets
               ? Stream.concat(
-                      SecretPointers.ofValues(body).stream().filter(TELLING.asMatchPredicate().negate()),
-                      SecretPointers.where(body, text -> !secrets.scrub(text).equals(text)).stream())
+                      SecretPointers.ofValues(body).stream()
+                          .filter(TELLING.asMatchPredicate().negate()),
+                      SecretPointers.where(body, secrets::mayBeIn).stream())
                   .distinct()
                   .toList()
               : List.of());
@@ -78,13 +96,20 @@ public record ReleaseContent(List<DesiredObject> objects, Map<ObjectId, List<Str
   static List<Manifest> manifestsOf(Release release, Target target, Limits limits) {
     List<Manifest> all = new ArrayList<>(release.objects(limits));
     all.forEach(object -> release.marks().putOn(object.body()));
-    release.hooks().forEach(hook -> all.addAll(Documents.objectsOf(hook.manifest(), hook.path(), limits)));
+    release
+        .hooks()
+        .forEach(hook -> all.addAll(Documents.objectsOf(hook.manifest(), hook.path(), limits)));
     return all.stream().map(object -> placed(object, release.namespace(), target)).toList();
   }
 
   private static Manifest placed(Manifest object, String namespace, Target target) {
     ObjectNode metadata = object.body().withObjectProperty("metadata");
-    if (!target.kube().discovery().find(object.apiVersion(), object.id().kind()).map(ResourceType::namespaced).orElse(true)) {
+    if (!target
+        .kube()
+        .discovery()
+        .find(object.apiVersion(), object.id().kind())
+        .map(ResourceType::namespaced)
+        .orElse(true)) {
       metadata.remove("namespace");
     } else if (object.id().namespace().isEmpty()) {
       metadata.put("namespace", namespace);
@@ -102,11 +127,26 @@ public record ReleaseContent(List<DesiredObject> objects, Map<ObjectId, List<Str
       DesiredObject object = DesiredObject.of(manifest);
       ObjectId given = object.id();
       int count = counts.merge(given, 1, Integer::sum);
-      String name = given.name().isEmpty() ? manifest.body().at("/metadata/generateName").asText() : given.name();
-      ObjectId id = new ObjectId(given.group(), given.kind(), given.namespace(), count == 1 ? name : name + "#" + count);
+      String name =
+          given.name().isEmpty()
+              ? manifest.body().at("/metadata/generateName").asText()
+              : given.name();
+      ObjectId id =
+          new ObjectId(
+              given.group(),
+              given.kind(),
+              given.namespace(),
+              count == 1 ? name : name + "#" + count);
       objects.add(
           new DesiredObject(
-              id, object.apiVersion(), object.origin(), object.json(), object.digest(), List.of(), object.placeholders(), object.treeSize()));
+              id,
+              object.apiVersion(),
+              object.origin(),
+              object.json(),
+              object.digest(),
+              List.of(),
+              object.placeholders(),
+              object.treeSize()));
       if (!pointers.isEmpty()) {
         secretFields.put(id, pointers);
       }

@@ -133,7 +133,7 @@ public final class ReleasePruner {
 
   /** Lets an action delete ahead what it would delete after its writes, if that is in their way. */
   Obstacles obstacles(
-      Action action,
+      boolean isRemedy,
       List<ReleaseObject> members,
       Supplier<List<DesiredObject>> declared,
       List<InventoryEntry> crds) {
@@ -141,7 +141,7 @@ public final class ReleasePruner {
     return pruner.obstacles(
         target,
         () ->
-            (action == Action.ROLLBACK ? undone(List.of()) : dropped(wanted, crds))
+            (isRemedy ? undone(List.of()) : dropped(wanted, crds))
                 .before(wanted, declared)
                 .by(previous.ownershipOf(storage.marks()), BACKGROUND));
   }
@@ -149,13 +149,26 @@ public final class ReleasePruner {
   private Removal dropped(Set<ObjectId> wanted, List<InventoryEntry> crds) {
     Set<ObjectId> seeded = crds.stream().map(InventoryEntry::id).collect(Collectors.toSet());
     List<InventoryEntry> candidates =
-        everything().filter(entry -> !seeded.contains(entry.id().inNamespace(""))).toList();
+        everything()
+            .filter(entry ->
+                !seeded.contains(entry.id()) && !seeded.contains(entry.id().inNamespace("")))
+            .toList();
     // What this revision, or a failed one, has added must not dilute the share that is dropped.
     long size =
         candidates.stream()
             .filter(entry -> !wanted.contains(entry.id()) || previous.wasDeployed(entry.id()))
             .count();
     return Removal.of(Pruner.causeOf(target.run(), (int) size), candidates);
+  }
+
+  /** What a rollback neither writes nor prunes. The storage does not tell which CRDs it wants. */
+  List<InventoryEntry> stayingInRollback(List<ObjectRef> untouched) {
+    return Stream.concat(
+            untouched.stream().map(ObjectRef::entry),
+            everything()
+                .filter(entry -> entry.id().isCrd())
+                .map(entry -> new InventoryEntry(entry.id().inNamespace(""), entry.version())))
+        .toList();
   }
 
   /** Tells what an upgrade to these objects would prune. Only for a dry run. */
@@ -208,6 +221,17 @@ public final class ReleasePruner {
         Removal.of(Pruner.causeOf(target.run(), entries.size()), entries)
             .keeping(wanted, next.map(ReleasePruner::idsOf).orElse(Set.of())),
         BACKGROUND);
+  }
+
+  /** The same without a chart, so that only a CRD that is held is known not to be from crds/. */
+  public void pruneLeftovers() {
+    Predicate<ObjectId> isHeld = Holds.listed(target.run());
+    pruneLeftovers(
+        inventory.entries().stream()
+            .map(InventoryEntry::id)
+            .filter(id -> id.isCrd() && !isHeld.test(id))
+            .collect(Collectors.toSet()),
+        Optional.empty());
   }
 
   /** Whether a kind has namespaces is not known here, so each object has both ids. */

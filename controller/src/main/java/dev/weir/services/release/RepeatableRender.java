@@ -39,7 +39,8 @@ record RepeatableRender(ChartRender render, ReleaseValues given, Limits limits) 
   private List<Manifest> twinOf(ReleaseInfo info) {
     Predicate<String> isGiven = SecretUse.textsGivenByParent(render.target().run());
     ObjectNode manifest = ApiJson.encode(render.order().object());
-    Decoys.removeWhere(manifest.withObjectProperty("spec"), List.of("postRenderers", "commonMetadata"), isGiven);
+    Decoys.removeWhere(
+        manifest.withObjectProperty("spec"), List.of("postRenderers", "commonMetadata"), isGiven);
     ObjectNode values = Decoys.ofValues(render.order().values(), given, isGiven);
     try {
       return manifestsOf(
@@ -49,7 +50,8 @@ record RepeatableRender(ChartRender render, ReleaseValues given, Limits limits) 
                   ApiJson.decode(manifest, HelmRelease.class),
                   render.order().chart(),
                   new RenderRequest(
-                      new ReleaseInfo(info.name(), info.namespace(), info.revision() + 1, info.upgrade()),
+                      new ReleaseInfo(
+                          info.name(), info.namespace(), info.revision() + 1, info.upgrade()),
                       values,
                       render.capabilities(),
                       surroundings(true, secret -> DecoyValues.ofLookup(secret, new Scrubber())),
@@ -68,6 +70,7 @@ record RepeatableRender(ChartRender render, ReleaseValues given, Limits limits) 
 
   private Surroundings surroundings(boolean isTwin, UnaryOperator<JsonNode> secrets) {
     return Surroundings.forComparing(isTwin)
-        .lookingUp(new LiveSurroundings(render.target(), render.random(), Duration.ZERO, secrets)::lookup);
+        .lookingUp(
+            new LiveSurroundings(render.target(), render.random(), Duration.ZERO, secrets)::lookup);
   }
 }

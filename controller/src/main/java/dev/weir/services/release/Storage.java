@@ -1,6 +1,5 @@
 package dev.weir.services.release;
 
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeJson;
@@ -27,6 +26,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 
 /**
  * The Secrets that hold the revisions of one release, as one run sees them: listed once, and then
@@ -88,7 +88,8 @@ public final class Storage {
 
   /** Newest first. Each is read only when the stream gets to it. */
   public Stream<Release> revisions() {
-    return List.copyOf(listing().descendingKeySet()).stream().flatMap(version -> read(version).stream());
+    return List.copyOf(listing().descendingKeySet()).stream()
+        .flatMap(version -> read(version).stream());
   }
 
   /** A revision if this run has read or written it; there is no request. */

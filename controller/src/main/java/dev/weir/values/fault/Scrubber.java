@@ -160,6 +160,11 @@ public final class Scrubber {
         : object.valueStream().anyMatch(this::isFoundIn);
   }
 
+  /** Whether a text holds a secret, or something else that a message would be cleared of. */
+  public boolean mayBeIn(String text) {
+    return holdsSecret(text.strip()) || !scrub(text).equals(text);
+  }
+
   /** Whether a name holds a secret, or is part of one. */
   public boolean overlapsSecret(String name) {
     String lowerCase = name.toLowerCase(Locale.ROOT);
