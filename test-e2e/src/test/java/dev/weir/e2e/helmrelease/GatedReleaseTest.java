@@ -1,0 +1,275 @@
+package dev.weir.e2e.helmrelease;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.e2e.gate.Gated;
+import dev.weir.e2e.harness.LiveObject;
+import dev.weir.e2e.harness.Command;
+import dev.weir.e2e.harness.WeirProcess;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** A HelmRelease under a DeployPolicy. */
+class GatedReleaseTest {
+  private static final String APPROVAL = "approval: true";
+  private static final String FROZEN = Gated.frozenUntil(Instant.now().plus(Duration.ofDays(1)));
+  private static final String AWAITING = "AwaitingApproval";
+  private static final String HEALING = "driftDetection: {mode: enabled}\n";
+  private static final String BLUE = "values: {data: {colour: blue}}";
+
+  @AutoClose private final Shop shop = new Shop();
+
+  private Gated under(String policy, LiveObject release) {
+    Gated gated = new Gated(shop.sandbox, release);
+    gated.policy(policy);
+    return gated;
+  }
+
+  private void applyPolicy(String fields) {
+    shop.sandbox.apply(
+        "{apiVersion: weir.dev/v1alpha1, kind: DeployPolicy, metadata: {name: till}, spec: {owners: [{name: till}], %s}}"
+            .formatted(fields));
+  }
+
+  private static JsonNode awaitHeld(Gated gated, String reason, String text) {
+    return gated.awaitHeld(reason, hold -> diffOf(hold).toString().contains(text));
+  }
+
+  /** Each changed field as {@code ConfigMap data.colour: red > blue}, or the object's action. */
+  static List<String> diffOf(JsonNode hold) {
+    return hold.path("objects")
+        .valueStream()
+        .flatMap(object -> {
+          String name = object.path("object").asText().replaceFirst("/.*/", "/");
+          return object.path("action").asText().equals("changed")
+              ? object
+                  .path("fields")
+                  .valueStream()
+                  .map(field ->
+                      "%s %s: %s > %s"
+                          .formatted(name, field.path("path").asText(), field.path("before").asText(), field.path("after").asText()))
+              : List.of(object.path("action").asText() + " " + name).stream();
+        })
+        .toList();
+  }
+
+  private void pushChartWith(String version, Map<String, String> files) {
+    Map<String, String> all = new HashMap<>(Shop.chart("till", version));
+    all.putAll(files);
+    shop.pushChart(all);
+  }
+
+  private void assertHealedTo(String colour) {
+    shop.object("ConfigMap", "till").patch("data: {colour: edited}");
+    shop.object("ConfigMap", "till").awaitText("/data/colour", colour);
+  }
+
+  @Test
+  void aChangeWaitsForItsApprovalWhileTheReleaseIsHealedAcrossAKill() {
+    WeirProcess weir = shop.startOwnWeir();
+    LiveObject release = shop.ready(HEALING);
+    Gated gated = under(APPROVAL, release);
+    JsonNode before = release.get().path("status");
+
+    shop.release("driftDetection: {mode: disabled}\n" + BLUE);
+    JsonNode hold = gated.awaitHeld(AWAITING, "1.0.0");
+    assertThat(diffOf(hold)).containsExactly("ConfigMap/till data.colour: red > blue");
+    assertHealedTo("red");
+    Shop.ask(release, "forceAt");
+
+    weir.kill();
+    shop.sandbox.object("ConfigMap", "till").delete();
+    Command.run("find", weir.storage().toString(), "-mindepth", "1", "-delete").ok();
+    weir.restart();
+    shop.object("ConfigMap", "till").awaitText("/data/colour", "red");
+    JsonNode waiting = Shop.awaitDone(release).path("status");
+    for (String field : List.of("lastAttemptedGeneration", "lastAttemptedConfigDigest", "failures", "history")) {
+      assertThat(waiting.path(field)).as(field).isEqualTo(before.path(field));
+    }
+
+    gated.approve(hold);
+    shop.object("ConfigMap", "till").awaitText("/data/colour", "blue");
+    gated.awaitNothingHeld();
+    Shop.awaitDone(release);
+    assertThat(shop.revisions()).containsExactly("1 superseded", "2 deployed");
+  }
+
+  @Test
+  void aChangeWaitsWhereverItComesFrom() {
+    String from = "valuesFrom: [{kind: ConfigMap, name: values, optional: true}]\n";
+    LiveObject release = shop.ready(from);
+    Gated gated = under(APPROVAL, release);
+    int mark = shop.sandbox.requests().size();
+
+    LiveObject values = shop.sandbox.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: values}, data: {values.yaml: 'data: {colour: green}'}}");
+    release.requestReconcile();
+    awaitHeld(gated, AWAITING, "red > green");
+    values.delete();
+    release.requestReconcile();
+    gated.awaitNothingHeld();
+
+    shop.release(from + "releaseName: other");
+    assertThat(diffOf(awaitHeld(gated, AWAITING, "releaseName")))
+        .containsExactly("spec releaseName: till > other", "pruned ConfigMap/till", "created ConfigMap/other");
+
+    shop.release(from);
+    String crd =
+        """
+        {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: tills.%1$s.example.com},
+         spec: {group: %1$s.example.com, scope: Namespaced, names: {kind: Till, plural: tills},
+                versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
+        """
+            .formatted(shop.namespace());
+    pushChartWith("1.1.0", Map.of("crds/till.yaml", crd, "templates/hook.yaml", Shop.configMap("migrate", "helm.sh/hook: pre-upgrade")));
+    assertThat(diffOf(gated.awaitHeld(AWAITING, "1.1.0")))
+        .containsExactly("created ConfigMap/migrate", "created CustomResourceDefinition/tills.%s.example.com".formatted(shop.namespace()));
+    assertThat(shop.object("CustomResourceDefinition", "tills.%s.example.com".formatted(shop.namespace())).exists()).isFalse();
+
+    shop.pushChart(Shop.chart("till", "1.0.0"));
+    assertThat(shop.writesSince(mark)).allMatch(write -> write.contains("change-"));
+    assertThat(shop.revisions()).containsExactly("1 deployed");
+  }
+
+  @Test
+  void newPostRenderersAreReleasedAfterTheirWaitAndANewNameToo() {
+    LiveObject release = shop.ready("{}");
+    Gated gated = under(APPROVAL, release);
+    String patched =
+        "postRenderers: [{kustomize: {patches: [{target: {kind: ConfigMap}, patch: '[{op: add, path: /data/colour, value: pink}]'}]}}]\n";
+
+    shop.release(patched);
+    JsonNode hold = awaitHeld(gated, AWAITING, "red > pink");
+    Shop.awaitDone(release);
+    release.reconcile();
+    gated.approve(hold);
+    shop.object("ConfigMap", "till").awaitText("/data/colour", "pink");
+
+    shop.release(patched + "releaseName: other");
+    gated.approve(awaitHeld(gated, AWAITING, "releaseName"));
+    shop.object("ConfigMap", "other").awaitText("/data/colour", "pink");
+    shop.object("ConfigMap", "till").awaitGone();
+    gated.awaitNothingHeld();
+  }
+
+  @Test
+  void chanceAndTimeAreNoChangeAndSecretsDoNotShow() {
+    pushChartWith(
+        "1.0.0",
+        Map.of(
+            "templates/more.yaml",
+            """
+            {{- $old := lookup "v1" "Secret" .Release.Namespace "drawn" }}
+            {apiVersion: v1, kind: Secret, metadata: {name: drawn}, data: {key: {{ dig "data" "key" (randAlpha 9 | b64enc) $old }}}}
+            ---
+            apiVersion: v1
+            kind: ConfigMap
+            metadata: {name: more}
+            data:
+              noise: {{ print (randAlpha 9) now .Release.Revision .Release.IsInstall | quote }}
+              sum: {{ sha256sum .Values.password | quote }}
+              {{ .Values.password | upper }}: key
+              image: {{ .Values.image | default "one" }}
+            """));
+    String secret = "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {values.yaml: 'password: %s'}}";
+    shop.sandbox.apply(secret.formatted("hunter22"));
+    applyPolicy(APPROVAL);
+    String from = "valuesFrom: [{kind: Secret, name: db}]\n";
+    LiveObject release = shop.release(from);
+    Gated gated = new Gated(shop.sandbox, release);
+    JsonNode install = gated.awaitHeld(AWAITING, "1.0.0");
+    assertThat(install.toString()).contains("image: one").doesNotContainIgnoringCase("hunter22").doesNotContainPattern("[0-9a-f]{64}");
+    assertThat(shop.revisions()).isEmpty();
+    gated.approve(install);
+    Shop.awaitDone(release);
+
+    shop.release(from + "values: {unused: 1}");
+    Shop.awaitDone(release);
+    assertThat(shop.revisions()).containsExactly("1 superseded", "2 deployed");
+
+    shop.sandbox.apply(secret.formatted("swordfish"));
+    shop.release(from + "values: {image: two}");
+    assertThat(diffOf(awaitHeld(gated, AWAITING, "two")))
+        .containsExactly(
+            "ConfigMap/more data[\"***\"]: *** > ***", "ConfigMap/more data.image: one > two", "ConfigMap/more data.sum: *** > ***");
+  }
+
+  @Test
+  void aForcedUpgradeWaitsForTheWindow() {
+    LiveObject release = shop.ready("{}");
+    Gated gated = under(FROZEN, release);
+
+    Shop.ask(release, "forceAt");
+    gated.awaitHeld("OutsideWindow", "1.0.0");
+    assertThat(shop.revisions()).containsExactly("1 deployed");
+    assertThat(LiveObject.has(Shop.awaitDone(release), "ChangeHeld", "True")).isTrue();
+
+    applyPolicy(APPROVAL);
+    release.awaitText("/status/history/0/version", "2");
+    gated.awaitNothingHeld();
+  }
+
+  @Test
+  void aRetryKeepsItsApprovalAndWaitsForTheWindow() {
+    String spec = "upgrade: {remediation: {retries: 1}}\nvalues: {data: {colour: %s}, objects: {a: %s}}";
+    LiveObject release = shop.ready("{}");
+    Gated gated = under(APPROVAL, release);
+    shop.release(spec.formatted("blue", Shop.pod("migrate", "helm.sh/hook: post-upgrade")));
+    gated.approve(awaitHeld(gated, AWAITING, "blue"));
+    shop.object("Pod", "migrate").awaitExists();
+
+    applyPolicy(APPROVAL + ", " + FROZEN);
+    shop.finishPod("migrate", "Failed");
+    JsonNode hold = gated.awaitHeld("OutsideWindow", "1.0.0");
+    assertThat(diffOf(hold)).contains("ConfigMap/till data.colour: red > blue");
+    assertThat(release.awaitFailure("RollbackSucceeded")).contains("migrate");
+    assertThat(shop.revisions()).containsExactly("1 superseded", "2 failed", "3 deployed");
+    assertThat(release.text("/status/upgradeFailures")).isEqualTo("1");
+
+    applyPolicy(APPROVAL);
+    shop.finishPod("migrate", "Succeeded");
+    Shop.awaitDone(release);
+    assertThat(shop.colour()).isEqualTo("blue");
+  }
+
+  @Test
+  void aDependantWaitsBehindAHeldChange() {
+    Gated first = under(APPROVAL, shop.ready("{}"));
+    String depends = "dependsOn: [{name: till}]\n";
+    LiveObject second = shop.release("second", depends);
+    Shop.awaitDone(second);
+
+    shop.release(BLUE);
+    JsonNode hold = first.awaitHeld(AWAITING, "1.0.0");
+    shop.release("second", depends + BLUE);
+    assertThat(diffOf(new Gated(shop.sandbox, second).awaitHeld("DependencyHeld", "1.0.0")))
+        .containsExactly("ConfigMap/second data.colour: red > blue");
+    Shop.awaitDone(second);
+    assertThat(shop.object("ConfigMap", "second").text("/data/colour")).isEqualTo("red");
+
+    first.approve(hold);
+    shop.object("ConfigMap", "second").awaitText("/data/colour", "blue");
+    assertThat(shop.colour()).isEqualTo("blue");
+    assertThat(LiveObject.condition(Shop.awaitDone(second), "Gated").isMissingNode()).isTrue();
+  }
+
+  @Test
+  void aDeletionWaitsForItsApproval() {
+    LiveObject release = shop.ready("{}");
+    Gated gated = under(APPROVAL, release);
+
+    release.delete();
+    JsonNode hold = awaitHeld(gated, AWAITING, "pruned ConfigMap/till");
+    assertThat(shop.revisions()).containsExactly("1 deployed");
+
+    gated.approve(hold);
+    release.awaitGone();
+    assertThat(shop.object("ConfigMap", "till").exists()).isFalse();
+    assertThat(gated.holds("")).isEmpty();
+  }
+}
