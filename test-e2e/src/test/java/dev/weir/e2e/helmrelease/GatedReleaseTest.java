@@ -200,6 +200,34 @@ class GatedReleaseTest {
   }
 
   @Test
+  void whatAParentTookFromASecretIsMaskedAndTheRestIsReadable() {
+    shop.pushChart(Shop.chart("till", "1.0.0"));
+    shop.sandbox.apply("{apiVersion: v1, kind: Secret, metadata: {name: vars}, stringData: {pw: hunter22}}");
+    applyPolicy(APPROVAL);
+    String child =
+        """
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: till}
+        spec:
+          interval: 1h
+          chart: {spec: {chart: ./till, sourceRef: {kind: GitRepository, name: repo}}}
+          values: {data: {colour: blue, url: 'db://%s'}}
+        """;
+    shop.sandbox.push(Map.of("apps/till.yaml", child.formatted("${pw}")));
+    shop.sandbox.kustomization(
+        "apps",
+        "path: apps\ntargetNamespace: %s\npostBuild: {substituteFrom: [{kind: Secret, name: vars}]}".formatted(shop.namespace()));
+    Gated gated = new Gated(shop.sandbox, shop.object("HelmRelease", "till"));
+    JsonNode plain = gated.awaitHeld(AWAITING, "1.0.0");
+    assertThat(plain.toString()).contains("colour: blue", "url: '***'").doesNotContain("hunter22");
+
+    shop.sandbox.push(Map.of("apps/till.yaml", child.formatted("${pw:0:6}")));
+    JsonNode cut = gated.awaitHeld(AWAITING, hold -> !hold.path("token").equals(plain.path("token")));
+    assertThat(cut.toString()).contains("url: '***'").doesNotContain("hunter");
+  }
+
+  @Test
   void aForcedUpgradeWaitsForTheWindow() {
     LiveObject release = shop.ready("{}");
     Gated gated = under(FROZEN, release);
