@@ -123,6 +123,11 @@ final class ReleaseVersions implements Deployable {
         revisionWith(version.digest().substring(STORED.length()))
             .orElseThrow(() -> new WeirException("it has left Helm's storage"));
     HelmRelease form = appliedForm().orElse(access.object());
+    List<DesiredObject> present =
+        passage.record().flatMap(DeployRecord::newest).flatMap(passage::stored)
+            .or(() -> Optional.ofNullable(deployed).map(Supplier::get))
+            .map(Snapshot::objects)
+            .orElse(List.of());
     boolean isObserved = isNewestInHistory(release);
     return new ReleaseDetails(
             ReleaseDetails.specOf(form),
@@ -135,7 +140,7 @@ final class ReleaseVersions implements Deployable {
             version,
             ReleaseDetails.settingsOf(
                 form, access.recordedId().orElseThrow(), release.chart("name")),
-            contentOf(release),
+            contentOf(release).withCrdsOf(present),
             run.scrubber());
   }
 

@@ -1,5 +1,8 @@
 package dev.weir.services.release;
 
+import dev.weir.engines.release.Marks;
+import java.util.stream.Collectors;
+import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeJson;
@@ -35,8 +38,18 @@ public record ReleaseContent(
   /** What a reader needs most, and what no chart fills with an encoded value. */
   private static final Pattern TELLING =
       Pattern.compile(
-          "/apiVersion|/kind|/metadata/name(space)?|/spec/replicas|.*[cC]ontainers/\\d+/(name|image)"
+          "/apiVersion|/kind|/metadata/name(space)?|/spec/replicas|.*/\\d+/(name|image)"
               + "|.*/labels/(helm.sh~1chart|app.kubernetes.io~1version)|/metadata/annotations/helm.sh~1.*");
+
+  /** The same with the CRDs of another's {@code crds/}, which a stored revision does not have. */
+  public ReleaseContent withCrdsOf(List<DesiredObject> others) {
+    Set<ObjectId> own = objects.stream().map(DesiredObject::id).collect(Collectors.toSet());
+    Stream<DesiredObject> crds =
+        others.stream()
+            .filter(object -> object.id().isCrd() && !own.contains(object.id()))
+            .filter(crd -> Marks.on(KubeJson.read(crd.json())).isEmpty());
+    return new ReleaseContent(Stream.concat(crds, objects.stream()).toList(), secretFields);
+  }
 
   /** Takes two renders, of which the second had other secrets, random values and times. */
   static ReleaseContent ofRender(
