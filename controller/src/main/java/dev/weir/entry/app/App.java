@@ -154,7 +154,15 @@ public final class App implements AutoCloseable {
     Drafts drafts = options.helm.drafts(controllers.settings(), sources.http(), limits);
     controllers.add(
         new HelmReleaseReconciler(
-            controllers.kube(), charts, clusters, dependencies, drafts, applier, pruner, gates, limits));
+            controllers.kube(),
+            charts,
+            clusters,
+            dependencies,
+            drafts,
+            applier,
+            pruner,
+            gates,
+            limits));
   }
 
   private void addNotifications(Notifications notifications) {

@@ -124,7 +124,10 @@ final class ReleaseVersions implements Deployable {
             .orElseThrow(() -> new WeirException("it has left Helm's storage"));
     HelmRelease form = appliedForm().orElse(access.object());
     List<DesiredObject> present =
-        passage.record().flatMap(DeployRecord::newest).flatMap(passage::stored)
+        passage
+            .record()
+            .flatMap(DeployRecord::newest)
+            .flatMap(passage::stored)
             .or(() -> Optional.ofNullable(deployed).map(Supplier::get))
             .map(Snapshot::objects)
             .orElse(List.of());

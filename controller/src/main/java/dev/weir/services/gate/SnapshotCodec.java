@@ -34,7 +34,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class SnapshotCodec {
   private record Head(
-      Version version, @Required JsonNode details, @Required JsonNode settings, List<String> secretSettings) {}
+      Version version,
+      @Required JsonNode details,
+      @Required JsonNode settings,
+      List<String> secretSettings) {}
 
   private record Entry(
       ObjectId id,

@@ -1,8 +1,5 @@
 package dev.weir.services.release;
 
-import dev.weir.engines.release.Marks;
-import java.util.stream.Collectors;
-import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.KubeJson;
@@ -10,6 +7,7 @@ import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.diff.Decoys;
 import dev.weir.engines.diff.SecretPointers;
 import dev.weir.engines.release.Documents;
+import dev.weir.engines.release.Marks;
 import dev.weir.engines.release.ReleaseValues;
 import dev.weir.services.cluster.SecretUse;
 import dev.weir.services.cluster.Target;
@@ -23,8 +21,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**

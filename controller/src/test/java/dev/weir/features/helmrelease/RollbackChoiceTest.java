@@ -11,13 +11,20 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RollbackChoiceTest {
-  /** Oldest first, each by its chart version: {@code !} marks a failure, {@code <2} a rollback to 2. */
+  /**
+   * Oldest first, each by its chart version: {@code !} marks a failure, {@code <2} a rollback to 2.
+   */
   private static List<Revision> history(String text) {
     List<Revision> all = new ArrayList<>();
     for (String word : text.split(" ", -1)) {
       OptionalInt restored =
-          word.startsWith("<") ? OptionalInt.of(Integer.parseInt(word.substring(1))) : OptionalInt.empty();
-      String chart = restored.isPresent() ? all.get(restored.getAsInt() - 1).chartVersion() : word.replace("!", "");
+          word.startsWith("<")
+              ? OptionalInt.of(Integer.parseInt(word.substring(1)))
+              : OptionalInt.empty();
+      String chart =
+          restored.isPresent()
+              ? all.get(restored.getAsInt() - 1).chartVersion()
+              : word.replace("!", "");
       all.add(new Revision(all.size() + 1, chart, chart, !word.endsWith("!"), restored));
     }
     return all.reversed();
@@ -50,6 +57,7 @@ class RollbackChoiceTest {
     "1.10 1.2,     1.1, is none of the revisions",
   })
   void saysWhatThereIs(String history, String to, String message) {
-    assertThatThrownBy(() -> RollbackChoice.choose(to, history(history))).hasMessageContaining(message);
+    assertThatThrownBy(() -> RollbackChoice.choose(to, history(history)))
+        .hasMessageContaining(message);
   }
 }

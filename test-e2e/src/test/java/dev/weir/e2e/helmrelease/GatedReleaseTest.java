@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.e2e.gate.Gated;
-import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Command;
+import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.WeirProcess;
 import java.time.Duration;
 import java.time.Instant;
@@ -53,7 +53,11 @@ class GatedReleaseTest {
                   .valueStream()
                   .map(field ->
                       "%s %s: %s > %s"
-                          .formatted(name, field.path("path").asText(), field.path("before").asText(), field.path("after").asText()))
+                          .formatted(
+                              name,
+                              field.path("path").asText(),
+                              field.path("before").asText(),
+                              field.path("after").asText()))
               : List.of(object.path("action").asText() + " " + name).stream();
         })
         .toList();
@@ -89,7 +93,8 @@ class GatedReleaseTest {
     weir.restart();
     shop.object("ConfigMap", "till").awaitText("/data/colour", "red");
     JsonNode waiting = Shop.awaitDone(release).path("status");
-    for (String field : List.of("lastAttemptedGeneration", "lastAttemptedConfigDigest", "failures", "history")) {
+    for (String field :
+        List.of("lastAttemptedGeneration", "lastAttemptedConfigDigest", "failures", "history")) {
       assertThat(waiting.path(field)).as(field).isEqualTo(before.path(field));
     }
 
@@ -107,7 +112,9 @@ class GatedReleaseTest {
     Gated gated = under(APPROVAL, release);
     int mark = shop.sandbox.requests().size();
 
-    LiveObject values = shop.sandbox.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: values}, data: {values.yaml: 'data: {colour: green}'}}");
+    LiveObject values =
+        shop.sandbox.apply(
+            "{apiVersion: v1, kind: ConfigMap, metadata: {name: values}, data: {values.yaml: 'data: {colour: green}'}}");
     release.requestReconcile();
     awaitHeld(gated, AWAITING, "red > green");
     values.delete();
@@ -116,7 +123,8 @@ class GatedReleaseTest {
 
     shop.release(from + "releaseName: other");
     assertThat(diffOf(awaitHeld(gated, AWAITING, "releaseName")))
-        .containsExactly("spec releaseName: till > other", "pruned ConfigMap/till", "created ConfigMap/other");
+        .containsExactly(
+            "spec releaseName: till > other", "pruned ConfigMap/till", "created ConfigMap/other");
 
     shop.release(from);
     String crd =
@@ -126,10 +134,22 @@ class GatedReleaseTest {
                 versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
         """
             .formatted(shop.namespace());
-    pushChartWith("1.1.0", Map.of("crds/till.yaml", crd, "templates/hook.yaml", Shop.configMap("migrate", "helm.sh/hook: pre-upgrade")));
+    pushChartWith(
+        "1.1.0",
+        Map.of(
+            "crds/till.yaml",
+            crd,
+            "templates/hook.yaml",
+            Shop.configMap("migrate", "helm.sh/hook: pre-upgrade")));
     assertThat(diffOf(gated.awaitHeld(AWAITING, "1.1.0")))
-        .containsExactly("created ConfigMap/migrate", "created CustomResourceDefinition/tills.%s.example.com".formatted(shop.namespace()));
-    assertThat(shop.object("CustomResourceDefinition", "tills.%s.example.com".formatted(shop.namespace())).exists()).isFalse();
+        .containsExactly(
+            "created ConfigMap/migrate",
+            "created CustomResourceDefinition/tills.%s.example.com".formatted(shop.namespace()));
+    assertThat(
+            shop.object(
+                    "CustomResourceDefinition", "tills.%s.example.com".formatted(shop.namespace()))
+                .exists())
+        .isFalse();
 
     shop.pushChart(Shop.chart("till", "1.0.0"));
     assertThat(shop.writesSince(mark)).allMatch(write -> write.contains("change-"));
@@ -176,14 +196,18 @@ class GatedReleaseTest {
               {{ .Values.password | upper }}: key
               image: {{ .Values.image | default "one" }}
             """));
-    String secret = "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {values.yaml: 'password: %s'}}";
+    String secret =
+        "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {values.yaml: 'password: %s'}}";
     shop.sandbox.apply(secret.formatted("hunter22"));
     applyPolicy(APPROVAL);
     String from = "valuesFrom: [{kind: Secret, name: db}]\n";
     LiveObject release = shop.release(from);
     Gated gated = new Gated(shop.sandbox, release);
     JsonNode install = gated.awaitHeld(AWAITING, "1.0.0");
-    assertThat(install.toString()).contains("image: one").doesNotContainIgnoringCase("hunter22").doesNotContainPattern("[0-9a-f]{64}");
+    assertThat(install.toString())
+        .contains("image: one")
+        .doesNotContainIgnoringCase("hunter22")
+        .doesNotContainPattern("[0-9a-f]{64}");
     assertThat(shop.revisions()).isEmpty();
     gated.approve(install);
     Shop.awaitDone(release);
@@ -196,13 +220,16 @@ class GatedReleaseTest {
     shop.release(from + "values: {image: two}");
     assertThat(diffOf(awaitHeld(gated, AWAITING, "two")))
         .containsExactly(
-            "ConfigMap/more data[\"***\"]: *** > ***", "ConfigMap/more data.image: one > two", "ConfigMap/more data.sum: *** > ***");
+            "ConfigMap/more data[\"***\"]: *** > ***",
+            "ConfigMap/more data.image: one > two",
+            "ConfigMap/more data.sum: *** > ***");
   }
 
   @Test
   void whatAParentTookFromASecretIsMaskedAndTheRestIsReadable() {
     shop.pushChart(Shop.chart("till", "1.0.0"));
-    shop.sandbox.apply("{apiVersion: v1, kind: Secret, metadata: {name: vars}, stringData: {pw: hunter22}}");
+    shop.sandbox.apply(
+        "{apiVersion: v1, kind: Secret, metadata: {name: vars}, stringData: {pw: hunter22}}");
     applyPolicy(APPROVAL);
     String child =
         """
@@ -217,13 +244,15 @@ class GatedReleaseTest {
     shop.sandbox.push(Map.of("apps/till.yaml", child.formatted("${pw}")));
     shop.sandbox.kustomization(
         "apps",
-        "path: apps\ntargetNamespace: %s\npostBuild: {substituteFrom: [{kind: Secret, name: vars}]}".formatted(shop.namespace()));
+        "path: apps\ntargetNamespace: %s\npostBuild: {substituteFrom: [{kind: Secret, name: vars}]}"
+            .formatted(shop.namespace()));
     Gated gated = new Gated(shop.sandbox, shop.object("HelmRelease", "till"));
     JsonNode plain = gated.awaitHeld(AWAITING, "1.0.0");
     assertThat(plain.toString()).contains("colour: blue", "url: '***'").doesNotContain("hunter22");
 
     shop.sandbox.push(Map.of("apps/till.yaml", child.formatted("${pw:0:6}")));
-    JsonNode cut = gated.awaitHeld(AWAITING, hold -> !hold.path("token").equals(plain.path("token")));
+    JsonNode cut =
+        gated.awaitHeld(AWAITING, hold -> !hold.path("token").equals(plain.path("token")));
     assertThat(cut.toString()).contains("url: '***'").doesNotContain("hunter");
   }
 
@@ -244,7 +273,8 @@ class GatedReleaseTest {
 
   @Test
   void aRetryKeepsItsApprovalAndWaitsForTheWindow() {
-    String spec = "upgrade: {remediation: {retries: 1}}\nvalues: {data: {colour: %s}, objects: {a: %s}}";
+    String spec =
+        "upgrade: {remediation: {retries: 1}}\nvalues: {data: {colour: %s}, objects: {a: %s}}";
     LiveObject release = shop.ready("{}");
     Gated gated = under(APPROVAL, release);
     shop.release(spec.formatted("blue", Shop.pod("migrate", "helm.sh/hook: post-upgrade")));

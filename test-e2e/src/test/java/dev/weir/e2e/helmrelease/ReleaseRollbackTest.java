@@ -11,7 +11,8 @@ import org.junit.jupiter.api.Test;
 
 /** {@code onFailure: Rollback} and {@code weir rollback} for a HelmRelease. */
 class ReleaseRollbackTest {
-  private static final String COLOUR = "driftDetection: {mode: enabled}\nvalues: {data: {colour: %s}, %s}";
+  private static final String COLOUR =
+      "driftDetection: {mode: enabled}\nvalues: {data: {colour: %s}, %s}";
 
   @AutoClose private final Shop shop = new Shop();
 
@@ -20,7 +21,14 @@ class ReleaseRollbackTest {
     assertThat(plan.at("/change/problem").asText()).isEmpty();
     gated.confirm(plan, to);
     shop.object("ConfigMap", "till").awaitText("/data/colour", colour);
-    gated.owner().await("be rolled back", state -> Shop.reasonOf(state, "Ready").equals("RollbackSucceeded") && LiveObject.has(state, "Ready", "True") && !Shop.historyOf(state).getFirst().contains("pending"));
+    gated
+        .owner()
+        .await(
+            "be rolled back",
+            state ->
+                Shop.reasonOf(state, "Ready").equals("RollbackSucceeded")
+                    && LiveObject.has(state, "Ready", "True")
+                    && !Shop.historyOf(state).getFirst().contains("pending"));
     gated.owner().patch("metadata: {annotations: {weir.dev/rollback: null}}");
     return plan;
   }
@@ -64,10 +72,18 @@ class ReleaseRollbackTest {
     assertThat(gated.planRollback("9").at("/change/problem").asText()).contains("2 (chart 1.0.0)");
 
     assertThat(GatedReleaseTest.diffOf(rollBack(gated, "", "green")))
-        .containsExactly("pruned ConfigMap/added", "pruned PersistentVolumeClaim/data", "ConfigMap/till data.colour: blue > green");
+        .containsExactly(
+            "pruned ConfigMap/added",
+            "pruned PersistentVolumeClaim/data",
+            "ConfigMap/till data.colour: blue > green");
     assertThat(shop.object("ConfigMap", "added").exists()).isFalse();
     release.awaitCondition("PruneHeld", "True");
-    assertThat(shop.object("PersistentVolumeClaim", "data").get().path("metadata").has("deletionTimestamp")).isFalse();
+    assertThat(
+            shop.object("PersistentVolumeClaim", "data")
+                .get()
+                .path("metadata")
+                .has("deletionTimestamp"))
+        .isFalse();
 
     rollBack(gated, "", "red");
     weir.kill();
@@ -85,7 +101,8 @@ class ReleaseRollbackTest {
 
   @Test
   void aStalledReleaseIsRolledBackToAChartVersionAndShowsNoOldSecret() {
-    String secret = "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {values.yaml: 'data: {pw: %s}'}}";
+    String secret =
+        "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {values.yaml: 'data: {pw: %s}'}}";
     String from = "valuesFrom: [{kind: Secret, name: db}]\n";
     shop.sandbox.apply(secret.formatted("hunter22"));
     LiveObject release = shop.ready(from + COLOUR.formatted("red", ""));
@@ -111,12 +128,15 @@ class ReleaseRollbackTest {
   void aRollbackThatIsKilledIsFinishedThoughTheValuesAreGone() {
     WeirProcess weir = shop.startOwnWeir();
     String web = "objects: {a: %s}";
-    LiveObject release = shop.release(COLOUR.formatted("red", web.formatted(Shop.deployment("one"))));
+    LiveObject release =
+        shop.release(COLOUR.formatted("red", web.formatted(Shop.deployment("one"))));
     shop.rollOut("one");
     Shop.awaitDone(release);
     Gated gated = new Gated(shop.sandbox, release);
     gated.policy("onFailure: Rollback");
-    shop.release("upgrade: {timeout: 1s}\n" + COLOUR.formatted("blue", web.formatted(Shop.deployment("two"))));
+    shop.release(
+        "upgrade: {timeout: 1s}\n"
+            + COLOUR.formatted("blue", web.formatted(Shop.deployment("two"))));
     release.awaitText("/status/history/0/status", "pending-rollback");
     shop.awaitImage("one");
 
@@ -125,7 +145,8 @@ class ReleaseRollbackTest {
     shop.rollOut("one");
     weir.restart();
 
-    release.await("be rolled back", state -> Shop.historyOf(state).getFirst().equals("4 deployed rollback"));
+    release.await(
+        "be rolled back", state -> Shop.historyOf(state).getFirst().equals("4 deployed rollback"));
     release.awaitFailure("ValuesError");
     assertThat(shop.colour()).isEqualTo("red");
   }
