@@ -118,7 +118,7 @@ spec:
                   type: object
                   properties:
                     kind:
-                      description: "Kustomization, HelmRelease, Stack or a Stack's kind; any of them when absent."
+                      description: "Kustomization, HelmRelease, Stack, a Stack's kind or ArtifactGenerator; any of them when absent."
                       type: string
                     matchLabels:
                       description: Labels that the owner must have.

@@ -49,7 +49,7 @@ public final class RollbackTarget {
     String hash = revision.substring(revision.lastIndexOf(':') + 1);
     String start = text.substring(text.lastIndexOf(':') + 1);
     return revision.equals(text)
-        || revision.startsWith(text + "@")
+        || revision.startsWith(text + "@sha256:")
         || (revision.contains(":") && start.length() >= SHORTEST_HASH && hash.startsWith(start));
   }
 }

@@ -139,9 +139,9 @@ public final class App implements AutoCloseable {
     Applier applier = options.deploy.applier(owners);
     Pruner pruner = options.deploy.pruner(owners);
     Dependencies dependencies = new Dependencies(limits, owners);
-    PastFiles past = sources.addTo(controllers, gitHubTokens, clusters, pruner, dependencies);
     Gates gates = new Gates(controllers, clusters, options.namespace, InstantSource.system());
     controllers.add(new DeployPolicyReconciler(options.namespace, InstantSource.system()));
+    PastFiles past = sources.addTo(controllers, gitHubTokens, clusters, pruner, dependencies, gates);
     controllers.add(
         new KustomizationReconciler(
             artifacts, builds, clusters, dependencies, applier, pruner, gates, past, limits));

@@ -1,5 +1,8 @@
 package dev.weir.features.source;
 
+import dev.weir.services.gate.Admission;
+import dev.weir.services.gate.Gates;
+import dev.weir.services.gate.Passage;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.ApiKind;
@@ -65,6 +68,7 @@ record ArtifactGeneratorReconciler(
     Clusters clusters,
     Pruner pruner,
     Dependencies dependencies,
+    Gates gates,
     Limits limits)
     implements Reconciler<ArtifactGenerator> {
   private static final String GROUP = ArtifactGenerator.KIND.group();
@@ -101,6 +105,11 @@ record ArtifactGeneratorReconciler(
   }
 
   @Override
+  public boolean runsOnLabels() {
+    return true;
+  }
+
+  @Override
   public Outcome reconcile(ArtifactGenerator object, ReconcileContext run) {
     if ("disabled".equalsIgnoreCase(object.metadata().annotations().get(GROUP + "/reconcile"))) {
       suspended(object, run);
@@ -132,6 +141,22 @@ record ArtifactGeneratorReconciler(
     requireServed(outputs, run);
     List<DesiredNamespace> namespaces =
         orStall(INVALID, () -> generator.namespacesOf(outputs, files));
+    GatedGenerator gated = new GatedGenerator(object);
+    Passage passage = gates.open(run, gated);
+    Admission admission =
+        passage.admit(
+            gated.candidateOf(
+                namespaces,
+                outputs.stream().map(Generator.Output::key).toList(),
+                Objects.requireNonNull(inputs.get(object.spec().sources().getFirst().alias())).revision(),
+                !isChanged(object, inputs, run) && run.status().isTrue(Status.READY)),
+            dependencies.requireReady(run, ArtifactGenerator.KIND, List.of(), _ -> false));
+    if (!(admission instanceof Admission.Apply)) {
+      new GeneratorRebuild(object, store, sources, past, run).restoreAll();
+      admission.healed().map(GatedGenerator::namespacesOf).ifPresent(applied ->
+          Failure.during(FAILED, () -> new NamespaceWriter(targetOf(run), rights).write(applied, new GeneratorInventory(object, run))));
+      return passage.rest(intervalOf(object));
+    }
     Map<Key, Map<String, JsonNode>> exported =
         Failure.during(BUILD_FAILED, () -> generator.inputsOf(outputs, files));
     List<Built> built =
@@ -146,6 +171,7 @@ record ArtifactGeneratorReconciler(
                             exported.getOrDefault(output.key(), Map.of())))
                     .toList());
     converge(object, namespaces, built, inputs, rights, run);
+    passage.applied();
     run.status().set("observedSourcesDigest", digestOf(inputs));
     markReady(built.size(), run);
     return new Outcome.Done(intervalOf(object));
@@ -154,15 +180,9 @@ record ArtifactGeneratorReconciler(
   /** What it has published stays on offer meanwhile, also after a restart with an empty disk. */
   private boolean holdsChange(
       ArtifactGenerator object, Map<String, Artifact> inputs, ReconcileContext run) {
-    boolean isChanged =
-        !digestOf(inputs).equals(object.status().observedSourcesDigest())
-            || run.status()
-                .condition(Status.READY)
-                .filter(ready -> ready.observedGeneration() == object.metadata().generation())
-                .isEmpty();
     boolean waits = true;
     try {
-      waits = dependencies.holdsChange(run, isChanged);
+      waits = dependencies.holdsChange(run, isChanged(object, inputs, run));
       return waits;
     } finally {
       if (waits) {
@@ -197,6 +217,14 @@ record ArtifactGeneratorReconciler(
       markReady(
           object.status().inventory().stream().filter(entry -> !entry.isNamespace()).count(), run);
     }
+  }
+
+  private static boolean isChanged(ArtifactGenerator object, Map<String, Artifact> inputs, ReconcileContext run) {
+    return !digestOf(inputs).equals(object.status().observedSourcesDigest())
+        || run.status()
+            .condition(Status.READY)
+            .filter(ready -> ready.observedGeneration() == object.metadata().generation())
+            .isEmpty();
   }
 
   private static void markReady(long artifacts, ReconcileContext run) {
@@ -344,6 +372,8 @@ record ArtifactGeneratorReconciler(
 
   @Override
   public void cleanUp(ArtifactGenerator object, ReconcileContext run) {
+    Passage passage = gates.open(run, new GatedGenerator(object));
+    passage.requireDeletable();
     AccountRights rights = new AccountRights(object.spec(), clusters, run);
     Failure.during(
         Prune.FAILED,
@@ -351,6 +381,7 @@ record ArtifactGeneratorReconciler(
             new GeneratorPrune(targetOf(run), pruner, rights, store)
                 .deleteAll(
                     object, clusters.lacksServiceAccount(run, object.spec().serviceAccountName())));
+    passage.forget();
   }
 
   private Target targetOf(ReconcileContext run) {

@@ -1,5 +1,6 @@
 package dev.weir.features.source;
 
+import dev.weir.services.gate.Gates;
 import dev.weir.clients.git.GitClient;
 import dev.weir.clients.github.GitHubTokens;
 import dev.weir.clients.http.Http;
@@ -25,7 +26,7 @@ public record Sources(Http http, GitClient git, ArtifactStore store, Artifacts a
       GitHubTokens gitHubTokens,
       Clusters clusters,
       Pruner pruner,
-      Dependencies dependencies) {
+      Dependencies dependencies, Gates gates) {
     GitRemotes remotes = new GitRemotes(gitHubTokens);
     OciClient oci = new OciClient(http);
     Cosign cosign = new Cosign(http);
@@ -41,7 +42,7 @@ public record Sources(Http http, GitClient git, ArtifactStore store, Artifacts a
     controllers.add(new HelmChartReconciler(store, charts, past, cosign, limits));
     controllers.add(
         new ArtifactGeneratorReconciler(
-            store, new SourceArtifacts(artifacts), past, clusters, pruner, dependencies, limits));
+            store, new SourceArtifacts(artifacts), past, clusters, pruner, dependencies, gates, limits));
     return past;
   }
 }

@@ -63,8 +63,11 @@ class InstallTest {
     // The next check mostly waits, so the commands run meanwhile.
     CompletableFuture<Void> asked =
         CompletableFuture.runAsync(failing::weirWhyNamesEachCause, Thread::startVirtualThread);
+    CompletableFuture<Void> promoted =
+        CompletableFuture.runAsync(new PromotedPods(cluster)::aBadImageStopsInStagingAndItsFixIsPromoted, Thread::startVirtualThread);
     pods.aCrashLoopingDeploymentIsNeverReady();
     asked.join();
+    promoted.join();
     failing.theMessageFollowsTheCauseAndOtherwiseRests();
 
     WeirChart.uninstall(cluster);

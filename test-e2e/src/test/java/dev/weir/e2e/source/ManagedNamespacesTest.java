@@ -1,5 +1,7 @@
 package dev.weir.e2e.source;
 
+import dev.weir.e2e.gate.Gated;
+import com.fasterxml.jackson.databind.JsonNode;
 import static dev.weir.e2e.harness.LiveObject.condition;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -56,6 +58,26 @@ class ManagedNamespacesTest {
     generator.awaitGone();
     generator.awaitEvent("ExternalArtifact/" + name("shop") + "/app");
     assertThat(artifact("shop").exists()).isTrue();
+  }
+
+  @Test
+  void aNewTenantWaitsForItsApproval() {
+    grant(ALL_VERBS, "");
+    box.push(tenants("shop"));
+    Gated generator = new Gated(box, box.apply(generator("tenants", MANAGED)));
+    generator.owner().awaitReady();
+    generator.policy("approval: true");
+
+    JsonNode hold = generator.awaitHeld("AwaitingApproval", box.push(tenants("mall")));
+
+    assertThat(hold.path("objects").findValuesAsText("object"))
+        .containsExactlyInAnyOrder("Namespace/" + name("mall"), "ExternalArtifact/" + name("mall") + "/app");
+    namespace("shop").patch("metadata: {labels: {source.extensions.fluxcd.io/generator: null}}");
+    namespace("shop").awaitText(UID_LABEL, generator.owner().text("/metadata/uid"));
+    assertThat(namespace("mall").exists()).isFalse();
+    generator.approve(hold);
+    artifact("mall").awaitExists();
+    generator.awaitNothingHeld();
   }
 
   @Test
