@@ -16,7 +16,7 @@ import java.util.Set;
 record SwitchChecks(SharedNamespace shared) {
   /** Flux would prune or overwrite what these keep, or forget it. */
   private static final Set<String> UNSETTLED =
-      Set.of("PruneHeld", "PrunePending", "Paused", "OwnershipConflict");
+      Set.of("Gated", "PruneHeld", "PrunePending", "Paused", "OwnershipConflict");
 
   /** Without Flux's lockdown, say, Weir would give every tenant an administrator's rights. */
   void requireFluxsSettings() {
@@ -66,7 +66,7 @@ record SwitchChecks(SharedNamespace shared) {
             .toList();
     if (!unsettled.isEmpty()) {
       throw new WeirException(
-          "Flux would prune or forget what Weir keeps; settle these first, or pass --force: "
+          "Flux would prune, forget or apply what Weir holds; settle these first, or pass --force: "
               + Switchover.some(unsettled));
     }
   }

@@ -1,5 +1,11 @@
 package dev.weir.e2e.gate;
 
+import dev.weir.e2e.harness.ApiRequest;
+import java.nio.file.Files;
+import dev.weir.e2e.harness.Host;
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Pattern;
 import static dev.weir.e2e.gate.Gated.assertHealed;
 import static dev.weir.e2e.gate.Gated.frozenUntil;
 import static dev.weir.e2e.kustomization.Apps.awaitApplied;
@@ -78,6 +84,30 @@ class PolicyTest {
     app.owner().awaitEvent("approved by admin");
     app.awaitNothingHeld();
     Wait.until("the Approvals to go", () -> sandbox.list(Gated.APPROVAL).isEmpty());
+  }
+
+  @Test
+  void theManualsRecipesAreValid() throws IOException {
+    String page = Files.readString(Host.ROOT.resolve("docs/release-control.md"));
+    List<LiveObject> policies =
+        Pattern.compile("```yaml\n(.*?)```", Pattern.DOTALL).matcher(page).results().map(block -> sandbox.apply(block.group(1))).toList();
+
+    assertThat(policies).hasSize(4).allSatisfy(LiveObject::awaitReady);
+  }
+
+  @Test
+  void anOwnerThatNoPolicySelectsCostsNoRequestForTheGates() {
+    Gated app = deploy("");
+    sandbox.apply("{apiVersion: weir.dev/v1alpha1, kind: DeployPolicy, metadata: {name: other}, spec: {approval: true, owners: [{name: other}]}}").awaitReady();
+    int mark = sandbox.requests().size();
+
+    awaitApplied(app.owner(), change("2"));
+
+    assertThat(sandbox.requestsSince(mark))
+        .extracting(ApiRequest::resource)
+        .contains("configmaps")
+        .doesNotContain("holds", "approvals", "deploypolicies", "secrets");
+    assertThat(app.records("flux-system")).isEmpty();
   }
 
   @Test
