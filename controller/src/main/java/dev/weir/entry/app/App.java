@@ -141,7 +141,8 @@ public final class App implements AutoCloseable {
     Dependencies dependencies = new Dependencies(limits, owners);
     Gates gates = new Gates(controllers, clusters, options.namespace, InstantSource.system());
     controllers.add(new DeployPolicyReconciler(options.namespace, InstantSource.system()));
-    PastFiles past = sources.addTo(controllers, gitHubTokens, clusters, pruner, dependencies, gates);
+    PastFiles past =
+        sources.addTo(controllers, gitHubTokens, clusters, pruner, dependencies, gates);
     controllers.add(
         new KustomizationReconciler(
             artifacts, builds, clusters, dependencies, applier, pruner, gates, past, limits));

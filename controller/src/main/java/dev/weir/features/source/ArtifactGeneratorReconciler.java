@@ -1,8 +1,5 @@
 package dev.weir.features.source;
 
-import dev.weir.services.gate.Admission;
-import dev.weir.services.gate.Gates;
-import dev.weir.services.gate.Passage;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.ApiKind;
@@ -27,6 +24,9 @@ import dev.weir.services.cluster.Clusters;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Prune;
 import dev.weir.services.deploy.Pruner;
+import dev.weir.services.gate.Admission;
+import dev.weir.services.gate.Gates;
+import dev.weir.services.gate.Passage;
 import dev.weir.services.runtime.Dependencies;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
@@ -148,13 +148,21 @@ record ArtifactGeneratorReconciler(
             gated.candidateOf(
                 namespaces,
                 outputs.stream().map(Generator.Output::key).toList(),
-                Objects.requireNonNull(inputs.get(object.spec().sources().getFirst().alias())).revision(),
+                Objects.requireNonNull(inputs.get(object.spec().sources().getFirst().alias()))
+                    .revision(),
                 !isChanged(object, inputs, run) && run.status().isTrue(Status.READY)),
             dependencies.requireReady(run, ArtifactGenerator.KIND, List.of(), _ -> false));
     if (!(admission instanceof Admission.Apply)) {
       new GeneratorRebuild(object, store, sources, past, run).restoreAll();
-      admission.healed().map(GatedGenerator::namespacesOf).ifPresent(applied ->
-          Failure.during(FAILED, () -> new NamespaceWriter(targetOf(run), rights).write(applied, new GeneratorInventory(object, run))));
+      admission
+          .healed()
+          .map(GatedGenerator::namespacesOf)
+          .ifPresent(applied ->
+              Failure.during(
+                  FAILED,
+                  () ->
+                      new NamespaceWriter(targetOf(run), rights)
+                          .write(applied, new GeneratorInventory(object, run))));
       return passage.rest(intervalOf(object));
     }
     Map<Key, Map<String, JsonNode>> exported =
@@ -219,7 +227,8 @@ record ArtifactGeneratorReconciler(
     }
   }
 
-  private static boolean isChanged(ArtifactGenerator object, Map<String, Artifact> inputs, ReconcileContext run) {
+  private static boolean isChanged(
+      ArtifactGenerator object, Map<String, Artifact> inputs, ReconcileContext run) {
     return !digestOf(inputs).equals(object.status().observedSourcesDigest())
         || run.status()
             .condition(Status.READY)

@@ -1,29 +1,29 @@
 package dev.weir.features.source;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.source.ArtifactGenerator;
-import dev.weir.services.gate.Candidate;
-import java.util.stream.Collectors;
-import dev.weir.services.gate.Deployable;
-import dev.weir.engines.generator.DesiredNamespace;
-import dev.weir.services.desired.DesiredObject;
 import dev.weir.api.source.ExternalArtifact;
-import dev.weir.values.manifest.Key;
 import dev.weir.clients.kube.KubeJson;
-import java.util.List;
-import dev.weir.values.fault.Location;
-import dev.weir.values.manifest.Manifest;
-import java.util.Map;
-import dev.weir.values.manifest.ObjectId;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
+import dev.weir.engines.gate.Version;
+import dev.weir.engines.generator.DesiredNamespace;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
-import java.util.Set;
+import dev.weir.services.desired.DesiredObject;
+import dev.weir.services.gate.Candidate;
+import dev.weir.services.gate.Deployable;
 import dev.weir.services.gate.Snapshot;
-import java.util.stream.Stream;
+import dev.weir.values.fault.Location;
+import dev.weir.values.manifest.Key;
+import dev.weir.values.manifest.Manifest;
+import dev.weir.values.manifest.ObjectId;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
-import dev.weir.engines.gate.Version;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A generator as the gates see it. Its change is one of its Namespaces, or of which artifacts there
@@ -51,19 +51,26 @@ record GatedGenerator(ArtifactGenerator generator, Owner owner) implements Deplo
     Supplier<Snapshot> snapshot =
         () -> {
           List<DesiredObject> objects =
-              Stream.concat(namespaces.stream().map(DesiredNamespace::manifest), artifacts.stream().map(GatedGenerator::manifestOf))
+              Stream.concat(
+                      namespaces.stream().map(DesiredNamespace::manifest),
+                      artifacts.stream().map(GatedGenerator::manifestOf))
                   .map(body -> DesiredObject.of(new Manifest(body, ORIGIN)))
                   .toList();
           ObjectNode settings = KubeJson.object();
           return new Snapshot(
-              Snapshot.versionOf(objects, settings, revision), ApiJson.encode(new Details(namespaces)), settings, objects, Map.of());
+              Snapshot.versionOf(objects, settings, revision),
+              ApiJson.encode(new Details(namespaces)),
+              settings,
+              objects,
+              Map.of());
         };
     return new Candidate(() -> snapshot.get().version(), snapshot, revision, isAsBefore);
   }
 
   /** The Namespaces that may be healed. */
   static List<DesiredNamespace> namespacesOf(Snapshot snapshot) {
-    Set<ObjectId> ids = snapshot.objects().stream().map(DesiredObject::id).collect(Collectors.toSet());
+    Set<ObjectId> ids =
+        snapshot.objects().stream().map(DesiredObject::id).collect(Collectors.toSet());
     return ApiJson.decode(snapshot.details(), Details.class).namespaces().stream()
         .filter(namespace -> ids.contains(namespace.id()))
         .toList();
@@ -71,7 +78,9 @@ record GatedGenerator(ArtifactGenerator generator, Owner owner) implements Deplo
 
   private static ObjectNode manifestOf(Key artifact) {
     ObjectNode body =
-        KubeJson.object().put("apiVersion", ExternalArtifact.KIND.apiVersion()).put("kind", ExternalArtifact.KIND.kind());
+        KubeJson.object()
+            .put("apiVersion", ExternalArtifact.KIND.apiVersion())
+            .put("kind", ExternalArtifact.KIND.kind());
     body.putObject("metadata").put("name", artifact.name()).put("namespace", artifact.namespace());
     return body;
   }

@@ -1,6 +1,5 @@
 package dev.weir.features.source;
 
-import dev.weir.services.gate.Gates;
 import dev.weir.clients.git.GitClient;
 import dev.weir.clients.github.GitHubTokens;
 import dev.weir.clients.http.Http;
@@ -9,6 +8,7 @@ import dev.weir.services.artifact.ArtifactStore;
 import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.cluster.Clusters;
 import dev.weir.services.deploy.Pruner;
+import dev.weir.services.gate.Gates;
 import dev.weir.services.pull.ChartRepositories;
 import dev.weir.services.pull.HelmIndexes;
 import dev.weir.services.runtime.Controllers;
@@ -26,7 +26,8 @@ public record Sources(Http http, GitClient git, ArtifactStore store, Artifacts a
       GitHubTokens gitHubTokens,
       Clusters clusters,
       Pruner pruner,
-      Dependencies dependencies, Gates gates) {
+      Dependencies dependencies,
+      Gates gates) {
     GitRemotes remotes = new GitRemotes(gitHubTokens);
     OciClient oci = new OciClient(http);
     Cosign cosign = new Cosign(http);
@@ -42,7 +43,14 @@ public record Sources(Http http, GitClient git, ArtifactStore store, Artifacts a
     controllers.add(new HelmChartReconciler(store, charts, past, cosign, limits));
     controllers.add(
         new ArtifactGeneratorReconciler(
-            store, new SourceArtifacts(artifacts), past, clusters, pruner, dependencies, gates, limits));
+            store,
+            new SourceArtifacts(artifacts),
+            past,
+            clusters,
+            pruner,
+            dependencies,
+            gates,
+            limits));
     return past;
   }
 }

@@ -105,7 +105,7 @@ final class InstanceReconciler implements Reconciler<Instance> {
       if (current == null) {
         // A Stack whose own change waits has no package after a restart.
         passage
-            .admitWithoutCandidate(true)
+            .admitWithoutCandidate()
             .ifPresent(admission -> writeOnly(admission, owner, passage, targetOf(run)));
         throw Failure.waiting(
             "StackNotReady", "Stack/" + stackKey + " has no package to offer; see its status");

@@ -105,15 +105,10 @@ public final class Passage {
   }
 
   /**
-   * For a run that cannot tell what its owner wants, as when the build fails. It is empty unless a
-   * change waited or a rollback is due, both of which must go on all the same.
+   * For a run that cannot tell what its owner wants, as when the build fails. Healing and a
+   * rollback go on all the same. It is empty for an owner of which the gates keep no record.
    */
   public Optional<Admission> admitWithoutCandidate() {
-    return admitWithoutCandidate(false);
-  }
-
-  /** The same, and takes whether what the run lacks is itself a change that waits. */
-  public Optional<Admission> admitWithoutCandidate(boolean isHeldElsewhere) {
     return Failure.during(
         Gates.FAILED,
         () -> {
@@ -125,9 +120,7 @@ public final class Passage {
               .filter(record -> record.pin() != null && !record.isAt(record.pin().target()))
               .map(DeployRecord::pin)
               .ifPresent(holds::showPin);
-          return found
-              .filter(_ -> isHeldElsewhere || status.isTrue(Status.CHANGE_HELD))
-              .map(this::meanwhile);
+          return found.map(this::meanwhile);
         });
   }
 

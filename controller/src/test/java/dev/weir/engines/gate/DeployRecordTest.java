@@ -1,14 +1,15 @@
 package dev.weir.engines.gate;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DeployRecordTest {
   private static final DeployRecord EMPTY =
@@ -48,9 +49,16 @@ class DeployRecordTest {
   void knowsWhatIsAppliedAndWhereToReturnTo(String steps, String at, String fallback, String kept) {
     DeployRecord record = after(steps);
 
-    assertThat(String.join("", Stream.of("a", "b", "c", "d", "e").filter(name -> record.isAt(version(name))).toList())).isEqualTo(at);
+    assertThat(
+            String.join(
+                "",
+                Stream.of("a", "b", "c", "d", "e")
+                    .filter(name -> record.isAt(version(name)))
+                    .toList()))
+        .isEqualTo(at);
     assertThat(record.fallback().map(Version::digest).orElse("")).isEqualTo(fallback);
-    assertThat(String.join("", record.needed().map(Version::digest).distinct().sorted().toList())).isEqualTo(kept);
+    assertThat(String.join("", record.needed().map(Version::digest).distinct().sorted().toList()))
+        .isEqualTo(kept);
   }
 
   @Test
@@ -72,9 +80,20 @@ class DeployRecordTest {
   @ParameterizedTest
   @CsvSource({"b, '', true", "c, '', false", "a, '', false", "b, then, true", "b, now, false"})
   void aPinHoldsWhatItLeftUntilItIsResumed(String coming, String resumedAt, boolean holds) {
-    Pin pin = new Pin(version("a"), after("a+ b.").leftFor(version("a"), Optional.empty()), "admin", "", "", "then");
+    Pin pin =
+        new Pin(
+            version("a"),
+            after("a+ b.").leftFor(version("a"), Optional.empty()),
+            "admin",
+            "",
+            "",
+            "then");
 
-    assertThat(pin.holds(version(coming), resumedAt.isEmpty() ? Map.of() : Map.of(Pin.RESUMED_AT, resumedAt))).isEqualTo(holds);
+    assertThat(
+            pin.holds(
+                version(coming),
+                resumedAt.isEmpty() ? Map.of() : Map.of(Pin.RESUMED_AT, resumedAt)))
+        .isEqualTo(holds);
   }
 
   @ParameterizedTest
@@ -86,21 +105,29 @@ class DeployRecordTest {
     "0123456789012345678901234567890123456789, ''"
   })
   void aRollbackGoesToTheRevisionThatIsNamed(String to, String digest) {
-    List<Version> healthy = List.of(version("c"), version("b"), version("a"), new Version("d", "v1.2@sha256:1234"));
+    List<Version> healthy =
+        List.of(version("c"), version("b"), version("a"), new Version("d", "v1.2@sha256:1234"));
 
     assertThat(RollbackTarget.choose(to, healthy, after("c+")).digest()).isEqualTo(digest);
   }
 
   @Test
   void aSecondRollbackGoesFurtherBack() {
-    DeployRecord record = after("c+ b+").withPin(new Pin(version("b"), List.of("c"), "admin", "", "", ""));
+    DeployRecord record =
+        after("c+ b+").withPin(new Pin(version("b"), List.of("c"), "admin", "", "", ""));
 
-    assertThat(RollbackTarget.choose("", List.of(version("b"), version("c"), version("a")), record)).isEqualTo(version("a"));
+    assertThat(RollbackTarget.choose("", List.of(version("b"), version("c"), version("a")), record))
+        .isEqualTo(version("a"));
   }
 
   @ParameterizedTest
-  @CsvSource({"'', no earlier healthy revision", "aaa, none of the healthy", "main, none of the healthy"})
+  @CsvSource({
+    "'', no earlier healthy revision",
+    "aaa, none of the healthy",
+    "main, none of the healthy"
+  })
   void aRollbackWithNoTargetSaysWhy(String to, String message) {
-    assertThatThrownBy(() -> RollbackTarget.choose(to, List.of(version("a")), after("a+"))).hasMessageContaining(message);
+    assertThatThrownBy(() -> RollbackTarget.choose(to, List.of(version("a")), after("a+")))
+        .hasMessageContaining(message);
   }
 }

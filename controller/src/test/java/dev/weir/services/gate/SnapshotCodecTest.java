@@ -1,20 +1,21 @@
 package dev.weir.services.gate;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.weir.services.desired.DesiredObject;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.clients.kube.KubeJson;
-import java.util.List;
-import dev.weir.values.fault.Location;
-import dev.weir.values.manifest.Manifest;
-import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import dev.weir.values.fault.WeirException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.clients.kube.KubeJson;
+import dev.weir.services.desired.DesiredObject;
+import dev.weir.values.fault.Location;
+import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.Manifest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
 
 class SnapshotCodecTest {
   private static Snapshot snapshot(Random random) {
@@ -22,9 +23,14 @@ class SnapshotCodecTest {
     for (int i = random.nextInt(4); i >= 0; i--) {
       ObjectNode body = KubeJson.object().put("apiVersion", "v1").put("kind", "ConfigMap");
       body.putObject("metadata").put("name", "c" + i);
-      int[] text = random.ints(20, 0, 9).map(pick -> "a\n\r\"\\\u2028é\0😀".codePoints().toArray()[pick]).toArray();
+      int[] text =
+          random
+              .ints(20, 0, 9)
+              .map(pick -> "a\n\r\"\\\u2028é\0😀".codePoints().toArray()[pick])
+              .toArray();
       body.putObject("data").put("key", new String(text, 0, text.length));
-      objects.add(DesiredObject.ofKustomization(new Manifest(body, new Location("a.yaml", i)), null));
+      objects.add(
+          DesiredObject.ofKustomization(new Manifest(body, new Location("a.yaml", i)), null));
     }
     ObjectNode settings = KubeJson.object();
     return new Snapshot(

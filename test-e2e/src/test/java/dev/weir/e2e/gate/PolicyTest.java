@@ -1,11 +1,5 @@
 package dev.weir.e2e.gate;
 
-import dev.weir.e2e.harness.ApiRequest;
-import java.nio.file.Files;
-import dev.weir.e2e.harness.Host;
-import java.io.IOException;
-import java.util.List;
-import java.util.regex.Pattern;
 import static dev.weir.e2e.gate.Gated.assertHealed;
 import static dev.weir.e2e.gate.Gated.frozenUntil;
 import static dev.weir.e2e.kustomization.Apps.awaitApplied;
@@ -16,13 +10,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.e2e.harness.ApiRequest;
+import dev.weir.e2e.harness.Host;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
 import dev.weir.e2e.harness.Wait;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -90,7 +90,11 @@ class PolicyTest {
   void theManualsRecipesAreValid() throws IOException {
     String page = Files.readString(Host.ROOT.resolve("docs/release-control.md"));
     List<LiveObject> policies =
-        Pattern.compile("```yaml\n(.*?)```", Pattern.DOTALL).matcher(page).results().map(block -> sandbox.apply(block.group(1))).toList();
+        Pattern.compile("```yaml\n(.*?)```", Pattern.DOTALL)
+            .matcher(page)
+            .results()
+            .map(block -> sandbox.apply(block.group(1)))
+            .toList();
 
     assertThat(policies).hasSize(4).allSatisfy(LiveObject::awaitReady);
   }
@@ -98,7 +102,10 @@ class PolicyTest {
   @Test
   void anOwnerThatNoPolicySelectsCostsNoRequestForTheGates() {
     Gated app = deploy("");
-    sandbox.apply("{apiVersion: weir.dev/v1alpha1, kind: DeployPolicy, metadata: {name: other}, spec: {approval: true, owners: [{name: other}]}}").awaitReady();
+    sandbox
+        .apply(
+            "{apiVersion: weir.dev/v1alpha1, kind: DeployPolicy, metadata: {name: other}, spec: {approval: true, owners: [{name: other}]}}")
+        .awaitReady();
     int mark = sandbox.requests().size();
 
     awaitApplied(app.owner(), change("2"));

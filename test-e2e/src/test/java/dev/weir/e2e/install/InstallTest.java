@@ -64,7 +64,9 @@ class InstallTest {
     CompletableFuture<Void> asked =
         CompletableFuture.runAsync(failing::weirWhyNamesEachCause, Thread::startVirtualThread);
     CompletableFuture<Void> promoted =
-        CompletableFuture.runAsync(new PromotedPods(cluster)::aBadImageStopsInStagingAndItsFixIsPromoted, Thread::startVirtualThread);
+        CompletableFuture.runAsync(
+            new PromotedPods(cluster)::aBadImageStopsInStagingAndItsFixIsPromoted,
+            Thread::startVirtualThread);
     pods.aCrashLoopingDeploymentIsNeverReady();
     asked.join();
     promoted.join();

@@ -1,14 +1,15 @@
 package dev.weir.e2e.install;
 
-import dev.weir.e2e.kustomization.Apps;
-import dev.weir.e2e.harness.GitRepo;
-import java.time.Instant;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.e2e.harness.GitRepo;
 import dev.weir.e2e.harness.Kube;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.PodCluster;
+import dev.weir.e2e.kustomization.Apps;
+import java.time.Instant;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Staging and production with real pods, under the policies that the manual shows. */
 final class PromotedPods {
@@ -41,21 +42,28 @@ final class PromotedPods {
     production.awaitCondition("Gated", "True");
     LiveObject live = kube.object("Deployment", PRODUCTION, "web");
 
-    repo.commit("web.yaml", Workloads.deployment("web").replace(PodCluster.BUSYBOX, "localhost/missing:2\n          imagePullPolicy: Never"));
+    repo.commit(
+        "web.yaml",
+        Workloads.deployment("web")
+            .replace(PodCluster.BUSYBOX, "localhost/missing:2\n          imagePullPolicy: Never"));
     source.requestReconcile();
 
     assertThat(staging.awaitFailure("RolledBack")).contains(good, "localhost/missing:2");
     assertThat(kube.object("Deployment", STAGING, "web").text(IMAGE)).isEqualTo(PodCluster.BUSYBOX);
-    assertThat(LiveObject.condition(production.reconcile(), "ChangeHeld").path("reason").asText()).isEqualTo("AwaitingPromotion");
+    assertThat(LiveObject.condition(production.reconcile(), "ChangeHeld").path("reason").asText())
+        .isEqualTo("AwaitingPromotion");
     assertThat(live.text("/metadata/generation")).isEqualTo("1");
 
-    String fix = repo.commit("web.yaml", Workloads.deployment("web").replace("[httpd, -f,", "[httpd, -v, -f,"));
+    String fix =
+        repo.commit(
+            "web.yaml", Workloads.deployment("web").replace("[httpd, -f,", "[httpd, -v, -f,"));
     source.requestReconcile();
 
     JsonNode promoted = Apps.awaitApplied(production, fix);
     assertThat(live.text("/metadata/generation")).isEqualTo("2");
     assertThat(live.get().toString()).contains("\"-v\"");
-    assertThat(readySince(promoted)).isAfterOrEqualTo(readySince(Apps.awaitApplied(staging, fix)).plusSeconds(5));
+    assertThat(readySince(promoted))
+        .isAfterOrEqualTo(readySince(Apps.awaitApplied(staging, fix)).plusSeconds(5));
   }
 
   private static Instant readySince(JsonNode owner) {

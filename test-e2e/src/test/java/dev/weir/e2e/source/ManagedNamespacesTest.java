@@ -1,11 +1,11 @@
 package dev.weir.e2e.source;
 
-import dev.weir.e2e.gate.Gated;
-import com.fasterxml.jackson.databind.JsonNode;
 import static dev.weir.e2e.harness.LiveObject.condition;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.e2e.gate.Gated;
 import dev.weir.e2e.harness.Command;
 import dev.weir.e2e.harness.Host;
 import dev.weir.e2e.harness.Json;
@@ -71,7 +71,8 @@ class ManagedNamespacesTest {
     JsonNode hold = generator.awaitHeld("AwaitingApproval", box.push(tenants("mall")));
 
     assertThat(hold.path("objects").findValuesAsText("object"))
-        .containsExactlyInAnyOrder("Namespace/" + name("mall"), "ExternalArtifact/" + name("mall") + "/app");
+        .containsExactlyInAnyOrder(
+            "Namespace/" + name("mall"), "ExternalArtifact/" + name("mall") + "/app");
     namespace("shop").patch("metadata: {labels: {source.extensions.fluxcd.io/generator: null}}");
     namespace("shop").awaitText(UID_LABEL, generator.owner().text("/metadata/uid"));
     assertThat(namespace("mall").exists()).isFalse();
