@@ -1,20 +1,24 @@
 package dev.weir.entry.cli;
 
-import dev.weir.api.hold.Hold;
 import dev.weir.api.hold.HoldSpec;
 import dev.weir.clients.kube.Connection;
 import dev.weir.clients.kube.KubeClient;
+import dev.weir.engines.gate.WaitReason;
 import dev.weir.entry.app.ClusterOptions;
+import dev.weir.entry.report.HoldReport;
 import dev.weir.features.preview.report.Escapes;
+import dev.weir.services.approval.Approver;
+import dev.weir.services.approval.Consent;
+import dev.weir.services.approval.HoldFinder;
+import dev.weir.services.approval.WaitingChange;
 import dev.weir.services.deploy.Holds;
 import dev.weir.values.fault.WeirException;
-import dev.weir.values.manifest.ObjectId;
-import java.io.Console;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -24,26 +28,45 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "approve",
-    description = "Lists the deletes that are held, or releases exactly those of one owner.",
+    description =
+        "Lists the changes and deletes that are held, or shows and releases exactly those of one owner.",
     footer = {
       "%nExamples:",
       "  weir approve",
-      "  weir approve flux-system/apps",
+      "  weir approve kustomization/apps -n flux-system",
+      "  weir approve ks/apps -n flux-system --override --reason \"INC-42\"",
       "  weir approve shop/orders --kind HelmRelease --yes"
     })
 final class ApproveCommand implements Callable<Integer> {
+  enum Held {
+    CHANGE,
+    PRUNE;
+
+    static Held in(HoldSpec hold) {
+      return hold.change() == null ? PRUNE : CHANGE;
+    }
+  }
+
   @SuppressWarnings("NullAway.Init") // Set by picocli.
   @Spec
   CommandSpec spec;
 
   @Mixin ClusterOptions cluster = new ClusterOptions();
+  @Mixin ConsentOptions options = new ConsentOptions();
 
   @Parameters(
-      arity = "0..1",
-      paramLabel = "NAMESPACE/NAME",
+      arity = "0..2",
+      paramLabel = "[KIND/NAME]",
+      hideParamSyntax = true,
       description =
-          "The owner, of any kind; KIND/NAMESPACE/NAME works too. Without it, all holds are listed.")
-  String subject = "";
+          "The owner; NAMESPACE/NAME and KIND/NAMESPACE/NAME work too. Without it, all holds are listed.")
+  List<String> subject = new ArrayList<>();
+
+  @Option(
+      names = {"-n", "--namespace"},
+      paramLabel = "NAME",
+      description = "The namespace.")
+  String namespace = "";
 
   @Option(
       names = "--kind",
@@ -52,119 +75,115 @@ final class ApproveCommand implements Callable<Integer> {
   String kind = "";
 
   @Option(
-      names = {"-y", "--yes"},
-      description = "Do not ask.")
-  boolean yes;
+      names = "--only",
+      paramLabel = "WHAT",
+      description = "change or prune, where an owner holds both.")
+  @Nullable Held only;
 
   @Override
   public Integer call() {
-    if (subject.isEmpty() && yes) {
+    Consent consent = options.consent();
+    if (subject.isEmpty() && (options.yes || consent.override())) {
       throw new WeirException(
-          "name the owner whose deletes to approve; without --yes, all holds are listed");
+          "name the owner whose change or deletes to approve; without --yes and --override, all holds are listed");
     }
     try (Connection connection = cluster.connect(Connection.Settings.DEFAULT)) {
+      KubeClient kube = connection.client();
+      HoldFinder finder = new HoldFinder(kube, namespace, cluster.defaultNamespace(), kind);
       if (subject.isEmpty()) {
-        list(connection.client());
+        list(wanted(finder.all(note -> tell("note: " + note))));
       } else {
-        approve(connection.client());
+        HoldSpec hold = chosen(finder.of(subject), consent);
+        WaitingChange.of(hold)
+            .ifPresentOrElse(
+                change -> approveChange(kube, change, consent), () -> approvePrune(kube, hold));
       }
       return Weir.OK;
+    } catch (WeirException e) {
+      // It may quote names and messages that people have written in the cluster.
+      throw new WeirException(Escapes.line(WeirException.messageOf(e)), e);
     }
   }
 
-  private void list(KubeClient kube) {
+  private List<HoldSpec> wanted(List<HoldSpec> holds) {
+    return holds.stream().filter(hold -> only == null || Held.in(hold) == only).toList();
+  }
+
+  private void list(List<HoldSpec> holds) {
+    print(HoldReport.list(holds, Instant.now()));
+    tell(
+        holds.isEmpty()
+            ? "Nothing is held."
+            : "To see and release one, run weir approve KIND/NAMESPACE/NAME.");
+  }
+
+  /** One answer never releases two things, and an override never releases a prune. */
+  private HoldSpec chosen(List<HoldSpec> ofOwner, Consent consent) {
     List<HoldSpec> holds =
-        Holds.list(kube, "").stream().filter(hold -> isOfKind(hold, kind)).toList();
-    for (HoldSpec hold : holds) {
-      print(idOf(hold) + ": " + hold.summary());
-      printObjects(hold, "  ");
+        wanted(ofOwner).stream()
+            .filter(hold -> !consent.override() || Held.in(hold) == Held.CHANGE)
+            .toList();
+    if (holds.size() == 1) {
+      return holds.getFirst();
     }
-    spec.commandLine()
-        .getErr()
-        .println(
-            holds.isEmpty()
-                ? "Nothing is held."
-                : "To release one, run weir approve KIND/NAMESPACE/NAME.");
+    // A pin cannot be approved, so the prune that its rollback has left is what is meant.
+    List<HoldSpec> open =
+        holds.stream().filter(hold -> !WaitReason.ROLLED_BACK.is(hold.reason())).toList();
+    if (open.size() == 1) {
+      return open.getFirst();
+    }
+    print(HoldReport.list(ofOwner, Instant.now()));
+    if (!holds.isEmpty()) {
+      throw new WeirException(
+          "both a change and a prune are held, and each is approved by itself; pass --only change or --only prune");
+    }
+    throw new WeirException(
+        consent.override()
+            ? "--override is for a change that waits for a window, and not for a prune"
+            : "only a %s is held; drop --only"
+                .formatted(Held.in(ofOwner.getFirst()).name().toLowerCase(Locale.ROOT)));
   }
 
-  private void approve(KubeClient kube) {
-    HoldSpec hold = find(kube);
-    printObjects(hold, "");
-    if (!yes && !confirmed(hold.count())) {
+  private void approvePrune(KubeClient kube, HoldSpec hold) {
+    print(HoldReport.ofPrune(hold));
+    if (!options.agrees(
+        hold.count() == 1 ? "Delete this object?" : "Delete these " + hold.count() + " objects?")) {
       throw new WeirException("nothing was approved; pass --yes to have these objects deleted");
     }
     Holds.approve(kube, hold);
+    tell("Approved. If the held set has changed meanwhile, it stays held.");
+  }
+
+  private void approveChange(KubeClient kube, WaitingChange change, Consent consent) {
+    print(HoldReport.ofChange(change, Instant.now()));
+    change
+        .objectionToApproval(consent)
+        .ifPresent(objection -> {
+          throw new WeirException("nothing was approved: " + objection);
+        });
+    Approver approver = new Approver(kube);
+    approver.check(change, consent);
+    if (!options.agrees(
+        consent.override()
+            ? "Approve this change, also outside its windows?"
+            : "Approve this change?")) {
+      throw new WeirException("nothing was approved; pass --yes to approve this change");
+    }
+    tell(
+        approver.approve(change, consent)
+            ? "Approved as " + approver.user() + "."
+            : "This plan has been approved already.");
     spec.commandLine()
         .getErr()
-        .println("Approved. If the held set has changed meanwhile, it stays held.");
+        .print(HoldReport.ofWaits(change.waitsAfter(consent), Instant.now()));
   }
 
-  /** A kind starts with a capital, and a namespace never does. */
-  private HoldSpec find(KubeClient kube) {
-    List<String> parts = new ArrayList<>(List.of(subject.split("/", -1)));
-    String named =
-        parts.size() == 3 || (parts.size() == 2 && subject.matches("[A-Z].*"))
-            ? parts.removeFirst()
-            : "";
-    String name = parts.removeLast();
-    String namespace = String.join("/", parts);
-    List<HoldSpec> found =
-        Holds.list(kube, Hold.namespaceFor(namespace)).stream()
-            .filter(hold ->
-                hold.owner().name().equals(name) && hold.owner().namespace().equals(namespace))
-            .filter(hold -> isOfKind(hold, named) && isOfKind(hold, kind))
-            .toList();
-    if (found.size() == 1) {
-      return found.getFirst();
-    }
-    throw new WeirException(
-        found.isEmpty()
-            ? subject
-                + " holds no prune; name an owner as NAMESPACE/NAME, or run weir approve alone to list the holds"
-            : "several owners are called %s; choose one with --kind: %s"
-                .formatted(
-                    subject,
-                    found.stream().map(ApproveCommand::kindOf).collect(Collectors.joining(", "))));
-  }
-
-  private static boolean isOfKind(HoldSpec hold, String wanted) {
-    return wanted.isEmpty()
-        || wanted.equalsIgnoreCase(hold.owner().kind())
-        || wanted.equalsIgnoreCase(kindOf(hold));
-  }
-
-  private static String kindOf(HoldSpec hold) {
-    return hold.owner().kind() + "." + ObjectId.groupOf(hold.owner().apiVersion());
-  }
-
-  private static ObjectId idOf(HoldSpec hold) {
-    return new ObjectId("", hold.owner().kind(), hold.owner().namespace(), hold.owner().name());
-  }
-
-  private void printObjects(HoldSpec hold, String indent) {
-    hold.objects().forEach(object -> print(indent + object));
-    if (hold.count() > hold.objects().size()) {
-      print(
-          indent
-              + "and "
-              + (hold.count() - hold.objects().size())
-              + " more, which the owner's status.inventory ends with");
-    }
-  }
-
-  private void print(String line) {
-    spec.commandLine().getOut().println(Escapes.line(line));
+  private void print(String report) {
+    spec.commandLine().getOut().print(report);
     spec.commandLine().getOut().flush();
   }
 
-  @SuppressWarnings("SystemConsoleNull") // It is null again from Java 25 on.
-  private static boolean confirmed(int count) {
-    String objects = count == 1 ? "this object" : "these " + count + " objects";
-    Console console = System.console();
-    return console != null
-        && console.isTerminal()
-        && Objects.requireNonNullElse(console.readLine("Delete %s? [y/N] ", objects), "")
-            .strip()
-            .matches("(?i)y(es)?");
+  private void tell(String line) {
+    spec.commandLine().getErr().println(Escapes.line(line));
   }
 }

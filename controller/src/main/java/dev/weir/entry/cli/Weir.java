@@ -40,6 +40,7 @@ public final class Weir {
           PauseCommand.Pause.class,
           PauseCommand.Resume.class,
           ApproveCommand.class,
+          RollbackCommand.class,
           PreflightCommand.class,
           SwitchCommand.TakeOver.class,
           SwitchCommand.HandBack.class,
@@ -65,7 +66,7 @@ public final class Weir {
 
   public static void main(String[] arguments) {
     if (arguments.length > 0
-        && List.of("status", "why", "history", "pause", "resume").contains(arguments[0])) {
+        && List.of("status", "why", "history", "pause", "resume", "approve", "rollback").contains(arguments[0])) {
       WarmUp.start();
     }
     exit(

@@ -24,6 +24,11 @@ final class Words {
     return age.toHours() < 48 ? age.toHours() + "h" : age.toDays() + "d";
   }
 
+  /** Such as {@code 2027-01-11T08:00:00Z, in 3d}. */
+  static String moment(Instant time, Instant now) {
+    return time + (time.isAfter(now) ? ", in " + age(now, time) : "");
+  }
+
   static String firstLine(String message, int longest) {
     return CommitInfo.cut(Revisions.shorten(Headline.of(message)), longest);
   }

@@ -4,14 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A line of a diff. Its mark is {@code +}, {@code -}, a space, or {@code !} for one to heed. */
-record Line(char mark, String text) {
+public record Line(char mark, String text) {
   private static final int CONTEXT = 2;
 
   /** Past this many pairs of lines, the middle of two texts is shown as replaced whole. */
   private static final long MOST_PAIRS = 16_000_000;
 
   /** The lines that differ, with a few around them. */
-  static List<Line> between(List<String> before, List<String> after) {
+  public static List<Line> between(List<String> before, List<String> after) {
     int head = 0;
     int shorter = Math.min(before.size(), after.size());
     while (head < shorter && before.get(head).equals(after.get(head))) {
@@ -31,7 +31,7 @@ record Line(char mark, String text) {
     return nearChanges(lines);
   }
 
-  static List<Line> marked(char mark, List<String> texts) {
+  public static List<Line> marked(char mark, List<String> texts) {
     return texts.stream().map(text -> new Line(mark, text)).toList();
   }
 
@@ -81,7 +81,7 @@ record Line(char mark, String text) {
     return near;
   }
 
-  Line indented(int columns) {
+  public Line indented(int columns) {
     return new Line(mark, " ".repeat(columns) + text);
   }
 

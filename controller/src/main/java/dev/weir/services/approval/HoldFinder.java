@@ -1,0 +1,127 @@
+package dev.weir.services.approval;
+
+import dev.weir.api.hold.Hold;
+import dev.weir.api.hold.HoldSpec;
+import dev.weir.clients.kube.KubeClient;
+import dev.weir.clients.kube.KubeException;
+import dev.weir.services.deploy.Holds;
+import dev.weir.services.query.Kinds;
+import dev.weir.services.query.Subject;
+import dev.weir.values.fault.WeirException;
+import dev.weir.values.manifest.ObjectId;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Finds the held prunes and changes that a command line means.
+ *
+ * @param namespace the value of {@code -n}; empty if there is none
+ * @param kind the value of {@code --kind}; empty if there is none
+ */
+public record HoldFinder(KubeClient kube, String namespace, String ownNamespace, String kind) {
+
+  /** Those of the namespace, or of the cluster as far as the caller may list them. */
+  public List<HoldSpec> all(Consumer<String> notes) {
+    try {
+      return in(namespace);
+    } catch (KubeException refusal) {
+      if (refusal.code() != 403 || !namespace.isEmpty()) {
+        throw refusal;
+      }
+      List<HoldSpec> own = in(ownNamespace);
+      notes.accept(
+          "You may not list the Holds of the whole cluster, so these are of " + ownNamespace + ".");
+      return own;
+    }
+  }
+
+  /** Those of one owner: its prune, its change or both. */
+  public List<HoldSpec> of(List<String> words) {
+    List<HoldSpec> found = search(words);
+    List<ObjectId> owners = found.stream().map(Holds::ownerOf).distinct().toList();
+    String subject = String.join("/", words);
+    if (owners.isEmpty()) {
+      throw new WeirException(
+          subject
+              + " holds no prune and no change; name an owner as KIND/NAME with -n or as NAMESPACE/NAME, or run weir approve alone to list the holds");
+    }
+    if (owners.size() > 1) {
+      throw new WeirException(
+          "several owners are called %s; choose one with --kind: %s"
+              .formatted(
+                  subject, String.join(", ", owners.stream().map(HoldFinder::kindOf).toList())));
+    }
+    return found;
+  }
+
+  /** {@code a/b} is a namespace and a name if that finds a Hold, and else a kind and a name. */
+  private List<HoldSpec> search(List<String> words) {
+    List<String> parts = List.of(String.join("/", words).split("/", -1));
+    if (parts.size() == 1) {
+      return named(namespace, parts.getFirst());
+    }
+    String first = parts.getFirst();
+    boolean mayBeNamespace =
+        words.size() == 1
+            && parts.size() == 2
+            && first.matches("[a-z0-9-]+")
+            && (namespace.isEmpty() || namespace.equals(first));
+    if (mayBeNamespace) {
+      boolean isKind = !kinds().matching(first).isEmpty();
+      try {
+        List<HoldSpec> found = named(first, parts.getLast());
+        if (!found.isEmpty() || !isKind) {
+          return found;
+        }
+      } catch (KubeException refusal) {
+        if (refusal.code() != 403 || !isKind) {
+          throw refusal;
+        }
+      }
+    }
+    return of(Subject.parse(words, namespace, ownNamespace));
+  }
+
+  /**
+   * Without a namespace the owner itself decides, as in other commands. The Holds alone would lead
+   * to a namesake elsewhere whenever the owner that is meant holds nothing.
+   */
+  private List<HoldSpec> of(Subject subject) {
+    String place =
+        subject.isPlaced()
+            ? subject.namespace()
+            : ObjectId.of(subject.require(kube, kinds())).namespace();
+    return named(place, subject.name()).stream()
+        .filter(hold -> isOfKind(hold, subject.kind()))
+        .toList();
+  }
+
+  private List<HoldSpec> named(String place, String name) {
+    return in(Hold.namespaceFor(place)).stream()
+        .filter(hold -> hold.owner().name().equals(name) && hold.owner().namespace().equals(place))
+        .toList();
+  }
+
+  /** A rollback's plan belongs to the command that has asked for it. */
+  private List<HoldSpec> in(String place) {
+    return Holds.list(kube, place).stream()
+        .filter(hold -> hold.change() == null || hold.change().request().isEmpty())
+        .filter(hold -> kind.isEmpty() || isOfKind(hold, kind))
+        .toList();
+  }
+
+  private boolean isOfKind(HoldSpec hold, String word) {
+    ObjectId owner = Holds.ownerOf(hold);
+    return word.equalsIgnoreCase(owner.kind())
+        || word.equalsIgnoreCase(kindOf(owner))
+        || kinds().matching(word).stream().anyMatch(type -> owner.is(type.group(), type.kind()));
+  }
+
+  private Kinds kinds() {
+    return new Kinds(kube.discovery());
+  }
+
+  private static String kindOf(ObjectId owner) {
+    return owner.kind() + "." + owner.group();
+  }
+}
