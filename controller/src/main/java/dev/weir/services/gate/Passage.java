@@ -166,7 +166,10 @@ public final class Passage {
               .planFor(record, version.revision(), coming.snapshot())
               .leaving(selection.leaving()));
       // Healing may take long, and dependants wait for the word.
-      run.publish();
+      // A pin shows only with its rollback's progress, or the old Ready would pass for the outcome.
+      if (holdingPin.isEmpty() || record.isAt(holdingPin.get().target())) {
+        run.publish();
+      }
       return meanwhile(record);
     }
     save(record.withPin(null).beginning(version), coming);
