@@ -66,7 +66,8 @@ public final class Weir {
 
   public static void main(String[] arguments) {
     if (arguments.length > 0
-        && List.of("status", "why", "history", "pause", "resume", "approve", "rollback").contains(arguments[0])) {
+        && List.of("status", "why", "history", "pause", "resume", "approve", "rollback")
+            .contains(arguments[0])) {
       WarmUp.start();
     }
     exit(

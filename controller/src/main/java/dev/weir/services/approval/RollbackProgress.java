@@ -68,6 +68,10 @@ public record RollbackProgress(WaitingChange plan, Optional<WaitingChange> answe
           });
       return Optional.empty();
     }
+    if (isPinned() && isTrue(Status.NOT_HEALED)) {
+      throw new WeirException(
+          "the rollback cannot be carried out. " + messageOf(Status.NOT_HEALED));
+    }
     String ready = condition(Status.READY).path("status").asText();
     if (!isPinned() || !(ready.equals("True") || ready.equals("False"))) {
       return Optional.empty();

@@ -57,7 +57,8 @@ class RollbackCommandTest {
     Person editor = team.person("editor", "view", "edit");
 
     assertThat(team.admin.weir("rollback", team.id, "--yes").err())
-        .contains("stocktaking", "pass --override").doesNotContain("\u001b");
+        .contains("stocktaking", "pass --override")
+        .doesNotContain("\u001b");
     assertThat(editor.weir("rollback", team.id, "--yes", "--override", "--reason=INC-42").err())
         .contains("may not approve");
     assertThat(team.value().text("/data/value")).isEqualTo("2");
@@ -80,7 +81,9 @@ class RollbackCommandTest {
 
     Command rollback = team.admin.weir("rollback", team.id, "--yes");
 
-    assertThat(rollback.exit()).as("%s, with %s", rollback, team.app.get().at("/status/conditions")).isEqualTo(1);
+    assertThat(rollback.exit())
+        .as("%s, with %s", rollback, team.app.get().at("/status/conditions"))
+        .isEqualTo(1);
     assertThat(rollback.out())
         .containsSubsequence("The prune guard has kept", "weir approve", claim.toString());
     assertThat(claim.text("/metadata/deletionTimestamp")).isEmpty();
