@@ -111,7 +111,7 @@ public final class Promotions {
         return List.of(
             waitFor(policy.after().getFirst(), "has yet to be compared with the latest spec"));
       }
-      return waits;
+      return List.copyOf(waits);
     }
 
     private Optional<Wait> judgeLocal(Predecessor predecessor, ObjectId id) {

@@ -14,7 +14,6 @@ import dev.weir.features.preview.Finding;
 import dev.weir.features.preview.Hierarchy;
 import dev.weir.features.preview.RenderedObject;
 import dev.weir.features.preview.diff.GateMet.Standing;
-import dev.weir.features.preview.diff.GateMet.Type;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,7 +40,7 @@ public final class GateForecast {
    */
   private record Known(Policy policy, String name, boolean isOpaque, boolean isUnresolved) {}
 
-  private record Gate(String policy, Type type, String detail) {}
+  private record Gate(String policy, GateMet.Type type, String detail) {}
 
   private final Baseline before;
   private final DeployPolicies policies;
@@ -216,7 +215,7 @@ public final class GateForecast {
           known.isUnresolved()
               ? "it has a variable that is not known here"
               : policy.problem().get();
-      return List.of(new Gate(known.name(), Type.UNREADABLE, detail));
+      return List.of(new Gate(known.name(), GateMet.Type.UNREADABLE, detail));
     }
     List<Gate> gates = new ArrayList<>();
     if (policy.hasWindows()) {
@@ -224,23 +223,24 @@ public final class GateForecast {
       gates.add(
           new Gate(
               known.name(),
-              Type.WINDOWS,
+              GateMet.Type.WINDOWS,
               before.hierarchy().isPresent()
                   ? windows
                   : "now " + PolicySummary.ofWindows(policy, now).message()));
     }
     if (policy.needsApproval()) {
-      gates.add(new Gate(known.name(), Type.APPROVAL, ""));
+      gates.add(new Gate(known.name(), GateMet.Type.APPROVAL, ""));
     }
     for (Predecessor predecessor : policy.after()) {
       if (!policy.names(predecessor, owner)) {
         gates.add(
-            new Gate(known.name(), Type.PROMOTION, PolicySummary.describe(policy, predecessor)));
+            new Gate(
+                known.name(), GateMet.Type.PROMOTION, PolicySummary.describe(policy, predecessor)));
       }
     }
     if (policy.rollsBack()) {
-      gates.add(new Gate(known.name(), Type.ROLLBACK, ""));
+      gates.add(new Gate(known.name(), GateMet.Type.ROLLBACK, ""));
     }
-    return gates;
+    return List.copyOf(gates);
   }
 }
