@@ -31,6 +31,8 @@ public final class ApplyOrder {
           "Secret",
           "Service",
           "LimitRange",
+          // Before the owners that it selects, whose first change would otherwise pass it.
+          "DeployPolicy",
           "Deployment",
           "StatefulSet",
           "CronJob",

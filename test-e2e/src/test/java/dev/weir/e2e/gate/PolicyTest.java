@@ -118,6 +118,25 @@ class PolicyTest {
   }
 
   @Test
+  void aPolicyThatComesWithItsOwnerInOneCommitIsAppliedFirst() {
+    sandbox.push(
+        Map.of(
+            "root/app.yaml", child(sandbox, "app", "./app"),
+            "root/policy.yaml",
+                "{apiVersion: weir.dev/v1alpha1, kind: DeployPolicy, metadata: {name: app}, spec: {approval: true, owners: [{name: app}]}}",
+            "app/a.yaml", configMap("a", "1")));
+
+    sandbox.kustomization("root", "path: ./root");
+
+    sandbox.object("Kustomization", "app").awaitFailure(WAITS);
+    assertThat(sandbox.requests())
+        .filteredOn(request -> request.isWrite() && request.name().equals("app"))
+        .first()
+        .returns("deploypolicies", ApiRequest::resource);
+    assertThat(a.exists()).isFalse();
+  }
+
+  @Test
   void anApprovalServesOnce() {
     Gated app = deploy("");
     app.policy(APPROVAL);
