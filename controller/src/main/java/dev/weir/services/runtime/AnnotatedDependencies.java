@@ -120,7 +120,7 @@ final class AnnotatedDependencies {
                 .kube()
                 .discovery()
                 .findAnyVersion(id.group(), id.kind())
-                .map(type -> get(id, type));
+                .flatMap(type -> get(id, type));
       }
       return true;
     } catch (WeirException _) {
