@@ -19,6 +19,14 @@ public sealed interface DesiredState {
    * @param digests of the content, equal for owners that want the same; empty where it is unknown
    */
   record Known(Map<ObjectId, String> digests) implements DesiredState {
+    /** In place of a digest: the owner has dropped the object, and its gates keep it for now. */
+    static final String AT_GATES = "at the gates";
+
+    /** For an owner that keeps this object only until the change that drops it has passed. */
+    public static Known keptByGates(ObjectId id) {
+      return new Known(Map.of(id, AT_GATES));
+    }
+
     /** A manifest may name a namespace that the server drops, so it answers to both ids. */
     public static Known of(Map<ObjectId, String> written) {
       Map<ObjectId, String> digests = new HashMap<>();

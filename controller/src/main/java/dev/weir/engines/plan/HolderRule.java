@@ -38,22 +38,34 @@ public final class HolderRule {
         .filter(claim -> holders.contains(claim.owner()))
         .findFirst()
         .map(claim ->
-            claim.digest().equals(write.digest())
+            claim.isAtGates()
                 ? new Step.Keep(
-                    write.id(), Step.Why.SHARED, claim.owner() + " holds it, with the same content")
-                : new Step.Keep(
                     write.id(),
                     Step.Why.CONTESTED,
-                    "%s is wanted with different content by %s, which keeps it, and by %s (%s); remove it from one, or make the two equal"
-                        .formatted(write.id(), claim.owner(), owner, write.origin())));
+                    "%s stays with %s until the change that drops it has passed that owner's gates"
+                        .formatted(write.id(), claim.owner()))
+                : claim.digest().equals(write.digest())
+                    ? new Step.Keep(
+                        write.id(),
+                        Step.Why.SHARED,
+                        claim.owner() + " holds it, with the same content")
+                    : new Step.Keep(
+                        write.id(),
+                        Step.Why.CONTESTED,
+                        "%s is wanted with different content by %s, which keeps it, and by %s (%s); remove it from one, or make the two equal"
+                            .formatted(write.id(), claim.owner(), owner, write.origin())));
   }
 
-  /** Whoever names an instance names its children, and must not reach others' objects that way. */
+  /**
+   * Whoever names an instance names its children, and must not reach others' objects that way. One
+   * that only gates keep must not fail the apply: it is handed over once the instance lists it.
+   */
   static void requireTakeable(Owner owner, JsonNode live, OwnershipIndex index) {
     if (owner.kind().isOfStack()
         && !owner.holds(live)
         && !Parentage.isParentOf(owner.id(), live)
-        && !index.isGivenUp(live)) {
+        && !index.isGivenUp(live)
+        && index.claimsOn(ObjectId.of(live)).stream().noneMatch(OwnershipIndex.Claim::isAtGates)) {
       throw new WeirException(
           "it exists and %s, so it is left alone; choose another name, or delete it"
               .formatted(

@@ -73,6 +73,11 @@ public record OwnershipIndex(List<Entry> entries) {
     public boolean isCertain() {
       return doubt.isEmpty();
     }
+
+    /** See {@link DesiredState.Known#keptByGates}. */
+    boolean isAtGates() {
+      return digest.equals(DesiredState.Known.AT_GATES);
+    }
   }
 
   public OwnershipIndex {

@@ -53,6 +53,7 @@ final class Holders {
           .map(instance ->
               entryOf(
                   holder,
+                  id,
                   instance,
                   instance.status().inventory(),
                   () -> outlookOf(holder, instance)));
@@ -67,6 +68,7 @@ final class Holders {
         .map(subject ->
             entryOf(
                 holder,
+                id,
                 subject.object(),
                 subject.inventory(),
                 () ->
@@ -94,11 +96,12 @@ final class Holders {
    * An owner that is going, or whose parent has dropped it and holds its prune, yields to others.
    */
   private OwnershipIndex.Entry entryOf(
-      Owner owner, Resource object, @Nullable Inventory inventory, Supplier<Outlook> outlook) {
+      Owner owner,
+      ObjectId id,
+      Resource object,
+      @Nullable Inventory inventory,
+      Supplier<Outlook> outlook) {
     List<Owner> parents = Owner.namedBy(object.metadata());
-    if (Subject.keepsAll(object)) {
-      return new OwnershipIndex.Entry(owner, new DesiredState.Applied(), owners.idsOf(inventory));
-    }
     DesiredState state =
         object.metadata().deletionTimestamp() != null
                 || indexOf(parents, owner.id(), "").isGivenUp(parents, owner.id())
@@ -106,6 +109,13 @@ final class Holders {
             : outlook.get() instanceof Outlook.Known known
                 ? known.objects().state()
                 : new DesiredState.Applied();
-    return new OwnershipIndex.Entry(owner, state, owners.idsOf(inventory));
+    Set<ObjectId> listed = owners.idsOf(inventory);
+    OwnershipIndex.Entry entry = new OwnershipIndex.Entry(owner, state, listed);
+    if (!Subject.keepsAll(object)) {
+      return entry;
+    }
+    boolean isDropped = new OwnershipIndex(List.of(entry)).isGivenUp(List.of(owner), id);
+    return new OwnershipIndex.Entry(
+        owner, isDropped ? DesiredState.Known.keptByGates(id) : new DesiredState.Applied(), listed);
   }
 }

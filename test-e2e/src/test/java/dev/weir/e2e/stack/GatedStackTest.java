@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.e2e.gate.Gated;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -71,5 +72,25 @@ class GatedStackTest {
     push("fixed");
     settings.awaitText("/data/key", "fixed");
     instance.owner().awaitReady();
+  }
+
+  @Test
+  void anInstanceGetsAnObjectOnceAGatedOwnerMayGiveItUp() {
+    push("1");
+    platform.stack("lab", "").awaitReady();
+    sandbox.push(
+        Map.of("old/a.yaml", configMap("a-settings", "0"), "old/b.yaml", configMap("b", "0")));
+    Gated giver = new Gated(sandbox, sandbox.kustomization("old", "path: ./old"));
+    giver.owner().awaitReady();
+    giver.policy("approval: true");
+    String uid = settings.text("/metadata/uid");
+    JsonNode hold = giver.awaitHeld(WAITS, sandbox.push(Map.of(), "old/a.yaml"));
+
+    platform.instance("a", "").awaitEvent("has passed that owner's gates");
+    assertHealed(settings, "0");
+    giver.approve(hold);
+
+    settings.awaitText("/data/key", "1");
+    assertThat(settings.text("/metadata/uid")).isEqualTo(uid);
   }
 }
