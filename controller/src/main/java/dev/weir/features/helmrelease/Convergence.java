@@ -5,6 +5,7 @@ import dev.weir.api.helm.ReleaseSnapshot;
 import dev.weir.api.meta.GoDuration;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.deploy.Applier;
+import dev.weir.services.deploy.Handover;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.release.Action;
 import dev.weir.services.release.Drafts;
@@ -81,6 +82,11 @@ final class Convergence {
     if (!run.status().isTrue(Status.READY)) {
       conditions.summarize();
     }
+    healDeployed();
+    return new Outcome.Superseded();
+  }
+
+  private void healDeployed() {
     state
         .history()
         .newest()
@@ -88,7 +94,6 @@ final class Convergence {
         .filter(entry ->
             state.storage().latest().filter(last -> History.describes(entry, last)).isPresent())
         .ifPresent(this::checkDrift);
-    return new Outcome.Superseded();
   }
 
   private Step next(boolean hasDeployed) {
@@ -101,8 +106,7 @@ final class Convergence {
   /** Empty if the run goes on. */
   private Optional<Outcome> take(Step step) {
     return switch (step) {
-      case Step.Deploy deploy ->
-          releasing.deploy(deploy) ? Optional.empty() : Optional.of(new Outcome.Superseded());
+      case Step.Deploy deploy -> deploy(deploy);
       case Step.Unlock(Release pending) -> unlock(pending);
       case Step.CatchUp(Release ended) -> {
         releasing.catchUp(ended);
@@ -118,6 +122,17 @@ final class Convergence {
       case Step.Stall stall -> Optional.of(stall(stall));
       case Step.InSync _ -> Optional.of(inSync());
     };
+  }
+
+  private Optional<Outcome> deploy(Step.Deploy step) {
+    try {
+      return releasing.deploy(step) ? Optional.empty() : Optional.of(new Outcome.Superseded());
+    } catch (Failure failure) {
+      if (Handover.isAwaited(failure)) {
+        healDeployed();
+      }
+      throw failure;
+    }
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.weir.api.helm.ReleaseSnapshot;
 import dev.weir.engines.chart.Chart;
 import dev.weir.engines.chart.Hook;
 import dev.weir.services.cluster.Target;
+import dev.weir.services.deploy.Handover;
 import dev.weir.services.deploy.Prune;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.desired.DesiredObject;
@@ -97,6 +98,9 @@ final class Releasing implements ReleaseListener {
       attempts.failedForGood();
       conditions.failed(Conditions.RELEASED, action.title() + "Failed", failure + e.getMessage());
     } catch (WeirException e) {
+      if (Handover.isAwaited(e)) {
+        throw e;
+      }
       if (run.pauses().own().isPresent() || !run.pauses().ofObjects().isEmpty()) {
         // A pause has stopped the writing of the chart's CRDs, before any revision was stored.
         run.waker().wake();

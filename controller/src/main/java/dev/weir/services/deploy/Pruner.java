@@ -180,6 +180,11 @@ public final class Pruner {
     blocked.await(target);
   }
 
+  /** Call before a release writes objects that are new to it. See {@link Handover}. */
+  public void requireHandedOver(Target target, List<ObjectRef> added) {
+    new Handover(target, owners).require(added);
+  }
+
   /**
    * Deletes an inherited object that cannot be updated, if it may go. Otherwise it throws the
    * refusal.

@@ -216,6 +216,11 @@ public final class Owners implements DependantAccess {
         : new Holders(this, target).indexOf(holders, id, target.cluster());
   }
 
+  /** Those of these objects that another owner lists which is behind gates. It sends no request. */
+  public Map<ObjectId, Owner> gatedOwnersOf(Target target, Set<ObjectId> ids) {
+    return new GatedOwners(this, controllers).listing(target, ids);
+  }
+
   @Override
   public Reader readerOf(
       ReconcileContext run,

@@ -101,6 +101,12 @@ record Subject(
     return GateMark.keepsAll(conditionsOf(owner));
   }
 
+  /** Whether the gates keep a record of it. */
+  static boolean isGated(Resource owner) {
+    return conditionsOf(owner).stream()
+        .anyMatch(condition -> condition.type().equals(GateMark.TYPE));
+  }
+
   /** See {@link GateMark#isPinned}. */
   boolean isPinned() {
     return GateMark.isPinned(conditionsOf(object));

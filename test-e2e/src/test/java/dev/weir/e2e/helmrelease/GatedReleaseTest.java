@@ -330,4 +330,39 @@ class GatedReleaseTest {
     assertThat(shop.object("ConfigMap", "till").exists()).isFalse();
     assertThat(gated.holds("")).isEmpty();
   }
+
+  @Test
+  void anotherReleaseTakesNoObjectBeforeItsRemovalHasPassed() {
+    String values =
+        "values: {objects: {a: {apiVersion: v1, kind: ConfigMap, metadata: {name: moved}, data: {key: '%s'}}}}";
+    Gated giver = under(APPROVAL, shop.ready(HEALING + values.formatted("1")));
+    LiveObject moved = shop.object("ConfigMap", "moved");
+    String uid = moved.text("/metadata/uid");
+
+    LiveObject taker = shop.release("taker", values.formatted("2"));
+
+    assertThat(taker.awaitFailure("AwaitingHandover")).contains("/moved belongs to", "/till");
+    shop.release(HEALING);
+    JsonNode hold = awaitHeld(giver, AWAITING, "moved");
+    Gated.assertHealed(moved, "1");
+
+    giver.approve(hold);
+
+    assertThat(LiveObject.condition(Shop.awaitDone(taker), "PrunePending")).isEmpty();
+    assertThat(moved.text("/data/key")).isEqualTo("2");
+    assertThat(moved.text("/metadata/uid")).isEqualTo(uid);
+  }
+
+  @Test
+  void aReleaseThatCeasesToWantAGatedObjectForgetsIt() {
+    String values = "values: {objects: {a: %s}}".formatted(Shop.configMap("kept", ""));
+    under(APPROVAL, shop.ready(values));
+    Shop.awaitDone(shop.release("taker", ""));
+    shop.release("taker", values).awaitFailure("AwaitingHandover");
+
+    JsonNode state = Shop.awaitDone(shop.release("taker", ""));
+
+    assertThat(state.at("/status/inventory").toString()).doesNotContain("kept");
+    assertThat(shop.object("ConfigMap", "kept").exists()).isTrue();
+  }
 }
