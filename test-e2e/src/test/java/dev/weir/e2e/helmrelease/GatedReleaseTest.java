@@ -296,6 +296,26 @@ class GatedReleaseTest {
   }
 
   @Test
+  void aPendingPruneGoesOnAndLeavesWhatOnlyTheHeldChangeDrops() {
+    String claim =
+        "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}";
+    String values = "install: {disableWait: true}\nvalues: {objects: {a: %s%s}}";
+    shop.ready(values.formatted(Shop.configMap("kept", ""), ", b: " + claim));
+    LiveObject release = shop.ready(values.formatted(Shop.configMap("kept", ""), ""));
+    Gated gated = under(APPROVAL, release);
+    String token = shop.sandbox.list(Gated.HOLD).getFirst().at("/spec/token").asText();
+    shop.release("{}");
+    awaitHeld(gated, AWAITING, "pruned ConfigMap/kept");
+
+    release.patch("metadata: {annotations: {weir.dev/prune-approved: '%s'}}".formatted(token));
+    release.await("end its prune", state -> !LiveObject.has(state, "PruneHeld", "True"));
+    assertThat(shop.object("PersistentVolumeClaim", "data").find())
+        .matches(found -> found.stream().allMatch(live -> live.path("metadata").has("deletionTimestamp")));
+    assertThat(shop.object("ConfigMap", "kept").exists()).isTrue();
+    assertThat(LiveObject.has(release.get(), "ChangeHeld", "True")).isTrue();
+  }
+
+  @Test
   void aDependantWaitsBehindAHeldChange() {
     Gated first = under(APPROVAL, shop.ready("{}"));
     String depends = "dependsOn: [{name: till}]\n";

@@ -60,6 +60,24 @@ class ReleaseRollbackTest {
   }
 
   @Test
+  void aPolicyRollsBackAFailedTestAndARevertEndsThePin() {
+    String tested = "test: {enable: true}\n";
+    LiveObject release = shop.ready(tested + COLOUR.formatted("red", ""));
+    Gated gated = new Gated(shop.sandbox, release);
+    gated.policy("onFailure: Rollback");
+
+    String test = "objects: {a: %s}".formatted(Shop.pod("check", "helm.sh/hook: test"));
+    shop.release(tested + COLOUR.formatted("blue", test));
+    shop.finishPod("check", "Failed");
+    assertThat(release.awaitFailure("RolledBack")).contains("Helm test failed");
+    assertThat(shop.colour()).isEqualTo("red");
+
+    shop.ready(tested + COLOUR.formatted("red", ""));
+    gated.awaitNothingHeld();
+    assertThat(shop.revisions()).containsExactly("1 superseded", "2 superseded", "3 deployed");
+  }
+
+  @Test
   void aRollbackWithoutAPolicyPrunesAndLastsAcrossAKillUntilItIsResumed() {
     WeirProcess weir = shop.startOwnWeir();
     LiveObject release = shop.ready(COLOUR.formatted("red", ""));
