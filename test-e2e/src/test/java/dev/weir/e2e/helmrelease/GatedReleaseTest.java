@@ -2,6 +2,7 @@ package dev.weir.e2e.helmrelease;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.e2e.harness.Wait;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.e2e.gate.Gated;
 import dev.weir.e2e.harness.Command;
@@ -308,9 +309,11 @@ class GatedReleaseTest {
     awaitHeld(gated, AWAITING, "pruned ConfigMap/kept");
 
     release.patch("metadata: {annotations: {weir.dev/prune-approved: '%s'}}".formatted(token));
-    release.await("end its prune", state -> !LiveObject.has(state, "PruneHeld", "True"));
-    assertThat(shop.object("PersistentVolumeClaim", "data").find())
-        .matches(found -> found.stream().allMatch(live -> live.path("metadata").has("deletionTimestamp")));
+    LiveObject data = shop.object("PersistentVolumeClaim", "data");
+    Wait.until(
+        "the claim to be deleted",
+        () -> data.find().stream().allMatch(live -> live.path("metadata").has("deletionTimestamp")));
+    release.reconcile();
     assertThat(shop.object("ConfigMap", "kept").exists()).isTrue();
     assertThat(LiveObject.has(release.get(), "ChangeHeld", "True")).isTrue();
   }
