@@ -62,6 +62,15 @@ record KeptRelease(
     return new Outcome.Done(interval);
   }
 
+  /** The same for a run whose Ready tells of its own failure. */
+  void keepSilently(Admission admission) {
+    if (admission instanceof Admission.Restore) {
+      keep(admission);
+    } else if (versions.access().recordedId().isPresent()) {
+      admission.healed().ifPresent(applied -> new Keeper(ReleaseDetails.of(applied)).heal());
+    }
+  }
+
   /** One run's work on the version to keep. */
   private final class Keeper implements ReleaseListener {
     private final ReconcileContext run = versions.access().run();

@@ -104,7 +104,7 @@ final class ReleaseGate {
   /** For a run that fails: what is applied is healed, and a rollback goes on, all the same. */
   void afterFailure() {
     if (asked == null) {
-      passage.admitWithoutCandidate().ifPresent(kept::keep);
+      passage.admitWithoutCandidate().ifPresent(kept::keepSilently);
     }
   }
 

@@ -107,8 +107,11 @@ final class ReleaseVersions implements Deployable {
     List<Release> revisions = revisions().toList();
     int chosen =
         RollbackChoice.choose(to, revisions.stream().map(RollbackChoice.Revision::of).toList());
-    return versionOf(
-        revisions.stream().filter(one -> one.version() == chosen).findFirst().orElseThrow());
+    Version version =
+        versionOf(
+            revisions.stream().filter(one -> one.version() == chosen).findFirst().orElseThrow());
+    // Revisions that differ only in their values have the same chart version.
+    return new Version(version.digest(), "%s (revision %d)".formatted(version.revision(), chosen));
   }
 
   @Override

@@ -2,11 +2,11 @@ package dev.weir.e2e.helmrelease;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.e2e.harness.Wait;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.e2e.gate.Gated;
 import dev.weir.e2e.harness.Command;
 import dev.weir.e2e.harness.LiveObject;
+import dev.weir.e2e.harness.Wait;
 import dev.weir.e2e.harness.WeirProcess;
 import java.time.Duration;
 import java.time.Instant;
@@ -312,7 +312,8 @@ class GatedReleaseTest {
     LiveObject data = shop.object("PersistentVolumeClaim", "data");
     Wait.until(
         "the claim to be deleted",
-        () -> data.find().stream().allMatch(live -> live.path("metadata").has("deletionTimestamp")));
+        () ->
+            data.find().stream().allMatch(live -> live.path("metadata").has("deletionTimestamp")));
     release.reconcile();
     assertThat(shop.object("ConfigMap", "kept").exists()).isTrue();
     assertThat(LiveObject.has(release.get(), "ChangeHeld", "True")).isTrue();

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.e2e.gate.Gated;
+import dev.weir.e2e.harness.Command;
+import dev.weir.e2e.harness.Host;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.WeirProcess;
 import org.junit.jupiter.api.AutoClose;
@@ -103,7 +105,19 @@ class ReleaseRollbackTest {
                 .has("deletionTimestamp"))
         .isFalse();
 
-    rollBack(gated, "", "red");
+    String said =
+        Command.run(
+                Host.ROOT.resolve("bin/weir").toString(),
+                "rollback",
+                "helmrelease/till",
+                "--yes",
+                "-n",
+                shop.namespace(),
+                "--kubeconfig",
+                shop.sandbox.plane().kubeconfig().toString())
+            .out();
+    assertThat(said).contains("rolled back to 1.0.0 (revision 1), and Ready");
+    assertThat(shop.colour()).isEqualTo("red");
     weir.kill();
     shop.object("ConfigMap", "till").patch("data: {colour: edited}");
     weir.restart();
