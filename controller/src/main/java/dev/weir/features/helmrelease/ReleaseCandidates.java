@@ -139,10 +139,10 @@ final class ReleaseCandidates {
   /** Those of the versions that were rolled back, are under way or wait. */
   private static List<String> openDigestsOf(DeployRecord record) {
     return Stream.concat(
-            Stream.ofNullable(record.pin()).map(Pin::left).flatMap(List::stream),
+            Optional.ofNullable(record.pin()).map(Pin::left).stream().flatMap(List::stream),
             Stream.concat(
                     record.begun().stream().map(Version::digest),
-                    Stream.ofNullable(record.seen()).map(DeployRecord.Seen::digest))
+                    Optional.ofNullable(record.seen()).map(DeployRecord.Seen::digest).stream())
                 .filter(digest ->
                     record.applied() == null || !digest.equals(record.applied().digest())))
         .toList();

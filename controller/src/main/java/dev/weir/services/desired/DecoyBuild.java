@@ -70,7 +70,7 @@ record DecoyBuild(
         fields.put(objects.get(i).id(), pointers);
       }
     }
-    return fields;
+    return Map.copyOf(fields);
   }
 
   /** The Kustomization with other variables, and without what else puts a given text in objects. */

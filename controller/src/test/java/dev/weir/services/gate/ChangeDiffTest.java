@@ -136,22 +136,25 @@ class ChangeDiffTest {
     assertThat(diff.getLast().fields()).containsExactly(new ChangedField("b", "a", "data.k"));
   }
 
+  private static String thingWith(Object... words) {
+    return """
+    apiVersion: example.com/v1
+    kind: Thing
+    metadata: {name: %s, namespace: shop, labels: {%s: %s}}
+    spec: {env: [{name: %s, value: %s}, {name: last, value: %s}], args: [%s, x], %s: {deep: %s}}
+    """
+        .formatted(words);
+  }
+
   @Test
   void noSecretShowsWhereverItStands() {
-    String template =
-        """
-        apiVersion: example.com/v1
-        kind: Thing
-        metadata: {name: %s, namespace: shop, labels: {%s: %s}}
-        spec: {env: [{name: %s, value: %s}, {name: last, value: %s}], args: [%s, x], %s: {deep: %s}}
-        """;
     List<String> words = List.of("one", "two", "hunter22", "my-hunter22", "swordfish");
     Random random = new Random(23);
     for (int i = 0; i < 300; i++) {
       Snapshot[] sides = new Snapshot[2];
       for (int side = 0; side < 2; side++) {
         Object[] chosen = random.ints(9, 0, words.size()).mapToObj(words::get).toArray();
-        sides[side] = snapshot(template.formatted(chosen), "hunter22", "swordfish");
+        sides[side] = snapshot(thingWith(chosen), "hunter22", "swordfish");
       }
       List<HeldObject> diff = diff(sides[0], sides[1]);
       assertThat(diff).isNotEmpty();
