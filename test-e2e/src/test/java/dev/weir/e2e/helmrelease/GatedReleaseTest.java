@@ -8,7 +8,6 @@ import dev.weir.e2e.harness.Command;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Wait;
 import dev.weir.e2e.harness.WeirProcess;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +18,7 @@ import org.junit.jupiter.api.Test;
 /** A HelmRelease under a DeployPolicy. */
 class GatedReleaseTest {
   private static final String APPROVAL = "approval: true";
-  private static final String FROZEN = Gated.frozenUntil(Instant.now().plus(Duration.ofDays(1)));
+  private static final String FROZEN = Gated.frozenUntil(Instant.parse("2200-01-01T00:00:00Z"));
   private static final String AWAITING = "AwaitingApproval";
   private static final String HEALING = "driftDetection: {mode: enabled}\n";
   private static final String BLUE = "values: {data: {colour: blue}}";
