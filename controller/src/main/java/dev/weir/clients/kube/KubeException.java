@@ -52,6 +52,10 @@ public final class KubeException extends WeirException {
     return code == 404;
   }
 
+  public boolean isForbidden() {
+    return code() == 403;
+  }
+
   public boolean isConflict() {
     return code == 409;
   }

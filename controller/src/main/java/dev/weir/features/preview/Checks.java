@@ -83,7 +83,7 @@ final class Checks {
     try {
       return !world.known().containsKey(address) && world.find(address).isEmpty();
     } catch (KubeException refusal) {
-      if (refusal.code() != 403) {
+      if (!refusal.isForbidden()) {
         throw refusal;
       }
       return false;

@@ -49,7 +49,7 @@ public final class LiveCluster {
       try {
         return get(id.namespace().isEmpty() ? id.inNamespace(namespace) : id).filter(owner::holds);
       } catch (KubeException refusal) {
-        if (refusal.code() != 403) {
+        if (!refusal.isForbidden()) {
           throw refusal;
         }
         return Optional.empty();

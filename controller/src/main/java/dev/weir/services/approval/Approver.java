@@ -69,7 +69,7 @@ public final class Approver {
         return false;
       }
       // An admission policy or a quota answers with 403 too, and says why in its own words.
-      if (refusal.code() == 403
+      if (refusal.isForbidden()
           && WeirException.messageOf(refusal).contains("cannot create resource")) {
         throw new WeirException(
             "%s may not approve this change: that takes the right to create approvals.weir.dev in the namespace %s, which editors lack. Ask an approver, or have Weir's approve role bound to you there"

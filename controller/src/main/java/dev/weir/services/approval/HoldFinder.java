@@ -25,7 +25,7 @@ public record HoldFinder(KubeClient kube, String namespace, String ownNamespace,
     try {
       return in(namespace);
     } catch (KubeException refusal) {
-      if (refusal.code() != 403 || !namespace.isEmpty()) {
+      if (!refusal.isForbidden() || !namespace.isEmpty()) {
         throw refusal;
       }
       List<HoldSpec> own = in(ownNamespace);
@@ -74,7 +74,7 @@ public record HoldFinder(KubeClient kube, String namespace, String ownNamespace,
           return found;
         }
       } catch (KubeException refusal) {
-        if (refusal.code() != 403 || !isKind) {
+        if (!refusal.isForbidden() || !isKind) {
           throw refusal;
         }
       }

@@ -162,7 +162,7 @@ public final class Rollback implements AutoCloseable {
     try {
       kube.annotate(ownerRef, RollbackRequest.ANNOTATION, requestFor(""), MANAGER);
     } catch (KubeException refusal) {
-      throw refusal.code() == 403
+      throw refusal.isForbidden()
           ? new WeirException(
               "a rollback takes the right to patch its owner: " + refusal.getMessage(), refusal)
           : refusal;

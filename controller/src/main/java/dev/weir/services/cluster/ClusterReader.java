@@ -155,7 +155,7 @@ public final class ClusterReader implements ObjectReader {
    * A custom kind may depend on a webhook or a server that is down, which must not stop all prunes.
    */
   private static boolean isUnreadable(ObjectId id, KubeException refusal) {
-    return refusal.code() == 403 || (refusal.code() >= 500 && !id.isBuiltIn());
+    return refusal.isForbidden() || (refusal.code() >= 500 && !id.isBuiltIn());
   }
 
   private Optional<ResourceType> typeOf(String group, String kind) {

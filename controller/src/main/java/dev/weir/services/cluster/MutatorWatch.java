@@ -133,7 +133,7 @@ final class MutatorWatch implements AutoCloseable {
         }
         return;
       } catch (KubeException e) {
-        if (e.code() == 403) {
+        if (e.isForbidden()) {
           logUnwatched("mutating admission policies", e);
           return;
         }
@@ -241,7 +241,7 @@ final class MutatorWatch implements AutoCloseable {
     /** Credentials for one namespace may not watch these, and asking again would not help. */
     @Override
     public void failed(WeirException failure) {
-      if (failure instanceof KubeException refusal && refusal.code() == 403 && !isListed) {
+      if (failure instanceof KubeException refusal && refusal.isForbidden() && !isListed) {
         logUnwatched(type.plural(), failure);
         giveUp(type);
       } else if (failure instanceof KubeException refusal

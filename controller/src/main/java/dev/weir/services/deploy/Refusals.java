@@ -37,7 +37,7 @@ public final class Refusals {
   }
 
   public static boolean isImmutableField(KubeException refusal) {
-    return (refusal.code() == 422 || refusal.code() == 400 || refusal.code() == 403)
+    return (refusal.code() == 422 || refusal.code() == 400 || refusal.isForbidden())
         && IMMUTABLE.matcher(WeirException.messageOf(refusal)).find();
   }
 

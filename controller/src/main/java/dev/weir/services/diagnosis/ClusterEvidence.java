@@ -63,7 +63,7 @@ final class ClusterEvidence implements Evidence {
     try {
       return read.get().map(JsonNode.class::cast);
     } catch (KubeException e) {
-      if (e.code() != 403) {
+      if (!e.isForbidden()) {
         throw e;
       }
       forbidden.putIfAbsent(kind, verb + " " + kind.plural);

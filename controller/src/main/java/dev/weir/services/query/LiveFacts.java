@@ -199,7 +199,7 @@ final class LiveFacts implements Facts {
                   Set.of("managedFields"),
                   live -> live));
     } catch (KubeException e) {
-      if (e.code() != 403) {
+      if (!e.isForbidden()) {
         throw e;
       }
       cache.noteForbidden("list " + type.plural());

@@ -82,7 +82,7 @@ final class ObjectCache {
           kube.get(type.ref(id.namespace(), id.name())).map(JsonNode.class::cast);
       return new Answer(object, object.isEmpty());
     } catch (KubeException e) {
-      if (e.code() != 403) {
+      if (!e.isForbidden()) {
         throw e;
       }
       noteForbidden("get " + type.plural());

@@ -146,7 +146,7 @@ public final class Pausing {
             .filter(owner -> lists(owner, object.id()))
             .ifPresent(owners::add);
       } catch (KubeException refusal) {
-        if (refusal.code() != 403) {
+        if (!refusal.isForbidden()) {
           throw refusal;
         }
         unreachable.add(named);
@@ -192,7 +192,7 @@ public final class Pausing {
       patch(kube.dryRun(), owner, owner.pauses().patchFor(pause));
       return true;
     } catch (WeirException e) {
-      if (KubeException.behind(e).filter(refusal -> refusal.code() == 403).isEmpty()) {
+      if (KubeException.behind(e).filter(KubeException::isForbidden).isEmpty()) {
         throw e;
       }
       goWithoutCopy(owner.id(), pause.object());
@@ -221,7 +221,7 @@ public final class Pausing {
           "cannot annotate %s%s: %s"
               .formatted(
                   object.id(),
-                  refusal.code() == 403 ? ", which takes the right to patch it" : "",
+                  refusal.isForbidden() ? ", which takes the right to patch it" : "",
                   refusal.getMessage()),
           refusal);
     }

@@ -130,7 +130,7 @@ final class Snapshot {
           // Its CRD has just been deleted.
           return new Listing(type, Optional.of(query), List.of());
         }
-        if (e.code() != 403) {
+        if (!e.isForbidden()) {
           throw e;
         }
       }

@@ -423,7 +423,7 @@ public final class Actions {
       target.kube().create(NAMESPACE, "", namespace, target.owner().kind().fieldManager());
     } catch (KubeException refusal) {
       if (!refusal.isConflict()
-          && (refusal.code() != 403 || target.kube().get(NAMESPACE.ref("", name)).isEmpty())) {
+          && (!refusal.isForbidden() || target.kube().get(NAMESPACE.ref("", name)).isEmpty())) {
         throw refusal;
       }
     }

@@ -186,7 +186,7 @@ final class AnnotatedDependencies {
     try {
       return reader.kube().get(type.ref(id.namespace(), id.name())).map(JsonNode.class::cast);
     } catch (KubeException e) {
-      if (e.code() != 403 || reader.account().isEmpty()) {
+      if (!e.isForbidden() || reader.account().isEmpty()) {
         throw e;
       }
       // Nothing tells when a right is granted, so the timer of a wait looks again.

@@ -66,7 +66,7 @@ public record InstalledFlux(KubeClient kube) {
     try {
       return list("rbac.authorization.k8s.io", "ClusterRoleBinding", type -> Query.all(type, ""));
     } catch (KubeException e) {
-      if (e.code() != 403) {
+      if (!e.isForbidden()) {
         throw e;
       }
       return List.of();

@@ -119,7 +119,7 @@ final class Definitions {
                       "",
                       type.plural() + "." + group)));
     } catch (KubeException refusal) {
-      if (refusal.code() != 403) {
+      if (!refusal.isForbidden()) {
         throw refusal;
       }
       return Optional.empty();
