@@ -30,9 +30,9 @@ import org.junit.jupiter.api.Test;
 class PolicyTest {
   private static final String APPROVAL = "approval: true";
   private static final String WAITS = "AwaitingApproval";
-  private static final String FROZEN = frozenUntil(Instant.now().plus(Duration.ofDays(3)));
 
   @AutoClose private final Sandbox sandbox = new Sandbox();
+  private final String frozen = frozenUntil(Instant.now().plus(Duration.ofDays(3)));
   private final LiveObject a = sandbox.object("ConfigMap", "a");
   private final LiveObject b = sandbox.object("ConfigMap", "b");
 
@@ -175,7 +175,7 @@ class PolicyTest {
   @Test
   void turningPruneOnTakesANewApproval() {
     Gated app = deploy("prune: false");
-    app.policy(APPROVAL + ", " + FROZEN);
+    app.policy(APPROVAL + ", " + frozen);
     JsonNode orphans = app.awaitHeld(WAITS, sandbox.push(Map.of(), "app/b.yaml"));
     app.approve(orphans);
     app.awaitHeld("OutsideWindow", _ -> true);
@@ -189,10 +189,10 @@ class PolicyTest {
   @Test
   void aFreezeEndsByItselfAndAnOverridePassesIt() {
     Gated app = deploy("");
-    LiveObject policy = app.policy(FROZEN);
+    LiveObject policy = app.policy(frozen);
     JsonNode hotFix = app.awaitHeld("OutsideWindow", change("2"));
     assertThat(hotFix.path("summary").asText()).contains("stocktaking");
-    assertThat(FROZEN).contains(hotFix.at("/change/goesAt").asText("no time"));
+    assertThat(frozen).contains(hotFix.at("/change/goesAt").asText("no time"));
     app.approve(hotFix);
     app.owner().reconcile();
     assertThat(a.text("/data/key")).isEqualTo("1");
@@ -213,16 +213,11 @@ class PolicyTest {
     Gated app = deploy("");
     LiveObject policy = app.policy("onFailure: Rollback");
     String pod =
-        "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {serviceAccountName: late, containers: [{name: c, image: i}], priorityClassName: %s}}";
-    String revision =
-        sandbox.push(
-            Map.of(
-                "app/a.yaml",
-                configMap("a", "2"),
-                "app/pod.yaml",
-                pod.formatted(sandbox.namespace())));
+        "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {serviceAccountName: late, containers: [{name: c, image: i}], priorityClassName: %s}}"
+            .formatted(sandbox.namespace());
+    String revision = sandbox.push(Map.of("app/a.yaml", configMap("a", "2"), "app/pod.yaml", pod));
     app.owner().awaitFailure("ReconciliationFailed");
-    policy.patch("spec: {%s}".formatted(FROZEN));
+    policy.patch("spec: {%s}".formatted(frozen));
     app.awaitHeld("OutsideWindow", revision);
 
     sandbox.apply("{apiVersion: v1, kind: ServiceAccount, metadata: {name: late}}");
