@@ -1,5 +1,6 @@
 package dev.weir.features.stack;
 
+import java.util.List;
 import dev.weir.engines.gate.Version;
 import dev.weir.engines.plan.Owner;
 import dev.weir.services.gate.Deployable;
@@ -13,7 +14,7 @@ import java.util.function.Supplier;
  *
  * @param selectedWith for an instance, its Stack
  */
-record GatedOwner(Owner owner, Optional<Selected> selectedWith, Status status)
+record GatedOwner(Owner owner, List<Selected> selectedWith, Status status)
     implements Deployable {
   private static final String DIGEST = "lastAppliedDigest";
 

@@ -1,5 +1,7 @@
 package dev.weir.features.stack;
 
+import dev.weir.services.gate.Deployable;
+import java.util.List;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.stack.Instance;
 import dev.weir.api.stack.Stack;
@@ -25,16 +27,18 @@ final class InstanceController implements ReconcileContext.Releasable {
 
   /**
    * Serves a kind. Without a new release, instances keep the last one, and can still be deleted.
+   *
+   * @param selected the Stack as policies see it, which hold for its instances too
    */
-  void serve(ApiKind<Instance> kind, Stack stack, Optional<Release> release, boolean requested) {
+  void serve(ApiKind<Instance> kind, Stack stack, List<Deployable.Selected> selected, Optional<Release> release, boolean requested) {
     if (reconciler != null && reconciler.kind().equals(kind)) {
-      if (reconciler.offer(stack, release, requested)) {
+      if (reconciler.offer(stack, selected, release, requested)) {
         controllers.wakeAll(kind);
       }
       return;
     }
     release();
-    InstanceReconciler added = new InstanceReconciler(kind, deployer, stack, release);
+    InstanceReconciler added = new InstanceReconciler(kind, deployer, stack, selected, release);
     controllers.add(added);
     reconciler = added;
     controllers

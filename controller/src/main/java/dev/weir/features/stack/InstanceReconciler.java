@@ -50,29 +50,32 @@ final class InstanceReconciler implements Reconciler<Instance> {
   private final ApiKind<Instance> kind;
   private final Deployer deployer;
   private volatile Stack stack;
+  private volatile List<Deployable.Selected> selectedWith;
   private volatile Optional<Release> release;
   private volatile boolean isStackPaused;
 
   InstanceReconciler(
-      ApiKind<Instance> kind, Deployer deployer, Stack stack, Optional<Release> release) {
+      ApiKind<Instance> kind, Deployer deployer, Stack stack, List<Deployable.Selected> selectedWith, Optional<Release> release) {
     this.kind = kind;
     this.deployer = deployer;
     this.stack = stack;
+    this.selectedWith = selectedWith;
     this.release = release;
     this.isStackPaused = PauseMarks.isPaused(stack.metadata(), Instant.now());
   }
 
   /** Takes the Stack's latest state, and tells whether the instances need a run for it. */
-  boolean offer(Stack latest, Optional<Release> next, boolean requested) {
+  boolean offer(Stack latest, List<Deployable.Selected> selected, Optional<Release> next, boolean requested) {
     boolean isNew =
         next.filter(each -> requested || release.filter(each::isSameAs).isEmpty()).isPresent();
     boolean isPaused = PauseMarks.isPaused(latest.metadata(), Instant.now());
     boolean changed =
         isNew
             || !latest.spec().equals(stack.spec())
-            || !latest.metadata().labels().equals(stack.metadata().labels())
+            || !selected.equals(selectedWith)
             || isPaused != isStackPaused;
     isStackPaused = isPaused;
+    selectedWith = selected;
     stack = latest;
     if (isNew) {
       release = next;
@@ -220,11 +223,9 @@ final class InstanceReconciler implements Reconciler<Instance> {
   }
 
   private GatedOwner gatedOwnerOf(ReconcileContext run) {
-    ObjectMeta of = stack.metadata();
     return new GatedOwner(
         Deployer.ownerOf(kind, run.key()),
-        Optional.of(
-            new Deployable.Selected(Deployer.ownerOf(Stack.KIND, Key.of(of)).id(), of.labels())),
+selectedWith,
         run.status());
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.features.stack;
 
+import dev.weir.services.gate.Deployable;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.source.Artifact;
 import dev.weir.api.stack.Instance;
@@ -123,7 +124,7 @@ public final class StackReconciler implements Reconciler<Stack> {
           .forget(
               run, owner.writing(version, () -> apply(stack, run, objects, release.interval())));
       passage.applied();
-      controllerOf(run).serve(kind, stack, Optional.of(release.behind(held)), run.isRequested());
+      controllerOf(run).serve(kind, stack, passage.selected(), Optional.of(release.behind(held)), run.isRequested());
 
       run.status().set("instanceKind", kind.uniqueName());
       run.status()
@@ -168,7 +169,11 @@ public final class StackReconciler implements Reconciler<Stack> {
   }
 
   private static GatedOwner gatedOwnerOf(ReconcileContext run) {
-    return new GatedOwner(Deployer.ownerOf(Stack.KIND, run.key()), Optional.empty(), run.status());
+    return new GatedOwner(Deployer.ownerOf(Stack.KIND, run.key()), List.of(), run.status());
+  }
+
+  private List<Deployable.Selected> selectedOf(ReconcileContext run) {
+    return deployer.gates().open(run, gatedOwnerOf(run)).selected();
   }
 
   /** Deleting a CRD deletes its objects, so this waits until there are none. */
@@ -219,7 +224,7 @@ public final class StackReconciler implements Reconciler<Stack> {
     InstalledCrd.of(stack, kube)
         .filter(InstalledCrd::isEstablished)
         .ifPresentOrElse(
-            crd -> controllerOf(run).serve(crd.kind(), stack, Optional.empty(), false),
+            crd -> controllerOf(run).serve(crd.kind(), stack, selectedOf(run), Optional.empty(), false),
             controllerOf(run)::release);
   }
 
@@ -242,7 +247,7 @@ public final class StackReconciler implements Reconciler<Stack> {
       uninstall(stack, run, crd, "the Stack is being deleted");
     } catch (Failure failure) {
       if (failure.isWaiting()) {
-        controllerOf(run).serve(crd.kind(), stack, releaseFor(crd.kind(), stack, run), false);
+        controllerOf(run).serve(crd.kind(), stack, selectedOf(run), releaseFor(crd.kind(), stack, run), false);
       } else if (deployer.clusters().lacksServiceAccount(run, stack.spec().serviceAccountName())) {
         run.warning(Prune.FAILED, "the service account is gone, so " + crd.ref() + " stays");
         return;

@@ -39,9 +39,9 @@ public interface Deployable {
     return false;
   }
 
-  /** An owner whose policies hold for this one too, as an instance has those of its Stack. */
-  default Optional<Selected> selectedWith() {
-    return Optional.empty();
+  /** Owners whose policies hold for this one too, as an instance has those of its Stack. */
+  default List<Selected> selectedWith() {
+    return List.of();
   }
 
   /** An owner as a policy's selector sees it. */

@@ -25,11 +25,11 @@ record OwnerPolicies(List<Policy> policies, List<Key> leaving) {
     ObjectId id = owner.owner().id();
     Map<String, String> labels = run.metadata().labels();
     Map<String, String> earlier = record.map(DeployRecord::labels).orElse(labels);
-    Optional<Deployable.Selected> other = owner.selectedWith();
+    List<Deployable.Selected> others = owner.selectedWith();
     Predicate<Policy> selectsNow =
         policy ->
             policy.selects(id, labels)
-                || other.filter(with -> policy.selects(with.id(), with.labels())).isPresent();
+                || others.stream().anyMatch(with -> policy.selects(with.id(), with.labels()));
     Predicate<Policy> selects = selectsNow.or(policy -> policy.selects(id, earlier));
     all.follow(run, id, selects);
     List<Policy> policies = all.list(record.isPresent()).stream().filter(selects).toList();

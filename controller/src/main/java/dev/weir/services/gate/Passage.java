@@ -89,6 +89,15 @@ public final class Passage {
     return selection.rollingBack().isPresent();
   }
 
+  /** The owner as policies see it: with its labels, and with those that it may not drop yet. */
+  public List<Deployable.Selected> selected() {
+    return Stream.concat(
+            Stream.of(run.metadata().labels()), record().map(DeployRecord::labels).stream())
+        .distinct()
+        .map(labels -> new Deployable.Selected(owner.owner().id(), labels))
+        .toList();
+  }
+
   /** Takes the dependencies whose own change is held. */
   public Admission admit(Candidate coming, List<ObjectId> heldDependencies) {
     return admit(coming, heldDependencies, Work.APPLY);

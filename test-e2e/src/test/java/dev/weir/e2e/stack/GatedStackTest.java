@@ -93,4 +93,27 @@ class GatedStackTest {
     settings.awaitText("/data/key", "1");
     assertThat(settings.text("/metadata/uid")).isEqualTo(uid);
   }
+
+  @Test
+  void instancesStayUnderAPolicyUntilTheirStackMayLeaveIt() {
+    push("1");
+    Gated stack = new Gated(sandbox, platform.stack("lab", ""));
+    stack.owner().awaitReady();
+    Gated instance = new Gated(sandbox, platform.instance("a", ""));
+    instance.owner().awaitReady();
+    sandbox.apply(
+        "{apiVersion: weir.dev/v1alpha1, kind: DeployPolicy, metadata: {name: prod}, spec: {approval: true, owners: [{matchLabels: {env: prod}}]}}");
+    stack.owner().patch("metadata: {labels: {env: prod}}");
+    instance.owner().awaitCondition("Gated", "True");
+    instance.awaitHeld(WAITS, push("2"));
+
+    stack.owner().patch("metadata: {labels: {env: null}}");
+
+    JsonNode leaving = stack.awaitHeld(WAITS, _ -> true);
+    stack.owner().reconcile();
+    instance.owner().reconcile();
+    assertHealed(settings, "1");
+    stack.approve(leaving);
+    settings.awaitText("/data/key", "2");
+  }
 }
