@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param begun the versions admitted since then, of which any part may be written; newest first
  * @param healthy the last versions that passed their health checks; newest first
  * @param seen the change that is at the gates
+ * @param changedAt when the owner left its last healthy version, in seconds of the epoch
  */
 public record DeployRecord(
     String uid,
@@ -31,7 +32,8 @@ public record DeployRecord(
     List<Version> begun,
     List<Version> healthy,
     @Nullable Pin pin,
-    @Nullable Seen seen) {
+    @Nullable Seen seen,
+    long changedAt) {
   /** The present one, and the one to roll back to. */
   private static final int HEALTHY_KEPT = 2;
 
@@ -80,11 +82,11 @@ public record DeployRecord(
   }
 
   public DeployRecord withLabels(Map<String, String> others) {
-    return new DeployRecord(uid, salt, others, applied, begun, healthy, pin, seen);
+    return new DeployRecord(uid, salt, others, applied, begun, healthy, pin, seen, changedAt);
   }
 
   public DeployRecord withPin(@Nullable Pin other) {
-    return new DeployRecord(uid, salt, labels, applied, begun, healthy, other, seen);
+    return new DeployRecord(uid, salt, labels, applied, begun, healthy, other, seen, changedAt);
   }
 
   public DeployRecord seeing(Version coming, Instant now) {
@@ -98,7 +100,16 @@ public record DeployRecord(
             begun,
             healthy,
             pin,
-            new Seen(coming.digest(), now.getEpochSecond()));
+            new Seen(coming.digest(), now.getEpochSecond()),
+            changedAt);
+  }
+
+  /** Before a change begins. Only the first since the last healthy version counts. */
+  public DeployRecord changing(Instant now) {
+    return healthy.stream().limit(1).anyMatch(this::isAt)
+        ? new DeployRecord(
+            uid, salt, labels, applied, begun, healthy, pin, seen, now.getEpochSecond())
+        : this;
   }
 
   /** Before the first write of a version. */
@@ -106,20 +117,21 @@ public record DeployRecord(
     List<Version> all = before(version, begun, BEGUN_KEPT + 1);
     // With one of them forgotten, it is no longer known which objects are still as they were.
     return all.size() > BEGUN_KEPT
-        ? new DeployRecord(uid, salt, labels, null, List.of(version), healthy, pin, seen)
-        : new DeployRecord(uid, salt, labels, applied, all, healthy, pin, seen);
+        ? new DeployRecord(uid, salt, labels, null, List.of(version), healthy, pin, seen, changedAt)
+        : new DeployRecord(uid, salt, labels, applied, all, healthy, pin, seen, changedAt);
   }
 
   /** After the last write of the version that was begun last. */
   public DeployRecord completing(String newSalt) {
     return begun.isEmpty()
         ? this
-        : new DeployRecord(uid, newSalt, labels, begun.getFirst(), List.of(), healthy, pin, null);
+        : new DeployRecord(
+            uid, newSalt, labels, begun.getFirst(), List.of(), healthy, pin, null, changedAt);
   }
 
   /** After the owner has itself undone what was begun. The salt stays, so that it may try again. */
   public DeployRecord undoing() {
-    return new DeployRecord(uid, salt, labels, applied, List.of(), healthy, pin, seen);
+    return new DeployRecord(uid, salt, labels, applied, List.of(), healthy, pin, seen, changedAt);
   }
 
   /** After the applied version has passed its health checks. */
@@ -129,7 +141,15 @@ public record DeployRecord(
             || healthy.stream().limit(1).anyMatch(applied::isSameAs)
         ? this
         : new DeployRecord(
-            uid, salt, labels, applied, begun, before(applied, healthy, HEALTHY_KEPT), pin, seen);
+            uid,
+            salt,
+            labels,
+            applied,
+            begun,
+            before(applied, healthy, HEALTHY_KEPT),
+            pin,
+            seen,
+            changedAt);
   }
 
   /** The digests that a rollback now would turn its back on. */

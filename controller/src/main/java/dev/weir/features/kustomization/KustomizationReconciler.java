@@ -37,6 +37,7 @@ import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Tree;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -174,9 +175,9 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
       Admission admission, Kustomization kustomization, ReconcileContext run, Passage passage) {
     Function<Snapshot, Sync> syncOf =
         snapshot -> new Sync(Rendition.of(snapshot, kustomization), run, clusters, applier, pruner);
-    admission.healed().map(syncOf).ifPresent(sync -> sync.write(Sync.Scope.HEAL));
+    admission.healed().map(syncOf).ifPresent(sync -> sync.write(Sync.Scope.HEAL, Instant.EPOCH));
     if (admission instanceof Admission.Restore(Snapshot target)) {
-      syncOf.apply(target).write(Sync.Scope.WHOLE);
+      syncOf.apply(target).write(Sync.Scope.WHOLE, passage.sparesBefore());
       passage.applied();
       run.status().set("lastAppliedRevision", target.version().revision());
     }
@@ -194,7 +195,7 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
             clusters,
             applier,
             pruner)
-        .write(Sync.Scope.WHOLE);
+        .write(Sync.Scope.WHOLE, Instant.EPOCH);
   }
 
   @Override

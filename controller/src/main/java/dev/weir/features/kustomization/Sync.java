@@ -22,6 +22,7 @@ import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
@@ -63,8 +64,9 @@ final class Sync {
   }
 
   /** Only writes, for a run that has nothing to say of health or success. */
-  void write(Scope scope) {
-    converge(targetOf(), optionsOf(scope == Scope.HEAL || rendition.isAsBefore()), scope);
+  void write(Scope scope, Instant sparesBefore) {
+    converge(
+        targetOf(), optionsOf(scope == Scope.HEAL || rendition.isAsBefore()), scope, sparesBefore);
   }
 
   Outcome run(Scope scope, Passage passage, HealthRules healthRules) {
@@ -83,7 +85,7 @@ final class Sync {
       ApplyOptions options = optionsOf(sameAsBefore || scope == Scope.HEAL);
       SyncDigest sync = applier.syncDigest(target, build.objects(), options);
       Optional<Checkpoint> resumed = Checkpoint.resume(target, sync, before.history());
-      ChangeSet changes = converge(target, options, scope);
+      ChangeSet changes = converge(target, options, scope, passage.sparesBefore());
       passage.applied();
       HealthStep health = new HealthStep(kustomization, target, passage.rollsBack());
       if (!routine || health.isDue(changes, revision.name())) {
@@ -130,11 +132,12 @@ final class Sync {
                 sameAsBefore));
   }
 
-  private ChangeSet converge(Target target, ApplyOptions options, Scope scope) {
+  private ChangeSet converge(
+      Target target, ApplyOptions options, Scope scope, Instant sparesBefore) {
     Function<Obstacles, ChangeSet> apply =
         obstacles -> applier.apply(target, build.objects(), options, obstacles);
     if (scope == Scope.WHOLE && kustomization.spec().prune()) {
-      return pruner.applyAndPrune(target, build.objects(), apply);
+      return pruner.applyAndPrune(target, build.objects(), sparesBefore, apply);
     }
     ChangeSet changes =
         Failure.during(Applier.FAILED, () -> apply.apply(Obstacles.withoutPrune(target)));

@@ -1,10 +1,10 @@
 package dev.weir.features.stack;
 
-import java.util.List;
 import dev.weir.engines.gate.Version;
 import dev.weir.engines.plan.Owner;
 import dev.weir.services.gate.Deployable;
 import dev.weir.services.runtime.Status;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -14,8 +14,7 @@ import java.util.function.Supplier;
  *
  * @param selectedWith for an instance, its Stack
  */
-record GatedOwner(Owner owner, List<Selected> selectedWith, Status status)
-    implements Deployable {
+record GatedOwner(Owner owner, List<Selected> selectedWith, Status status) implements Deployable {
   private static final String DIGEST = "lastAppliedDigest";
 
   @Override

@@ -1,13 +1,13 @@
 package dev.weir.features.stack;
 
-import dev.weir.services.gate.Deployable;
-import java.util.List;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.stack.Instance;
 import dev.weir.api.stack.Stack;
+import dev.weir.services.gate.Deployable;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Waker;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,12 @@ final class InstanceController implements ReconcileContext.Releasable {
    *
    * @param selected the Stack as policies see it, which hold for its instances too
    */
-  void serve(ApiKind<Instance> kind, Stack stack, List<Deployable.Selected> selected, Optional<Release> release, boolean requested) {
+  void serve(
+      ApiKind<Instance> kind,
+      Stack stack,
+      List<Deployable.Selected> selected,
+      Optional<Release> release,
+      boolean requested) {
     if (reconciler != null && reconciler.kind().equals(kind)) {
       if (reconciler.offer(stack, selected, release, requested)) {
         controllers.wakeAll(kind);

@@ -1,7 +1,6 @@
 package dev.weir.features.stack;
 
 import dev.weir.api.meta.ApiKind;
-import dev.weir.api.meta.ObjectMeta;
 import dev.weir.api.stack.Instance;
 import dev.weir.api.stack.Stack;
 import dev.weir.engines.gate.Version;
@@ -55,7 +54,11 @@ final class InstanceReconciler implements Reconciler<Instance> {
   private volatile boolean isStackPaused;
 
   InstanceReconciler(
-      ApiKind<Instance> kind, Deployer deployer, Stack stack, List<Deployable.Selected> selectedWith, Optional<Release> release) {
+      ApiKind<Instance> kind,
+      Deployer deployer,
+      Stack stack,
+      List<Deployable.Selected> selectedWith,
+      Optional<Release> release) {
     this.kind = kind;
     this.deployer = deployer;
     this.stack = stack;
@@ -65,7 +68,8 @@ final class InstanceReconciler implements Reconciler<Instance> {
   }
 
   /** Takes the Stack's latest state, and tells whether the instances need a run for it. */
-  boolean offer(Stack latest, List<Deployable.Selected> selected, Optional<Release> next, boolean requested) {
+  boolean offer(
+      Stack latest, List<Deployable.Selected> selected, Optional<Release> next, boolean requested) {
     boolean isNew =
         next.filter(each -> requested || release.filter(each::isSameAs).isEmpty()).isPresent();
     boolean isPaused = PauseMarks.isPaused(latest.metadata(), Instant.now());
@@ -215,7 +219,12 @@ final class InstanceReconciler implements Reconciler<Instance> {
     ChangeSet changes =
         heals
             ? apply.apply(Obstacles.withoutPrune(target))
-            : owner.writing(named, () -> deployer.pruner().applyAndPrune(target, desired, apply));
+            : owner.writing(
+                named,
+                () ->
+                    deployer
+                        .pruner()
+                        .applyAndPrune(target, desired, passage.sparesBefore(), apply));
     if (!heals) {
       passage.applied();
     }
@@ -223,10 +232,7 @@ final class InstanceReconciler implements Reconciler<Instance> {
   }
 
   private GatedOwner gatedOwnerOf(ReconcileContext run) {
-    return new GatedOwner(
-        Deployer.ownerOf(kind, run.key()),
-selectedWith,
-        run.status());
+    return new GatedOwner(Deployer.ownerOf(kind, run.key()), selectedWith, run.status());
   }
 
   private static Children render(Instance instance, Release release, Target target) {

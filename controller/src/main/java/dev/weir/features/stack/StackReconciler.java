@@ -1,6 +1,5 @@
 package dev.weir.features.stack;
 
-import dev.weir.services.gate.Deployable;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.source.Artifact;
 import dev.weir.api.stack.Instance;
@@ -23,6 +22,7 @@ import dev.weir.services.deploy.Termination;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.gate.Admission;
 import dev.weir.services.gate.Candidate;
+import dev.weir.services.gate.Deployable;
 import dev.weir.services.gate.Passage;
 import dev.weir.services.gate.Snapshot;
 import dev.weir.services.runtime.Controllers;
@@ -124,7 +124,13 @@ public final class StackReconciler implements Reconciler<Stack> {
           .forget(
               run, owner.writing(version, () -> apply(stack, run, objects, release.interval())));
       passage.applied();
-      controllerOf(run).serve(kind, stack, passage.selected(), Optional.of(release.behind(held)), run.isRequested());
+      controllerOf(run)
+          .serve(
+              kind,
+              stack,
+              passage.selected(),
+              Optional.of(release.behind(held)),
+              run.isRequested());
 
       run.status().set("instanceKind", kind.uniqueName());
       run.status()
@@ -224,7 +230,9 @@ public final class StackReconciler implements Reconciler<Stack> {
     InstalledCrd.of(stack, kube)
         .filter(InstalledCrd::isEstablished)
         .ifPresentOrElse(
-            crd -> controllerOf(run).serve(crd.kind(), stack, selectedOf(run), Optional.empty(), false),
+            crd ->
+                controllerOf(run)
+                    .serve(crd.kind(), stack, selectedOf(run), Optional.empty(), false),
             controllerOf(run)::release);
   }
 
@@ -247,7 +255,8 @@ public final class StackReconciler implements Reconciler<Stack> {
       uninstall(stack, run, crd, "the Stack is being deleted");
     } catch (Failure failure) {
       if (failure.isWaiting()) {
-        controllerOf(run).serve(crd.kind(), stack, selectedOf(run), releaseFor(crd.kind(), stack, run), false);
+        controllerOf(run)
+            .serve(crd.kind(), stack, selectedOf(run), releaseFor(crd.kind(), stack, run), false);
       } else if (deployer.clusters().lacksServiceAccount(run, stack.spec().serviceAccountName())) {
         run.warning(Prune.FAILED, "the service account is gone, so " + crd.ref() + " stays");
         return;

@@ -16,6 +16,7 @@ import dev.weir.engines.plan.PauseRule;
 import dev.weir.engines.plan.Plan;
 import dev.weir.engines.plan.PruneGuard;
 import dev.weir.engines.plan.RemovalPlanner;
+import dev.weir.engines.plan.RollbackRule;
 import dev.weir.engines.plan.Step;
 import dev.weir.engines.plan.SyncPause;
 import dev.weir.services.cluster.ClusterReader;
@@ -106,7 +107,11 @@ public final class Prune {
         new RemovalPlanner(
                 target.owner(), removal.release(), target.isLocal(), guard, cluster, index)
             .plan(removal.cause(), List.copyOf(unwanted.keySet()), removal.wanted());
-    this.plan = new PauseRule(cluster, this::pauseOf).applyTo(unpaused);
+    this.plan =
+        new PauseRule(cluster, this::pauseOf)
+            .applyTo(
+                new RollbackRule(cluster, removal.sparesBefore(), removal.wanted())
+                    .applyTo(unpaused));
   }
 
   /** A hook goes with the action that runs it, which a pause of the owner lets finish. */

@@ -22,6 +22,7 @@ import dev.weir.services.runtime.Status;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.ObjectId;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,7 +96,10 @@ public final class Pruner {
    * further leaves word of it for the next.
    */
   public ChangeSet applyAndPrune(
-      Target target, List<DesiredObject> desired, Function<Obstacles, ChangeSet> apply) {
+      Target target,
+      List<DesiredObject> desired,
+      Instant sparesBefore,
+      Function<Obstacles, ChangeSet> apply) {
     ReconcileContext run = target.run();
     OwnerInventory inventory = new OwnerInventory(run);
     List<InventoryEntry> before = Failure.during(Applier.FAILED, inventory::entries);
@@ -108,7 +112,10 @@ public final class Pruner {
     Obstacles obstacles =
         obstacles(
             target,
-            () -> Removal.of(causeOf(run, before.size()), before).before(wanted, () -> desired));
+            () ->
+                Removal.of(causeOf(run, before.size()), before)
+                    .before(wanted, () -> desired)
+                    .sparingBefore(sparesBefore));
     ChangeSet changes = Failure.during(Applier.FAILED, () -> apply.apply(obstacles));
     inventory.set(Stream.concat(changes.entries(), before.stream()));
     if (run.status().isTrue(Status.CHANGE_HELD)) {
@@ -120,7 +127,9 @@ public final class Pruner {
         () ->
             plan(
                     target,
-                    Removal.of(causeOf(run, before.size()), before).keeping(changes, () -> desired))
+                    Removal.of(causeOf(run, before.size()), before)
+                        .keeping(changes, () -> desired)
+                        .sparingBefore(sparesBefore))
                 .execute());
     return changes;
   }

@@ -2,9 +2,11 @@ package dev.weir.services.deploy;
 
 import dev.weir.engines.plan.Cause;
 import dev.weir.engines.plan.ReleaseOwnership;
+import dev.weir.engines.plan.RollbackRule;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.ObjectId;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,6 +22,7 @@ import java.util.stream.Collectors;
  * @param upcoming what the owner's spec wants, although it has not been able to apply it
  * @param applied the manifests that were just applied, which may declare other owners
  * @param propagation as the API server spells it
+ * @param sparesBefore see {@link RollbackRule}
  */
 public record Removal(
     Cause cause,
@@ -29,10 +32,19 @@ public record Removal(
     Set<ObjectId> upcoming,
     Supplier<List<DesiredObject>> applied,
     Optional<ReleaseOwnership> release,
-    String propagation) {
+    String propagation,
+    Instant sparesBefore) {
   public static Removal of(Cause cause, List<InventoryEntry> candidates) {
     return new Removal(
-        cause, candidates, Set.of(), Set.of(), Set.of(), List::of, Optional.empty(), "Background");
+        cause,
+        candidates,
+        Set.of(),
+        Set.of(),
+        Set.of(),
+        List::of,
+        Optional.empty(),
+        "Background",
+        Instant.EPOCH);
   }
 
   /** With what the owner has just applied. */
@@ -45,16 +57,19 @@ public record Removal(
         Set.of(),
         manifests,
         release,
-        propagation);
+        propagation,
+        sparesBefore);
   }
 
   /** With what the owner is about to apply. */
   public Removal before(Set<ObjectId> ids, Supplier<List<DesiredObject>> manifests) {
-    return new Removal(cause, candidates, ids, Set.of(), Set.of(), manifests, release, propagation);
+    return new Removal(
+        cause, candidates, ids, Set.of(), Set.of(), manifests, release, propagation, sparesBefore);
   }
 
   public Removal keeping(Set<ObjectId> ids, Set<ObjectId> coming) {
-    return new Removal(cause, candidates, ids, wantedUids, coming, applied, release, propagation);
+    return new Removal(
+        cause, candidates, ids, wantedUids, coming, applied, release, propagation, sparesBefore);
   }
 
   public Removal by(ReleaseOwnership ownership, String propagation) {
@@ -66,6 +81,12 @@ public record Removal(
         upcoming,
         applied,
         Optional.of(ownership),
-        propagation);
+        propagation,
+        sparesBefore);
+  }
+
+  public Removal sparingBefore(Instant time) {
+    return new Removal(
+        cause, candidates, wanted, wantedUids, upcoming, applied, release, propagation, time);
   }
 }

@@ -181,7 +181,7 @@ public final class Passage {
       }
       return meanwhile(record);
     }
-    save(record.withPin(null).beginning(version), coming);
+    save(record.withPin(null).changing(clock.instant()).beginning(version), coming);
     holds.showRelease("Applying revision " + version.revision(), verdict);
     // Dependants must see the owner at work as soon as they see its hold end.
     mark(GateMark.ADMITTED);
@@ -230,7 +230,8 @@ public final class Passage {
               List.of(),
               owner.healthy().stream().limit(1).toList(),
               null,
-              null));
+              null,
+              clock.instant().getEpochSecond()));
     }
     mark(GateMark.GUARDED);
     if (isNew) {
@@ -329,6 +330,17 @@ public final class Passage {
       run.publish();
     }
     return new Admission.Restore(snapshot);
+  }
+
+  /**
+   * The prune of this run must spare what is older. That is the epoch, but for a rollback by a
+   * policy, whose plan nobody has seen.
+   */
+  public Instant sparesBefore() {
+    return record()
+        .filter(record -> record.pin() != null && record.pin().isAutomatic())
+        .map(record -> Instant.ofEpochSecond(record.changedAt()))
+        .orElse(Instant.EPOCH);
   }
 
   /** Has the owner's dependants wait for another's change, unless one of its own waits. */

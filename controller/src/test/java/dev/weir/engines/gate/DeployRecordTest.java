@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class DeployRecordTest {
   private static final DeployRecord EMPTY =
-      new DeployRecord("uid", "salt", Map.of(), null, List.of(), List.of(), null, null);
+      new DeployRecord("uid", "salt", Map.of(), null, List.of(), List.of(), null, null, 0);
 
   private static Version version(String name) {
     return new Version(name, "main@sha1:" + name.repeat(40));

@@ -3,6 +3,7 @@ package dev.weir.e2e.gate;
 import static dev.weir.e2e.gate.Gated.assertHealed;
 import static dev.weir.e2e.kustomization.Apps.awaitApplied;
 import static dev.weir.e2e.kustomization.Apps.configMap;
+import static dev.weir.e2e.kustomization.Apps.deployment;
 import static dev.weir.e2e.kustomization.Apps.message;
 import static dev.weir.e2e.kustomization.Apps.volumeClaim;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,7 +11,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
+import dev.weir.e2e.harness.Wait;
 import dev.weir.e2e.kustomization.Apps;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -193,5 +197,61 @@ class PinTest {
     awaitApplied(app.owner(), change("1"));
 
     app.awaitNothingHeld();
+  }
+
+  @Test
+  void anAutomaticRollbackDeletesOnlyWhatTheChangeHasCreated() {
+    String before =
+        sandbox.push(
+            Map.of(
+                "other/b.yaml",
+                configMap("b", "1"),
+                "other/c.yaml",
+                configMap("c", "1"),
+                "other/o.yaml",
+                configMap("o", "1")));
+    LiveObject other = sandbox.kustomization("other", "path: ./other");
+    awaitApplied(other, before);
+    awaitApplied(app.owner(), before);
+    app.policy("onFailure: Rollback");
+    List<LiveObject> moved =
+        List.of(sandbox.object("ConfigMap", "b"), sandbox.object("ConfigMap", "c"));
+    List<String> uids = moved.stream().map(Apps::uid).toList();
+    // The API server gives an object's age in whole seconds.
+    Instant older = Instant.now().plusSeconds(1);
+    Wait.until("the next second", () -> Instant.now().isAfter(older));
+
+    sandbox.push(
+        Map.of(
+            "app/new.yaml", deployment("new", ""),
+            "app/b.yaml", configMap("b", "1"),
+            "app/child.yaml", Apps.child(sandbox, "child", "./child"),
+            "child/c.yaml", configMap("c", "1")),
+        "other/b.yaml",
+        "other/c.yaml");
+    other.await("the move", state -> Apps.inventory(state).size() == 1);
+    change("bad");
+
+    app.owner().awaitFailure("RolledBack");
+    assertThat(message(app.owner().get(), "PrunePending"))
+        .contains("/b existed before", "/child takes along");
+    assertThat(sandbox.object("Deployment", "new").exists()).isFalse();
+
+    String reverted =
+        sandbox.push(
+            Map.of(
+                "app/a.yaml",
+                configMap("a", "1"),
+                "other/b.yaml",
+                configMap("b", "2"),
+                "other/c.yaml",
+                configMap("c", "2")),
+            "app/new.yaml",
+            "app/b.yaml",
+            "app/child.yaml",
+            "child/c.yaml");
+    awaitApplied(app.owner(), reverted);
+    moved.forEach(object -> object.awaitText("/data/key", "2"));
+    assertThat(moved.stream().map(Apps::uid)).isEqualTo(uids);
   }
 }
