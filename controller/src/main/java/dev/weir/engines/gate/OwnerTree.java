@@ -49,6 +49,13 @@ final class OwnerTree {
     } else if (depth > DEEPEST) {
       throw new Unmet(stage, id, "is more than " + DEEPEST + " owners deep");
     }
+    // A new ConfigMap leaves the release Ready with the old values, perhaps for a whole interval.
+    if (OwnerState.isRelease(id)
+        && !owner.json().at("/spec/valuesFrom").isEmpty()
+        && !stage.isCached()
+        && !stage.hasDeployedValues(owner.json())) {
+      throw new Unmet(stage, id, "has yet to deploy what its valuesFrom holds now");
+    }
     Map<Placed, String> revisions = new HashMap<>(above);
     if (OwnerState.readsSource(id)) {
       String due = revisions.put(new Placed(stage, owner.sourceId()), owner.appliedRevision());

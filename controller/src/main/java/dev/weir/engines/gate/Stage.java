@@ -20,6 +20,9 @@ public interface Stage {
   /** An owner, a source or a workload. */
   Optional<JsonNode> get(ObjectId id);
 
+  /** Whether a HelmRelease has deployed what its {@code valuesFrom} holds now. */
+  boolean hasDeployedValues(JsonNode release);
+
   List<JsonNode> podsOf(JsonNode workload);
 
   /** The repositories whose revisions a source offers, in a spelling that compares equal. */

@@ -66,6 +66,11 @@ final class CachedStage implements Stage {
   }
 
   @Override
+  public boolean hasDeployedValues(JsonNode release) {
+    return live.hasDeployedValues(release);
+  }
+
+  @Override
   public List<JsonNode> podsOf(JsonNode workload) {
     return live.podsOf(workload);
   }

@@ -1,5 +1,14 @@
 package dev.weir.services.gate;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.weir.values.manifest.SecretValue;
+import dev.weir.values.fault.Scrubber;
+import dev.weir.values.fault.Limits;
+import dev.weir.engines.release.ReleaseValues;
+import dev.weir.services.desired.Renderers;
+import dev.weir.api.helm.ValuesReference;
+import dev.weir.api.meta.ApiJson;
+import dev.weir.engines.release.Digest;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.kustomize.Kustomization;
@@ -39,12 +48,14 @@ final class ClusterStage implements Stage {
 
   private final KubeClient kube;
   private final boolean local;
+  private final Limits limits;
   private final Function<JsonNode, Optional<Stage>> targets;
   private final Map<List<String>, Optional<ResourceType>> types = new HashMap<>();
   private @Nullable Set<String> instanceKinds;
   private boolean hidesStacks;
 
-  ClusterStage(KubeClient kube, boolean local, Function<JsonNode, Optional<Stage>> targets) {
+  ClusterStage(KubeClient kube, boolean local, Function<JsonNode, Optional<Stage>> targets, Limits limits) {
+    this.limits = limits;
     this.kube = kube;
     this.local = local;
     this.targets = targets;
@@ -121,6 +132,39 @@ final class ClusterStage implements Stage {
             id.isBuiltIn()
                 ? kube.discovery().find(id.group() + "/v1", id.kind())
                 : kube.discovery().findAnyVersion(id.group(), id.kind()));
+  }
+
+  /** A kubeconfig need not read Secrets. Without that right, only the release's status counts. */
+  @Override
+  public boolean hasDeployedValues(JsonNode release) {
+    String namespace = ObjectId.of(release).namespace();
+    HelmRelease object = ApiJson.decode(release, HelmRelease.class);
+    Map<List<String>, Map<String, String>> found = new HashMap<>();
+    for (ValuesReference from : object.spec().valuesFrom()) {
+      try {
+        get(new ObjectId("", from.kind(), namespace, from.name()))
+            .ifPresent(config -> found.put(List.of(from.kind(), from.name()), dataOf(config)));
+      } catch (KubeException refusal) {
+        if (from.kind().equals("Secret") && refusal.code() == FORBIDDEN) {
+          return true;
+        }
+        throw refusal;
+      }
+    }
+    ReleaseValues.Configs configs = (kind, name) -> Optional.ofNullable(found.get(List.of(kind, name)));
+    // The history's digest is of other values where an upgrade preserves the old ones.
+    String deployed = release.at("/status/lastAttemptedConfigDigest").asText("");
+    return Renderers.attempt(() -> ReleaseValues.of(object, configs, limits, new Scrubber()))
+        .filter(values -> Digest.ofValues(values.merged()).matches(deployed))
+        .isPresent();
+  }
+
+  private static Map<String, String> dataOf(JsonNode config) {
+    Map<String, String> data = new HashMap<>(KubeJson.textsOf(config.path("data")));
+    if (config.path("kind").asText().equals("Secret")) {
+      data.replaceAll((_, value) -> SecretValue.decode(value, UTF_8));
+    }
+    return data;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.weir.services.gate;
 
+import dev.weir.values.fault.Limits;
 import dev.weir.services.cluster.Clusters;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Failure;
@@ -17,9 +18,9 @@ public final class Gates {
   private final InstantSource clock;
 
   /** Takes Weir's own namespace. */
-  public Gates(Controllers controllers, Clusters clusters, String namespace, InstantSource clock) {
+  public Gates(Controllers controllers, Clusters clusters, String namespace, InstantSource clock, Limits limits) {
     this.policies = new Policies(controllers, namespace);
-    this.promotions = new Promotions(clusters, controllers, clock);
+    this.promotions = new Promotions(clusters, controllers, clock, limits);
     this.namespace = namespace;
     this.clock = clock;
   }

@@ -1,5 +1,6 @@
 package dev.weir.services.gate;
 
+import dev.weir.values.fault.Limits;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.ApiKind;
@@ -40,8 +41,10 @@ public final class Promotions {
   private final Clusters clusters;
   private final Controllers controllers;
   private final InstantSource clock;
+  private final Limits limits;
 
-  public Promotions(Clusters clusters, Controllers controllers, InstantSource clock) {
+  public Promotions(Clusters clusters, Controllers controllers, InstantSource clock, Limits limits) {
+    this.limits = limits;
     this.clusters = clusters;
     this.controllers = controllers;
     this.clock = clock;
@@ -75,7 +78,7 @@ public final class Promotions {
       this.policy = policy;
       this.promotion = promotion;
       this.home = policy.key().namespace();
-      this.live = new ClusterStage(run.kube(), true, this::targetOf);
+      this.live = new ClusterStage(run.kube(), true, this::targetOf, limits);
       this.cached = new CachedStage(run, controllers, live);
     }
 
@@ -206,7 +209,7 @@ public final class Promotions {
 
     private ClusterStage remote(String namespace, KubeConfigReference reference) {
       return new ClusterStage(
-          clusters.readerOf(run, namespace, reference), false, _ -> Optional.empty());
+          clusters.readerOf(run, namespace, reference), false, _ -> Optional.empty(), limits);
     }
 
     private boolean mayName(String namespace) {

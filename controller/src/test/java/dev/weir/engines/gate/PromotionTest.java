@@ -53,6 +53,11 @@ class PromotionTest {
         }
 
         @Override
+        public boolean hasDeployedValues(JsonNode release) {
+          return false;
+        }
+
+        @Override
         public List<JsonNode> podsOf(JsonNode workload) {
           return pods;
         }
@@ -113,6 +118,7 @@ class PromotionTest {
           staging-web | {status: {conditions: [{type: Paused, status: 'True'}]}}  | staging-web is paused, or has an object that is
           staging-web | {status: {conditions: [{type: ChangeHeld, status: 'True', reason: RolledBack}]}}      | staging-web was rolled back
           staging-web | {status: {conditions: [{type: ChangeHeld, status: 'False', reason: DependencyHeld}]}} | staging-web is waiting at a gate itself
+          staging-web | {spec: {valuesFrom: [{kind: ConfigMap, name: new}]}}      | staging-web has yet to deploy what its valuesFrom holds now
           pods        | {status: {readyReplicas: 0}}                              | pods is not healthy
           """)
   void thePredecessorAndAllBelowItMustBeHealthyAtTheCommit(

@@ -3,6 +3,8 @@ package dev.weir.e2e.gate;
 import static dev.weir.e2e.harness.LiveObject.condition;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.e2e.kustomization.Apps;
+import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.e2e.harness.Command;
@@ -236,5 +238,47 @@ class PromotionTest {
 
   private String versionInProd() {
     return sandbox.object("ConfigMap", "prod").text("/data/version");
+  }
+
+  @Test
+  void aReleaseWaitsUntilItsPredecessorHasDeployedTheValuesOfTheCommit() {
+    sandbox.push(
+        Map.of(
+            "chart/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}",
+            "chart/templates/all.yaml",
+            "{apiVersion: v1, kind: ConfigMap, metadata: {name: '{{ .Release.Name }}'}, data: {image: '{{ .Values.image }}'}}"));
+    sandbox.apply("{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {values.yaml: 'word: s3cret'}}");
+    pushReleases("one");
+    for (String name : List.of("staging", "prod")) {
+      sandbox.kustomization(name, "path: ./%s\nwait: true".formatted(name)).awaitReady();
+    }
+    Gated release = new Gated(sandbox, sandbox.object("HelmRelease", "prod-web"));
+    release.policy("after: [{kind: HelmRelease, name: staging-web}]");
+
+    String revision = pushReleases("two");
+    List.of(staging, prod).forEach(parent -> Apps.awaitApplied(parent, revision));
+    release.owner().requestReconcile();
+
+    release.awaitHeld("AwaitingPromotion", hold -> hold.path("summary").asText().contains("valuesFrom"));
+    sandbox.object("HelmRelease", "staging-web").requestReconcile();
+    sandbox.object("ConfigMap", "prod-web").awaitText("/data/image", "two");
+  }
+
+  /** Nothing watches these values, so each release finds them only at its next run. */
+  private String pushReleases(String image) {
+    String files =
+        """
+        {apiVersion: v1, kind: ConfigMap, metadata: {name: %1$s}, data: {values.yaml: 'image: %2$s'}}
+        ---
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: %1$s-web}
+        spec:
+          interval: 1h
+          chart: {spec: {chart: ./chart, sourceRef: {kind: GitRepository, name: repo}}}
+          valuesFrom: [{kind: ConfigMap, name: %1$s}, {kind: Secret, name: login}]
+        """;
+    return sandbox.push(
+        Map.of("staging/all.yaml", files.formatted("staging", image), "prod/all.yaml", files.formatted("prod", image)));
   }
 }
