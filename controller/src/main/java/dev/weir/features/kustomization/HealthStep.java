@@ -113,6 +113,8 @@ final class HealthStep {
     if (changes.wroteAny()
         || !wait.revision.equals(revision)
         || run.isRoutine()
+        // A child that was held may have begun its change.
+        || kustomization.status().conditions().stream().anyMatch(HealthStep::waitsWithOthers)
         || !Instant.now().isBefore(wait.due)) {
       return true;
     }
@@ -207,6 +209,10 @@ final class HealthStep {
    * nothing of the commit.
    */
   private Health assess(HealthRules rules, JsonNode live, String revision, Instant now) {
+    if (target.isLocal() && waitsToStart(live)) {
+      // It has not failed, and our dependants wait for it; see heldChildren.
+      return new Health(Health.Status.CURRENT, "waits at a gate", null);
+    }
     Health health = rules.assess(live, now);
     if (!health.isCurrent() || !target.isLocal() || !isKustomization(ObjectId.of(live))) {
       return health;
@@ -224,13 +230,13 @@ final class HealthStep {
 
   /**
    * The owners among what it checks whose own change waits, and which its dependants must therefore
-   * wait for. One that waits only for a dependency is left out, since that may be this very owner.
+   * wait for. One that is deployed and waits only for a dependency is left out, since that may be this very owner.
    */
-  List<ObjectId> heldChildren(ChangeSet changes) {
-    return !checksAll || !target.isLocal()
+  List<ObjectId> heldChildren(Build build, ChangeSet changes) {
+    return !target.isLocal()
         ? List.of()
-        : changes.changes().stream()
-            .map(change -> change.ref().id())
+        : subjects(build, changes).stream()
+            .map(Readiness.Subject::id)
             .filter(this::isHeldChild)
             .toList();
   }
@@ -241,7 +247,7 @@ final class HealthStep {
       return !key.equals(run.key())
           && observesHold(Kustomization.KIND, key, child -> child.status().conditions());
     }
-    return id.is(HelmRelease.KIND.group(), HelmRelease.KIND.kind())
+    return isRelease(id)
         && observesHold(HelmRelease.KIND, key, child -> child.status().conditions());
   }
 
@@ -249,7 +255,7 @@ final class HealthStep {
       ApiKind<R> kind, Key key, Function<R, List<Condition>> conditions) {
     Predicate<R> isHeld =
         child ->
-            conditions.apply(child).stream()
+            waitsToStart(conditions.apply(child)) || conditions.apply(child).stream()
                 .anyMatch(condition ->
                     condition.type().equals(Status.CHANGE_HELD)
                         && !WaitReason.DEPENDENCY_HELD.is(condition.reason()));
@@ -261,6 +267,31 @@ final class HealthStep {
     return conditions.stream()
         .anyMatch(condition ->
             condition.type().equals(Status.CHANGE_HELD) && condition.status().equals("True"));
+  }
+
+  private static boolean waitsWithOthers(Condition condition) {
+    return condition.type().equals(Status.CHANGE_HELD) && condition.status().equals("False");
+  }
+
+  private static boolean waitsToStart(JsonNode live) {
+    ObjectId id = ObjectId.of(live);
+    return (isKustomization(id) || isRelease(id))
+        && waitsToStart(
+            live.at("/status/conditions").valueStream().map(json -> ApiJson.decode(json, Condition.class)).toList());
+  }
+
+  /** Whether an owner is not Ready only since a gate holds its first apply. */
+  private static boolean waitsToStart(List<Condition> conditions) {
+    return isHeld(conditions)
+        && conditions.stream()
+            .anyMatch(condition ->
+                condition.type().equals(Status.READY)
+                    && WaitReason.isOne(condition.reason())
+                    && !WaitReason.ROLLED_BACK.is(condition.reason()));
+  }
+
+  private static boolean isRelease(ObjectId id) {
+    return id.is(HelmRelease.KIND.group(), HelmRelease.KIND.kind());
   }
 
   private static boolean isKustomization(ObjectId id) {

@@ -103,7 +103,7 @@ final class Sync {
         Checkpoint.store(target, sync, health.digest());
       }
       passage.healthy();
-      passage.waitsWith(health.heldChildren(changes));
+      passage.waitsWith(health.heldChildren(build, changes));
       return new Outcome.Done(Specs.interval(kustomization.spec()));
     } catch (Failure failure) {
       record(failure.reason());

@@ -415,4 +415,26 @@ class PolicyTest {
     app.owner().awaitFailure("BuildFailed");
     assertHealed(a, "1");
   }
+
+  @Test
+  void aNewChildThatWaitsDoesNotHaveItsParentRolledBack() {
+    Gated app = deploy("");
+    app.policy("onFailure: Rollback");
+    sandbox
+        .apply(
+            "{apiVersion: weir.dev/v1alpha1, kind: DeployPolicy, metadata: {name: child}, spec: {approval: true, owners: [{name: child}]}}")
+        .awaitReady();
+
+    String revision =
+        sandbox.push(
+            Map.of("app/child.yaml", child(sandbox, "child", "./child"), "child/c.yaml", configMap("c", "1")));
+
+    awaitApplied(app.owner(), revision);
+    assertThat(message(app.owner().awaitCondition("ChangeHeld", "False"), "ChangeHeld")).contains("/child");
+    Gated child = new Gated(sandbox, sandbox.object("Kustomization", "child"));
+    child.approve(child.awaitHeld(WAITS, revision));
+    app.awaitNothingHeld();
+    app.owner().awaitReady();
+    sandbox.object("ConfigMap", "c").awaitExists();
+  }
 }
