@@ -139,7 +139,8 @@ public final class App implements AutoCloseable {
     Applier applier = options.deploy.applier(owners);
     Pruner pruner = options.deploy.pruner(owners);
     Dependencies dependencies = new Dependencies(limits, owners);
-    Gates gates = new Gates(controllers, clusters, options.namespace, InstantSource.system(), limits);
+    Gates gates =
+        new Gates(controllers, clusters, options.namespace, InstantSource.system(), limits);
     controllers.add(new DeployPolicyReconciler(options.namespace, InstantSource.system()));
     PastFiles past =
         sources.addTo(controllers, gitHubTokens, clusters, pruner, dependencies, gates);

@@ -230,7 +230,8 @@ final class HealthStep {
 
   /**
    * The owners among what it checks whose own change waits, and which its dependants must therefore
-   * wait for. One that is deployed and waits only for a dependency is left out, since that may be this very owner.
+   * wait for. One that is deployed and waits only for a dependency is left out, since that may be
+   * this very owner.
    */
   List<ObjectId> heldChildren(Build build, ChangeSet changes) {
     return !target.isLocal()
@@ -255,10 +256,11 @@ final class HealthStep {
       ApiKind<R> kind, Key key, Function<R, List<Condition>> conditions) {
     Predicate<R> isHeld =
         child ->
-            waitsToStart(conditions.apply(child)) || conditions.apply(child).stream()
-                .anyMatch(condition ->
-                    condition.type().equals(Status.CHANGE_HELD)
-                        && !WaitReason.DEPENDENCY_HELD.is(condition.reason()));
+            waitsToStart(conditions.apply(child))
+                || conditions.apply(child).stream()
+                    .anyMatch(condition ->
+                        condition.type().equals(Status.CHANGE_HELD)
+                            && !WaitReason.DEPENDENCY_HELD.is(condition.reason()));
     return run.store(kind).shared(key).filter(isHeld).isPresent()
         && run.observe(kind, key, isHeld::test).filter(isHeld).isPresent();
   }
@@ -277,7 +279,10 @@ final class HealthStep {
     ObjectId id = ObjectId.of(live);
     return (isKustomization(id) || isRelease(id))
         && waitsToStart(
-            live.at("/status/conditions").valueStream().map(json -> ApiJson.decode(json, Condition.class)).toList());
+            live.at("/status/conditions")
+                .valueStream()
+                .map(json -> ApiJson.decode(json, Condition.class))
+                .toList());
   }
 
   /** Whether an owner is not Ready only since a gate holds its first apply. */

@@ -7,6 +7,7 @@ import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.Condition;
 import dev.weir.api.source.Artifact;
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.engines.gate.DeployRecord;
 import dev.weir.engines.health.HealthRules;
 import dev.weir.engines.plan.Cause;
 import dev.weir.services.cluster.Clusters;
@@ -40,6 +41,7 @@ import dev.weir.values.tree.Tree;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -210,10 +212,24 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
     Passage passage = gates.open(run, new PastBuilds(kustomization, run, past, builds, clusters));
     if (policy != Cause.OwnerDeletion.ORPHAN_ALL) {
       passage.requireDeletable();
-      Finalization.withWayOut(run, () -> deleteObjects(kustomization, run, policy));
+      Kustomization applied =
+          Failure.during(Gates.FAILED, () -> inAppliedCluster(kustomization, passage));
+      Finalization.withWayOut(run, () -> deleteObjects(applied, run, policy));
     }
     Holds.clear(run);
     passage.forget();
+  }
+
+  /** A cluster that only a change that waits names may have another owner of the same name. */
+  private static Kustomization inAppliedCluster(Kustomization kustomization, Passage passage) {
+    return passage
+        .record()
+        .flatMap(DeployRecord::newest)
+        .flatMap(passage::stored)
+        .map(snapshot -> Rendition.of(snapshot, kustomization).kustomization())
+        .filter(applied ->
+            !Objects.equals(applied.spec().kubeConfig(), kustomization.spec().kubeConfig()))
+        .orElse(kustomization);
   }
 
   private void deleteObjects(Kustomization kustomization, ReconcileContext run, Cause policy) {

@@ -14,23 +14,35 @@ import dev.weir.values.manifest.ObjectId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What one run applies: a build, with the spec and the revision that gave it. */
 record Rendition(Kustomization kustomization, Build build, Revision revision) {
   /** The fields of the spec that decide where and how the same objects are written. */
   private static final List<String> SETTINGS = List.of("kubeConfig", "ignore");
 
+  /** The fields that say when and with whose rights. A change of them waits at no gate. */
+  private static final List<String> UNGATED =
+      List.of("interval", "retryInterval", "timeout", "serviceAccountName");
+
   /** What a {@link Snapshot} keeps beside the objects. */
   private record Details(
       KustomizationSpec spec, String buildDigest, Map<String, String> metadata) {}
 
   /**
-   * Gives a stored version the spec that it had, but no prune that the user has turned off since.
+   * Gives a stored version the spec that it had, but with the present {@link #UNGATED} fields, and
+   * with no way to delete that the user has turned off since.
    */
   static Rendition of(Snapshot snapshot, Kustomization now) {
     ObjectNode stored = snapshot.details().deepCopy();
-    if (!now.spec().prune()) {
-      stored.withObjectProperty("spec").put("prune", false);
+    ObjectNode spec = stored.withObjectProperty("spec");
+    ObjectNode present = ApiJson.encode(now.spec());
+    Stream.of("prune", "force")
+        .forEach(field ->
+            spec.put(field, spec.path(field).asBoolean() && present.path(field).asBoolean()));
+    // An account of another cluster would mean nothing in this one.
+    if (spec.path("kubeConfig").equals(present.path("kubeConfig"))) {
+      spec.remove(UNGATED).setAll(present.retain(UNGATED));
     }
     Details details = ApiJson.decode(stored, Details.class);
     // Later commits that left the objects alone have moved the history's revision on.

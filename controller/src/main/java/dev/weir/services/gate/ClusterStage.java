@@ -1,17 +1,12 @@
 package dev.weir.services.gate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.weir.values.manifest.SecretValue;
-import dev.weir.values.fault.Scrubber;
-import dev.weir.values.fault.Limits;
-import dev.weir.engines.release.ReleaseValues;
-import dev.weir.services.desired.Renderers;
-import dev.weir.api.helm.ValuesReference;
-import dev.weir.api.meta.ApiJson;
-import dev.weir.engines.release.Digest;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.helm.HelmRelease;
+import dev.weir.api.helm.ValuesReference;
 import dev.weir.api.kustomize.Kustomization;
+import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.source.Bucket;
 import dev.weir.api.source.ExternalArtifact;
@@ -25,8 +20,14 @@ import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.Query;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.gate.Stage;
+import dev.weir.engines.release.Digest;
+import dev.weir.engines.release.ReleaseValues;
+import dev.weir.services.desired.Renderers;
+import dev.weir.values.fault.Limits;
+import dev.weir.values.fault.Scrubber;
 import dev.weir.values.manifest.LabelSelector;
 import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.manifest.SecretValue;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +55,8 @@ final class ClusterStage implements Stage {
   private @Nullable Set<String> instanceKinds;
   private boolean hidesStacks;
 
-  ClusterStage(KubeClient kube, boolean local, Function<JsonNode, Optional<Stage>> targets, Limits limits) {
+  ClusterStage(
+      KubeClient kube, boolean local, Function<JsonNode, Optional<Stage>> targets, Limits limits) {
     this.limits = limits;
     this.kube = kube;
     this.local = local;
@@ -151,7 +153,8 @@ final class ClusterStage implements Stage {
         throw refusal;
       }
     }
-    ReleaseValues.Configs configs = (kind, name) -> Optional.ofNullable(found.get(List.of(kind, name)));
+    ReleaseValues.Configs configs =
+        (kind, name) -> Optional.ofNullable(found.get(List.of(kind, name)));
     // The history's digest is of other values where an upgrade preserves the old ones.
     String deployed = release.at("/status/lastAttemptedConfigDigest").asText("");
     return Renderers.attempt(() -> ReleaseValues.of(object, configs, limits, new Scrubber()))

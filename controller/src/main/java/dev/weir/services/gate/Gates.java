@@ -1,10 +1,10 @@
 package dev.weir.services.gate;
 
-import dev.weir.values.fault.Limits;
 import dev.weir.services.cluster.Clusters;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.values.fault.Limits;
 import java.time.InstantSource;
 
 /** What the runs of all owners share of the gates. */
@@ -18,7 +18,12 @@ public final class Gates {
   private final InstantSource clock;
 
   /** Takes Weir's own namespace. */
-  public Gates(Controllers controllers, Clusters clusters, String namespace, InstantSource clock, Limits limits) {
+  public Gates(
+      Controllers controllers,
+      Clusters clusters,
+      String namespace,
+      InstantSource clock,
+      Limits limits) {
     this.policies = new Policies(controllers, namespace);
     this.promotions = new Promotions(clusters, controllers, clock, limits);
     this.namespace = namespace;

@@ -1,6 +1,5 @@
 package dev.weir.services.gate;
 
-import dev.weir.values.fault.Limits;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.ApiKind;
@@ -16,6 +15,7 @@ import dev.weir.engines.gate.WaitReason;
 import dev.weir.services.cluster.Clusters;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.ReconcileContext;
+import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
@@ -43,7 +43,8 @@ public final class Promotions {
   private final InstantSource clock;
   private final Limits limits;
 
-  public Promotions(Clusters clusters, Controllers controllers, InstantSource clock, Limits limits) {
+  public Promotions(
+      Clusters clusters, Controllers controllers, InstantSource clock, Limits limits) {
     this.limits = limits;
     this.clusters = clusters;
     this.controllers = controllers;

@@ -427,14 +427,38 @@ class PolicyTest {
 
     String revision =
         sandbox.push(
-            Map.of("app/child.yaml", child(sandbox, "child", "./child"), "child/c.yaml", configMap("c", "1")));
+            Map.of(
+                "app/child.yaml",
+                child(sandbox, "child", "./child"),
+                "child/c.yaml",
+                configMap("c", "1")));
 
     awaitApplied(app.owner(), revision);
-    assertThat(message(app.owner().awaitCondition("ChangeHeld", "False"), "ChangeHeld")).contains("/child");
+    assertThat(message(app.owner().awaitCondition("ChangeHeld", "False"), "ChangeHeld"))
+        .contains("/child");
     Gated child = new Gated(sandbox, sandbox.object("Kustomization", "child"));
     child.approve(child.awaitHeld(WAITS, revision));
     app.awaitNothingHeld();
     app.owner().awaitReady();
     sandbox.object("ConfigMap", "c").awaitExists();
+  }
+
+  @Test
+  void healingUsesThePresentAccountAndADeletionTheClusterThatHasTheObjects() {
+    Gated app = deploy("");
+    app.policy(APPROVAL);
+    app.awaitHeld(WAITS, change("2"));
+
+    app.owner().patch("spec: {serviceAccountName: powerless}");
+    a.patch("data: {key: edited}");
+    assertThat(app.owner().awaitFailure("ReconciliationFailed")).contains("powerless");
+
+    app.owner().patch("spec: {serviceAccountName: null, kubeConfig: {secretRef: {name: other}}}");
+    app.awaitHeld(WAITS, spec -> spec.toString().contains("kubeConfig"));
+    app.owner().delete();
+    app.approve(app.awaitHeld(WAITS, ""));
+
+    app.owner().awaitGone();
+    assertThat(a.exists()).isFalse();
   }
 }

@@ -3,8 +3,6 @@ package dev.weir.e2e.gate;
 import static dev.weir.e2e.harness.LiveObject.condition;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.e2e.kustomization.Apps;
-import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.e2e.harness.Command;
@@ -12,9 +10,11 @@ import dev.weir.e2e.harness.Host;
 import dev.weir.e2e.harness.Json;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
+import dev.weir.e2e.kustomization.Apps;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -244,10 +244,12 @@ class PromotionTest {
   void aReleaseWaitsUntilItsPredecessorHasDeployedTheValuesOfTheCommit() {
     sandbox.push(
         Map.of(
-            "chart/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}",
+            "chart/Chart.yaml",
+            "{apiVersion: v2, name: web, version: 1.0.0}",
             "chart/templates/all.yaml",
             "{apiVersion: v1, kind: ConfigMap, metadata: {name: '{{ .Release.Name }}'}, data: {image: '{{ .Values.image }}'}}"));
-    sandbox.apply("{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {values.yaml: 'word: s3cret'}}");
+    sandbox.apply(
+        "{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {values.yaml: 'word: s3cret'}}");
     pushReleases("one");
     for (String name : List.of("staging", "prod")) {
       sandbox.kustomization(name, "path: ./%s\nwait: true".formatted(name)).awaitReady();
@@ -259,7 +261,8 @@ class PromotionTest {
     List.of(staging, prod).forEach(parent -> Apps.awaitApplied(parent, revision));
     release.owner().requestReconcile();
 
-    release.awaitHeld("AwaitingPromotion", hold -> hold.path("summary").asText().contains("valuesFrom"));
+    release.awaitHeld(
+        "AwaitingPromotion", hold -> hold.path("summary").asText().contains("valuesFrom"));
     sandbox.object("HelmRelease", "staging-web").requestReconcile();
     sandbox.object("ConfigMap", "prod-web").awaitText("/data/image", "two");
   }
@@ -279,6 +282,10 @@ class PromotionTest {
           valuesFrom: [{kind: ConfigMap, name: %1$s}, {kind: Secret, name: login}]
         """;
     return sandbox.push(
-        Map.of("staging/all.yaml", files.formatted("staging", image), "prod/all.yaml", files.formatted("prod", image)));
+        Map.of(
+            "staging/all.yaml",
+            files.formatted("staging", image),
+            "prod/all.yaml",
+            files.formatted("prod", image)));
   }
 }
