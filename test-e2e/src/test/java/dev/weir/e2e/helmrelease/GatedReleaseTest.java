@@ -273,11 +273,11 @@ class GatedReleaseTest {
 
   @Test
   void aRetryKeepsItsApprovalAndWaitsForTheWindow() {
-    String spec =
-        "upgrade: {remediation: {retries: 1}}\nvalues: {data: {colour: %s}, objects: {a: %s}}";
     LiveObject release = shop.ready("{}");
     Gated gated = under(APPROVAL, release);
-    shop.release(spec.formatted("blue", Shop.pod("migrate", "helm.sh/hook: post-upgrade")));
+    shop.release(
+        "upgrade: {remediation: {retries: 1}}\nvalues: {data: {colour: blue}, objects: {a: %s}}"
+            .formatted(Shop.pod("migrate", "helm.sh/hook: post-upgrade")));
     gated.approve(awaitHeld(gated, AWAITING, "blue"));
     shop.object("Pod", "migrate").awaitExists();
 
