@@ -1,5 +1,6 @@
 package dev.weir.features.kustomization;
 
+import java.time.Instant;
 import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.kustomize.KustomizationStatus;
 import dev.weir.engines.gate.Version;
@@ -64,6 +65,13 @@ record PastBuilds(
                 && last.metadata().containsKey(History.VERSION))
         .map(History::versionOf)
         .filter(version -> version.revision().equals(status.lastAttemptedRevision()));
+  }
+
+  @Override
+  public boolean wasRunByAnotherSince(Instant time) {
+    return kustomization.status().history().stream()
+        .limit(1)
+        .anyMatch(last -> !last.metadata().containsKey(History.VERSION) && Instant.parse(last.lastReconciled()).isAfter(time));
   }
 
   @Override

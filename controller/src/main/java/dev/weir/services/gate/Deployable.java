@@ -1,5 +1,6 @@
 package dev.weir.services.gate;
 
+import java.time.Instant;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.gate.DeployRecord;
 import dev.weir.engines.gate.RollbackTarget;
@@ -52,6 +53,11 @@ public interface Deployable {
    * begin their record. When in doubt it is empty, since what it gives is healed.
    */
   Optional<Version> applied();
+
+  /** Whether another controller, such as Flux, has run it since a time. */
+  default boolean wasRunByAnotherSince(Instant time) {
+    return false;
+  }
 
   /** The versions that its status has as healthy, newest first. */
   default List<Version> healthy() {

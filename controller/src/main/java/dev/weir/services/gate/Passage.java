@@ -82,6 +82,12 @@ public final class Passage {
     this.request =
         RollbackRequest.of(
             run.metadata().annotations().get(RollbackRequest.ANNOTATION), clock.instant());
+    if (run.metadata().deletionTimestamp() == null
+        && record().map(found -> Instant.ofEpochSecond(found.changedAt())).filter(owner::wasRunByAnotherSince).isPresent()) {
+      // Healing by this record would undo all that the other has applied.
+      forget();
+      status.remove(Status.CHANGE_HELD);
+    }
   }
 
   /** Whether a policy rolls back what fails its health check, so that there must be one. */

@@ -461,4 +461,32 @@ class PolicyTest {
     app.owner().awaitGone();
     assertThat(a.exists()).isFalse();
   }
+
+  @Test
+  void whatFluxHasAppliedMeanwhileIsNotHealedBackToTheRecord() {
+    Gated app = deploy("");
+    app.policy(APPROVAL);
+    app.owner().patch("spec: {suspend: true}");
+    app.owner().awaitText("/status/observedGeneration", "2");
+    // The history's times are in whole seconds.
+    Instant later = Instant.now().plusSeconds(1).truncatedTo(ChronoUnit.SECONDS);
+    Wait.until("the next second", () -> Instant.now().isAfter(later));
+    a.patch("data: {key: '2'}");
+    app.owner()
+        .patchStatus(
+            """
+            history:
+              - {digest: 'sha256:2', firstReconciled: '%1$s', lastReconciled: '%1$s', lastReconciledDuration: 1s,
+                 lastReconciledStatus: ReconciliationSucceeded, totalReconciliations: 1}
+            """.formatted(later));
+    String revision = change("3");
+
+    app.owner().patch("spec: {suspend: false}");
+
+    JsonNode hold = app.awaitHeld(WAITS, revision);
+    app.owner().awaitCondition("NotHealed", "True");
+    assertThat(a.text("/data/key")).isEqualTo("2");
+    app.approve(hold);
+    a.awaitText("/data/key", "3");
+  }
 }
