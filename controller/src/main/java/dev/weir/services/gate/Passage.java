@@ -187,6 +187,12 @@ public final class Passage {
       }
       return meanwhile(record);
     }
+    boolean isUnderWay = record.pin() == null && record.newest().filter(version::isSameAs).isPresent() && status.isTrue(Status.READY) && !status.isTrue(Status.CHANGE_HELD);
+    if (isUnderWay && isPutOff(record)) {
+      // All else is written, so a run for the paused objects is no news.
+      holds.showNoChange(held);
+      return new Admission.Apply();
+    }
     save(record.withPin(null).changing(clock.instant()).beginning(version), coming);
     holds.showRelease("Applying revision " + version.revision(), verdict);
     // Dependants must see the owner at work as soon as they see its hold end.
@@ -283,7 +289,7 @@ public final class Passage {
   private void save(DeployRecord record, Candidate coming) {
     run.flag(NOT_HEALED, "", "");
     if (record.newest().filter(storage::has).isPresent()
-        && status.get("observedGeneration").asLong() == run.metadata().generation()) {
+        && status.get("observedGeneration").asLong(run.metadata().generation()) == run.metadata().generation()) {
       storage.save(record);
     } else {
       storage.save(record, coming.snapshot().get());
@@ -362,14 +368,23 @@ public final class Passage {
       if (record.begun().isEmpty()) {
         return;
       }
-      DeployRecord done = record.completing(UUID.randomUUID().toString());
       mark(GateMark.GUARDED);
+      if (record.pin() == null && !selection.isEmpty() && isPutOff(record)) {
+        // The pause may end in a freeze, so the rest of the change must come before the gates again.
+        return;
+      }
+      DeployRecord done = record.completing(UUID.randomUUID().toString());
       storage.save(record.pin() == null ? done.withLabels(run.metadata().labels()) : done);
       approvals.deleteAllBut(List.of(rollbackToken));
       if (!selection.leaving().isEmpty() || record.pin() != null) {
         run.waker().wake();
       }
     });
+  }
+
+  private boolean isPutOff(DeployRecord record) {
+    return owner.appliesSnapshots()
+        && run.pauses().ofObjects().stream().anyMatch(pause -> versions.isChanging(record, pause.object()));
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.weir.services.gate;
 
+import dev.weir.values.manifest.ObjectId;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.hold.HoldSpec;
 import dev.weir.clients.kube.KubeException;
@@ -102,18 +103,39 @@ record Versions(ReconcileContext run, Deployable owner, RecordStorage storage) {
     value.forEach(this::hide);
   }
 
-  /** The plan from what the cluster has to another version. */
+  /** Whether an object may differ between the applied version and the one that was begun last. */
+  boolean isChanging(DeployRecord record, ObjectId id) {
+    return !Optional.ofNullable(record.applied())
+        .flatMap(applied -> digestsOf(id, applied))
+        .equals(record.newest().flatMap(newest -> digestsOf(id, newest)));
+  }
+
+  private Optional<List<String>> digestsOf(ObjectId id, Version version) {
+    return stored(version)
+        .map(snapshot ->
+            snapshot.objects().stream()
+                .filter(object -> object.id().equals(id) || object.id().inNamespace("").equals(id))
+                .map(DesiredObject::digest)
+                .toList());
+  }
+
+  /**
+   * The plan from what the cluster has to another version. One that was begun and waits again is
+   * shown whole, since any part of it may be unwritten.
+   */
   ChangeHolds.Shown planFor(DeployRecord record, String revision, Supplier<Snapshot> next) {
     List<InventoryEntry> inventory = new OwnerInventory(run).entries();
     return new ChangeHolds.Shown(
         revision,
         List.of(record.newest(), inventory.hashCode()),
-        () ->
-            ChangeDiff.between(
-                record.newest().flatMap(this::find),
-                next.get(),
+        () -> {
+          Snapshot after = next.get();
+          return ChangeDiff.between(
+                record.newest().filter(newest -> !newest.isSameAs(after.version())).or(() -> Optional.ofNullable(record.applied())).flatMap(this::find),
+                after,
                 inventory.stream().map(InventoryEntry::id).collect(Collectors.toSet()),
-                owner.stays()));
+                owner.stays());
+        });
   }
 
   /** The plan of the owner's deletion. The prune guard has the last word on data. */

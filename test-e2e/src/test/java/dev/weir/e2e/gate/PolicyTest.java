@@ -489,4 +489,26 @@ class PolicyTest {
     app.approve(hold);
     a.awaitText("/data/key", "3");
   }
+
+  @Test
+  void aPauseThatEndsInAFreezeLetsNoPartOfAChangeThrough() {
+    Gated app = deploy("");
+    LiveObject policy = app.policy(APPROVAL);
+    a.patch("metadata: {annotations: {weir.dev/paused-until: '2099-01-01T00:00:00Z'}}");
+    String revision = change("2");
+    app.approve(app.awaitHeld(WAITS, revision));
+    awaitApplied(app.owner(), revision);
+    assertThat(LiveObject.has(app.owner().reconcile(), "Ready", "True")).isTrue();
+    policy.patch("spec: {%s}".formatted(frozen));
+    assertThat(app.awaitHeld("OutsideWindow", revision).toString()).contains("data.key");
+
+    a.patch("metadata: {annotations: {weir.dev/paused-until: null}}");
+
+    app.owner().reconcile();
+    assertHealed(b, "1");
+    assertThat(a.text("/data/key")).isEqualTo("1");
+    policy.patch("spec: {windows: null}");
+    a.awaitText("/data/key", "2");
+    Wait.until("the Approval to go", () -> sandbox.list(Gated.APPROVAL).isEmpty());
+  }
 }
