@@ -1,6 +1,5 @@
 package dev.weir.features.kustomization;
 
-import java.time.Instant;
 import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.kustomize.KustomizationStatus;
 import dev.weir.engines.gate.Version;
@@ -17,6 +16,7 @@ import dev.weir.services.source.SourceId;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.FirstRun;
 import dev.weir.values.tree.Tree;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -71,7 +71,9 @@ record PastBuilds(
   public boolean wasRunByAnotherSince(Instant time) {
     return kustomization.status().history().stream()
         .limit(1)
-        .anyMatch(last -> !last.metadata().containsKey(History.VERSION) && Instant.parse(last.lastReconciled()).isAfter(time));
+        .anyMatch(last ->
+            !last.metadata().containsKey(History.VERSION)
+                && Instant.parse(last.lastReconciled()).isAfter(time));
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.weir.services.gate;
 
-import java.time.Instant;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.engines.gate.DeployRecord;
 import dev.weir.engines.gate.RollbackTarget;
@@ -8,6 +7,7 @@ import dev.weir.engines.gate.Version;
 import dev.weir.engines.plan.Owner;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

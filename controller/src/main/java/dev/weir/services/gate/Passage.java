@@ -83,7 +83,10 @@ public final class Passage {
         RollbackRequest.of(
             run.metadata().annotations().get(RollbackRequest.ANNOTATION), clock.instant());
     if (run.metadata().deletionTimestamp() == null
-        && record().map(found -> Instant.ofEpochSecond(found.changedAt())).filter(owner::wasRunByAnotherSince).isPresent()) {
+        && record()
+            .map(found -> Instant.ofEpochSecond(found.changedAt()))
+            .filter(owner::wasRunByAnotherSince)
+            .isPresent()) {
       // Healing by this record would undo all that the other has applied.
       forget();
       status.remove(Status.CHANGE_HELD);
@@ -187,7 +190,11 @@ public final class Passage {
       }
       return meanwhile(record);
     }
-    boolean isUnderWay = record.pin() == null && record.newest().filter(version::isSameAs).isPresent() && status.isTrue(Status.READY) && !status.isTrue(Status.CHANGE_HELD);
+    boolean isUnderWay =
+        record.pin() == null
+            && record.newest().filter(version::isSameAs).isPresent()
+            && status.isTrue(Status.READY)
+            && !status.isTrue(Status.CHANGE_HELD);
     if (isUnderWay && isPutOff(record)) {
       // All else is written, so a run for the paused objects is no news.
       holds.showNoChange(held);
@@ -289,7 +296,8 @@ public final class Passage {
   private void save(DeployRecord record, Candidate coming) {
     run.flag(NOT_HEALED, "", "");
     if (record.newest().filter(storage::has).isPresent()
-        && status.get("observedGeneration").asLong(run.metadata().generation()) == run.metadata().generation()) {
+        && status.get("observedGeneration").asLong(run.metadata().generation())
+            == run.metadata().generation()) {
       storage.save(record);
     } else {
       storage.save(record, coming.snapshot().get());
@@ -370,7 +378,8 @@ public final class Passage {
       }
       mark(GateMark.GUARDED);
       if (record.pin() == null && !selection.isEmpty() && isPutOff(record)) {
-        // The pause may end in a freeze, so the rest of the change must come before the gates again.
+        // The pause may end in a freeze, so the rest of the change must come before the gates
+        // again.
         return;
       }
       DeployRecord done = record.completing(UUID.randomUUID().toString());
@@ -384,7 +393,8 @@ public final class Passage {
 
   private boolean isPutOff(DeployRecord record) {
     return owner.appliesSnapshots()
-        && run.pauses().ofObjects().stream().anyMatch(pause -> versions.isChanging(record, pause.object()));
+        && run.pauses().ofObjects().stream()
+            .anyMatch(pause -> versions.isChanging(record, pause.object()));
   }
 
   /**

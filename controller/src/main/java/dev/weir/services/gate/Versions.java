@@ -1,6 +1,5 @@
 package dev.weir.services.gate;
 
-import dev.weir.values.manifest.ObjectId;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.hold.HoldSpec;
 import dev.weir.clients.kube.KubeException;
@@ -14,6 +13,7 @@ import dev.weir.services.memory.OutOfRoomException;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.InventoryEntry;
+import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -131,10 +131,14 @@ record Versions(ReconcileContext run, Deployable owner, RecordStorage storage) {
         () -> {
           Snapshot after = next.get();
           return ChangeDiff.between(
-                record.newest().filter(newest -> !newest.isSameAs(after.version())).or(() -> Optional.ofNullable(record.applied())).flatMap(this::find),
-                after,
-                inventory.stream().map(InventoryEntry::id).collect(Collectors.toSet()),
-                owner.stays());
+              record
+                  .newest()
+                  .filter(newest -> !newest.isSameAs(after.version()))
+                  .or(() -> Optional.ofNullable(record.applied()))
+                  .flatMap(this::find),
+              after,
+              inventory.stream().map(InventoryEntry::id).collect(Collectors.toSet()),
+              owner.stays());
         });
   }
 

@@ -478,7 +478,8 @@ class PolicyTest {
             history:
               - {digest: 'sha256:2', firstReconciled: '%1$s', lastReconciled: '%1$s', lastReconciledDuration: 1s,
                  lastReconciledStatus: ReconciliationSucceeded, totalReconciliations: 1}
-            """.formatted(later));
+            """
+                .formatted(later));
     String revision = change("3");
 
     app.owner().patch("spec: {suspend: false}");
