@@ -16,6 +16,9 @@ public final class GateMark {
   /** The reason at all other times. */
   public static final String GUARDED = "Guarded";
 
+  /** The reason of a release that waits for another owner to hand objects over. */
+  public static final String AWAITING_HANDOVER = "AwaitingHandover";
+
   private GateMark() {}
 
   /** Whether an owner is rolled back, so that it will not apply what its source has. */
@@ -33,5 +36,17 @@ public final class GateMark {
     return conditions.stream()
         .anyMatch(
             condition -> condition.type().equals(TYPE) && !condition.reason().equals(ADMITTED));
+  }
+
+  /**
+   * Whether others must wait for the owner to hand an object over. That holds also while it carries
+   * out a change, since its source may already have the next. But two releases that swap objects
+   * would wait for each other for ever, so one that waits after it has passed lets go.
+   */
+  public static boolean handsOverItself(List<Condition> conditions) {
+    return keepsAll(conditions)
+        || (conditions.stream().anyMatch(condition -> condition.type().equals(TYPE))
+            && conditions.stream()
+                .noneMatch(condition -> condition.reason().equals(AWAITING_HANDOVER)));
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.services.deploy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.clients.kube.ObjectRef;
+import dev.weir.engines.gate.GateMark;
 import dev.weir.engines.plan.Owner;
 import dev.weir.services.cluster.Target;
 import dev.weir.services.cluster.WatchedObject;
@@ -23,7 +24,7 @@ import java.util.stream.Collectors;
  * the release lists the objects, and their owner hands them over once its own change has passed.
  */
 public final class Handover {
-  private static final String REASON = "AwaitingHandover";
+  private static final String REASON = GateMark.AWAITING_HANDOVER;
   private static final int MOST_NAMED = 5;
 
   private final Target target;

@@ -111,7 +111,7 @@ final class Holders {
                 : new DesiredState.Applied();
     Set<ObjectId> listed = owners.idsOf(inventory);
     OwnershipIndex.Entry entry = new OwnershipIndex.Entry(owner, state, listed);
-    if (!Subject.keepsAll(object)) {
+    if (!Subject.handsOverItself(object)) {
       return entry;
     }
     boolean isDropped = new OwnershipIndex(List.of(entry)).isGivenUp(List.of(owner), id);

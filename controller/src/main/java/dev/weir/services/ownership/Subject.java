@@ -101,6 +101,11 @@ record Subject(
     return GateMark.keepsAll(conditionsOf(owner));
   }
 
+  /** See {@link GateMark#handsOverItself}. */
+  static boolean handsOverItself(Resource owner) {
+    return GateMark.handsOverItself(conditionsOf(owner));
+  }
+
   /** Whether the gates keep a record of it. */
   static boolean isGated(Resource owner) {
     return conditionsOf(owner).stream()

@@ -388,4 +388,45 @@ class GatedReleaseTest {
     assertThat(state.at("/status/inventory").toString()).doesNotContain("kept");
     assertThat(shop.object("ConfigMap", "kept").exists()).isTrue();
   }
+
+  @Test
+  void noObjectIsTakenFromAReleaseThatIsStillAtWorkOnAnEarlierChange() {
+    String moved = "{apiVersion: v1, kind: ConfigMap, metadata: {name: moved}, data: {key: '%s'}}";
+    Gated giver =
+        under(APPROVAL, shop.ready("values: {objects: {a: %s}}".formatted(moved.formatted(1))));
+    // The hook never ends, and no newer spec cuts a hook short.
+    String hook = Shop.pod("migrate", "helm.sh/hook: pre-upgrade");
+    shop.release("values: {objects: {a: %s, b: %s}}".formatted(moved.formatted(1), hook));
+    giver.approve(giver.awaitHeld(AWAITING, _ -> true));
+    shop.object("Pod", "migrate").awaitExists();
+    shop.release("values: {objects: {b: %s}}".formatted(hook));
+
+    shop.sandbox.push(Map.of("taker/moved.yaml", moved.formatted(2)));
+    shop.sandbox.kustomization("taker", "path: ./taker").awaitReady();
+
+    assertThat(shop.object("ConfigMap", "moved").text("/data/key")).isEqualTo("1");
+  }
+
+  @Test
+  void twoGatedReleasesSwapObjects() {
+    String values = "values: {objects: {a: %s}}";
+    String one = values.formatted(Shop.configMap("one", ""));
+    String two = values.formatted(Shop.configMap("two", ""));
+    Gated first = under(APPROVAL, shop.ready(one));
+    LiveObject other = shop.release("other", two);
+    Shop.awaitDone(other);
+    Gated second = under(APPROVAL, other);
+    shop.release(two);
+    shop.release("other", one);
+
+    first.approve(first.awaitHeld(AWAITING, _ -> true));
+    first.owner().awaitFailure("AwaitingHandover");
+    second.approve(second.awaitHeld(AWAITING, _ -> true));
+
+    String holder = "/metadata/labels/helm.toolkit.fluxcd.io~1name";
+    shop.object("ConfigMap", "one").awaitText(holder, "other");
+    shop.object("ConfigMap", "two").awaitText(holder, "till");
+    first.owner().awaitReady();
+    other.awaitReady();
+  }
 }
