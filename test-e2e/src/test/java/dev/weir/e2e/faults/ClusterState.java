@@ -4,6 +4,7 @@ import static dev.weir.e2e.faults.Repository.kindOf;
 import static dev.weir.e2e.faults.Repository.nameOf;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.weir.e2e.harness.Sandbox;
 import dev.weir.e2e.kustomization.Apps;
 import java.util.Collection;
@@ -19,12 +20,14 @@ import java.util.stream.Collectors;
  * One reading of a sandbox's owners, ConfigMaps, claims and Holds, by the ids of {@link
  * Repository}.
  *
- * @param holds by their owner
+ * @param holds those of prunes, by their owner
+ * @param changes the specs of the Holds that have a whole change waiting, by their owner
  * @param releases the names that Helm's Secrets have
  */
 record ClusterState(
     NavigableMap<String, JsonNode> objects,
     NavigableMap<String, Hold> holds,
+    NavigableMap<String, JsonNode> changes,
     Set<String> releases) {
   record Hold(String token, Set<String> objects) {}
 
@@ -37,9 +40,14 @@ record ClusterState(
       }
     }
     NavigableMap<String, Hold> holds = new TreeMap<>();
+    NavigableMap<String, JsonNode> changes = new TreeMap<>();
     for (JsonNode hold : sandbox.list("weir.dev/v1alpha1/Hold")) {
+      if (hold.path("spec").has("change")) {
+        changes.put(ownerOf(hold.path("spec")), hold.path("spec"));
+        continue;
+      }
       holds.put(
-          hold.at("/spec/owner/kind").asText() + "/" + hold.at("/spec/owner/name").asText(),
+          ownerOf(hold.path("spec")),
           new Hold(
               hold.at("/spec/token").asText(),
               hold.at("/spec/objects").findValuesAsText("object").stream()
@@ -52,7 +60,12 @@ record ClusterState(
     sandbox.list("Secret").stream()
         .filter(secret -> secret.at("/metadata/labels/owner").asText().equals("helm"))
         .forEach(secret -> releases.add(secret.at("/metadata/labels/name").asText()));
-    return new ClusterState(objects, holds, releases);
+    return new ClusterState(objects, holds, changes, releases);
+  }
+
+  /** The id of the owner that the spec of a Hold or an Approval names. */
+  static String ownerOf(JsonNode spec) {
+    return spec.at("/owner/kind").asText() + "/" + spec.at("/owner/name").asText();
   }
 
   /** Turns {@code Kind/namespace/name} into an id. */
@@ -108,15 +121,19 @@ record ClusterState(
 
   /** The owners that an object's labels name. */
   Set<String> labelledOwnersOf(String id) {
-    String labels = "/metadata/labels/";
+    return labelledOwnersOf(objects.getOrDefault(id, MissingNode.getInstance()));
+  }
+
+  static Set<String> labelledOwnersOf(JsonNode object) {
+    JsonNode labels = object.at("/metadata/labels");
     Set<String> owners =
         new TreeSet<>(
             List.of(
-                "Kustomization/" + text(id, Apps.OWNER_LABEL),
-                "HelmRelease/" + text(id, labels + "helm.toolkit.fluxcd.io~1name"),
-                text(id, labels + "stack.weir.dev~1kind")
+                "Kustomization/" + object.at(Apps.OWNER_LABEL).asText(),
+                "HelmRelease/" + labels.path("helm.toolkit.fluxcd.io/name").asText(),
+                labels.path("stack.weir.dev/kind").asText()
                     + "/"
-                    + text(id, labels + "stack.weir.dev~1name")));
+                    + labels.path("stack.weir.dev/name").asText()));
     owners.removeIf(owner -> owner.endsWith("/"));
     return owners;
   }
@@ -149,7 +166,14 @@ record ClusterState(
     Map<String, Set<String>> inventories = new TreeMap<>();
     objects.keySet().forEach(id -> inventories.put(id, inventoryOf(id)));
     inventories.values().removeIf(Set::isEmpty);
-    return "Inventories: " + inventories + "\nHolds: " + holds;
+    return "Inventories: "
+        + inventories
+        + "\nHolds: "
+        + holds
+        + "\nChanges: "
+        + changes.entrySet().stream()
+            .map(change -> change.getKey() + " " + change.getValue().path("summary"))
+            .toList();
   }
 
   private void collect(String id, Repository repository, Set<String> all) {

@@ -47,6 +47,13 @@ final class Convergence {
     if (repository.objects().containsKey(id)) {
       expect(id + "'s value", cluster.contentOf(id), repository.objects().get(id).value());
     }
+    // An earlier owner's stamp may stay, since another field manager has set it.
+    if (repository.stamps().containsKey(owner)) {
+      expect(
+          id + "'s stamp",
+          cluster.text(id, "/metadata/annotations/stamp"),
+          repository.stamps().get(owner));
+    }
     if (!cluster.labelledOwnersOf(id).contains(owner)) {
       differences.add(id + "'s labels name " + cluster.labelledOwnersOf(id) + ", not " + owner);
     }
@@ -61,7 +68,9 @@ final class Convergence {
       differences.add("the owner " + id + " is missing");
       return;
     }
-    if (!LiveObject.has(live, "Ready", "True") || is(live, "PrunePending")) {
+    if (!LiveObject.has(live, "Ready", "True")
+        || is(live, "PrunePending")
+        || is(live, "ChangeHeld")) {
       differences.add(id + " has not finished: " + live.at("/status/conditions"));
     }
     expect(id + "'s PruneHeld", is(live, "PruneHeld"), cluster.holds().containsKey(id));

@@ -7,7 +7,6 @@ import dev.weir.e2e.faults.RandomChanges.Feature;
 import dev.weir.e2e.faults.Repository.OwnerType;
 import dev.weir.e2e.harness.Sandbox;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,11 +22,14 @@ import org.junit.jupiter.api.Test;
  */
 class ModelTest {
   private static final int ROUNDS = Integer.getInteger("weir.rounds", 25);
+  private static final int GATED_ROUNDS = Integer.getInteger("weir.rounds", 6);
 
   @AutoClose private final Sandbox sandbox = new Sandbox();
   private final Random pace = new Random(Long.getLong("weir.seed", 1));
   private Simulation simulation;
   private Repository repository;
+  private Runnable beforeCommit = () -> {};
+  private Runnable afterCommit = () -> {};
 
   /** All that each owner has had in any commit. */
   private final Map<String, Set<String>> everOwned = new HashMap<>();
@@ -44,10 +46,7 @@ class ModelTest {
       for (int round = 0; round < ROUNDS; round++) {
         commitInABurst();
         assertThat(simulation.settle().holds()).isEmpty();
-        assertThat(simulation.deleteRequestsSince(0))
-            .filteredOn(repository::wants)
-            .as("deleted although Git wants them")
-            .isEmpty();
+        assertNothingWantedWasDeleted();
       }
       assertThat(simulation.deleteRequestsSince(0)).isNotEmpty();
     });
@@ -64,7 +63,7 @@ class ModelTest {
         cluster = checked(simulation.settle());
         // The other Holds have to last through the next commits and restarts.
         while (!holders(cluster).isEmpty() && simulation.chance.nextBoolean()) {
-          cluster = approve(pick(holders(cluster)), cluster);
+          cluster = approve(simulation.pick(holders(cluster)), cluster);
         }
         if (pace.nextInt(3) == 0) {
           cluster = deleteAnOwnerByHand(cluster);
@@ -75,6 +74,35 @@ class ModelTest {
       }
       deleteTheRootByHand();
     });
+  }
+
+  @Test
+  void nothingUnapprovedOrOutsideItsWindowIsEverWritten() {
+    sandbox.startOwnWeir("--prune-guard=false", "--max-retry-delay=2s");
+    prepare(Feature.BROKEN_OWNERS, Feature.STAMPS);
+    simulation.run(() -> {
+      try (Gatekeeper keeper = new Gatekeeper(sandbox, simulation)) {
+        beforeCommit = keeper::beforeCommit;
+        afterCommit = keeper::actAtRandom;
+        for (int round = 1; round <= GATED_ROUNDS; round++) {
+          commitInABurst();
+          // Most rounds leave changes waiting, for the next commits to overtake.
+          if (round % 3 == 0 || round == GATED_ROUNDS) {
+            keeper.releaseAll();
+          }
+          keeper.assertAllWritesPermitted();
+          assertNothingWantedWasDeleted();
+        }
+        keeper.assertGatesWereUsed();
+      }
+    });
+  }
+
+  private void assertNothingWantedWasDeleted() {
+    assertThat(simulation.deleteRequestsSince(0))
+        .filteredOn(repository::wants)
+        .as("deleted although Git wants them")
+        .isEmpty();
   }
 
   private void prepare(Feature... features) {
@@ -93,9 +121,9 @@ class ModelTest {
           .filter(id -> Repository.isClaim(id) && !repository.pathTo(id).equals(settled.pathTo(id)))
           .forEach(underWay::add);
       drift();
+      afterCommit.run();
       if (pace.nextInt(10) == 0) {
-        simulation.note("kill and restart Weir");
-        sandbox.weir().restart();
+        simulation.restartWeir(false);
       }
     }
     if (!repository.broken().isEmpty()) {
@@ -109,6 +137,7 @@ class ModelTest {
   }
 
   private void push() {
+    beforeCommit.run();
     simulation.commit();
     simulation.fetch();
     repository
@@ -125,10 +154,10 @@ class ModelTest {
     if (live.isEmpty()) {
       return;
     }
-    String id = pick(live);
+    String id = simulation.pick(live);
     if (simulation.chance.nextInt(3) == 0) {
       simulation.note("drift: delete " + id);
-      sandbox.kube().send("DELETE", simulation.object(id).path(), "application/json", "");
+      simulation.deleteByHand(id);
     } else {
       simulation.note("drift: edit " + id);
       simulation.mergePatch(simulation.object(id).path(), "{\"data\":{\"key\":\"drift\"}}");
@@ -172,7 +201,7 @@ class ModelTest {
 
   /** Its parent creates it again, and it takes its claims back. What it held is let go of. */
   private ClusterState deleteAnOwnerByHand(ClusterState before) {
-    String owner = pick(repository.owners().keySet());
+    String owner = simulation.pick(repository.owners().keySet());
     List<String> held =
         repository.subtreeOf(owner).stream().flatMap(id -> before.heldBy(id).stream()).toList();
     if (held.stream()
@@ -211,9 +240,5 @@ class ModelTest {
     lost.removeAll(approved);
     assertThat(lost).as("claims that were deleted without approval").isEmpty();
     return cluster;
-  }
-
-  private String pick(Collection<String> ids) {
-    return List.copyOf(ids).get(simulation.chance.nextInt(ids.size()));
   }
 }

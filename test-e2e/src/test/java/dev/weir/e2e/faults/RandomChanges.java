@@ -21,7 +21,9 @@ final class RandomChanges {
   enum Feature {
     CLAIMS,
     KEPT_OBJECTS,
-    BROKEN_OWNERS
+    BROKEN_OWNERS,
+    /** Changes of an owner's spec that change its objects. */
+    STAMPS
   }
 
   private static final int MOST_OWNERS = 7;
@@ -60,7 +62,9 @@ final class RandomChanges {
   void change() {
     for (int left = random.nextInt(1, 4); left > 0; left--) {
       String owner = pick(repository.owners().keySet());
-      if (repository.objects().size() < 5 || random.nextInt(5) == 0) {
+      if (features.contains(Feature.STAMPS) && random.nextInt(6) == 0) {
+        stamp(owner);
+      } else if (repository.objects().size() < 5 || random.nextInt(5) == 0) {
         addObject(owner, features.contains(Feature.CLAIMS) && random.nextBoolean());
       } else if (random.nextBoolean()) {
         changeObject(pick(repository.objects().keySet()), owner);
@@ -78,12 +82,22 @@ final class RandomChanges {
     repository.broken().removeAll(all);
   }
 
+  /** An instance's spec has no field for it. */
+  private void stamp(String owner) {
+    if (repository.owners().get(owner).type() != OwnerType.INSTANCE) {
+      String stamp = newName("stamp");
+      history.accept("give " + owner + " the " + stamp);
+      repository.stamps().put(owner, stamp);
+    }
+  }
+
   private void changeObject(String id, String otherOwner) {
     Content content = repository.objects().get(id);
     switch (random.nextInt(7)) {
       case 0, 1 -> {
-        history.accept("edit " + id);
-        repository.objects().put(id, new Content(content.owner(), newName("v"), content.kept()));
+        String value = newName("v");
+        history.accept("edit " + id + " to " + value);
+        repository.objects().put(id, new Content(content.owner(), value, content.kept()));
       }
       case 2, 3 -> move(id, otherOwner);
       case 4 ->

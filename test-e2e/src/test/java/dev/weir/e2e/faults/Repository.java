@@ -14,9 +14,14 @@ import java.util.TreeSet;
  * <p>An instance's children are its Stack's package, with the instance's name as a prefix. So that
  * any owner can have any object, each instance is the only one of its kind, all are named {@link
  * #INSTANCE}, and every object's name starts with that.
+ *
+ * @param stamps by owner, an annotation that its spec puts on all its objects
  */
 record Repository(
-    NavigableMap<String, Owner> owners, NavigableMap<String, Content> objects, Set<String> broken) {
+    NavigableMap<String, Owner> owners,
+    NavigableMap<String, Content> objects,
+    Set<String> broken,
+    Map<String, String> stamps) {
   static final String ROOT = "Kustomization/root";
   static final String CLAIM = "PersistentVolumeClaim";
   static final String INSTANCE = "app";
@@ -50,7 +55,7 @@ record Repository(
   }
 
   Repository() {
-    this(new TreeMap<>(), new TreeMap<>(), new TreeSet<>());
+    this(new TreeMap<>(), new TreeMap<>(), new TreeSet<>(), new TreeMap<>());
   }
 
   static String kindOf(String id) {
@@ -66,7 +71,11 @@ record Repository(
   }
 
   Repository copy() {
-    return new Repository(new TreeMap<>(owners), new TreeMap<>(objects), new TreeSet<>(broken));
+    return new Repository(
+        new TreeMap<>(owners),
+        new TreeMap<>(objects),
+        new TreeSet<>(broken),
+        new TreeMap<>(stamps));
   }
 
   void resetTo(Repository earlier) {

@@ -56,9 +56,9 @@ record RepositoryFiles(Repository repository, String namespace) {
     apiVersion: kustomize.toolkit.fluxcd.io/v1
     kind: Kustomization
     metadata: {name: %1$s, namespace: %2$s, %3$s}
-    spec: {interval: 1h, prune: true, path: ./%1$s, targetNamespace: %2$s, %4$s}
+    spec: {interval: 1h, prune: true, path: ./%1$s, targetNamespace: %2$s, %4$s, %5$s}
     """
-        .formatted(name, namespace, shard(), SOURCE);
+        .formatted(name, namespace, shard(), SOURCE, stampOf("Kustomization/" + name));
   }
 
   private static void addChart(Map<String, String> files, String name, String template) {
@@ -87,7 +87,7 @@ record RepositoryFiles(Repository repository, String namespace) {
     return repository.inventoryOf(owner).stream().map(this::manifestOf).toList();
   }
 
-  private String manifestOf(String id) {
+  String manifestOf(String id) {
     Owner owner = repository.owners().get(id);
     if (owner == null) {
       return object(id, repository.objects().get(id));
@@ -127,8 +127,10 @@ record RepositoryFiles(Repository repository, String namespace) {
       rollback: {disableWait: true}
       uninstall: {disableWait: true}
       %7$s
+      %8$s
     """
-        .formatted(nameOf(id), shard(), owner.releaseName(), chart, strategy, SOURCE, values);
+        .formatted(
+            nameOf(id), shard(), owner.releaseName(), chart, strategy, SOURCE, values, stampOf(id));
   }
 
   private static String object(String id, Content content) {
@@ -143,6 +145,11 @@ record RepositoryFiles(Repository repository, String namespace) {
     return "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s%s}, data: {key: '%s'}}\n"
         .formatted(
             nameOf(id), content.kept() ? ", annotations: {" + keep + "}" : "", content.value());
+  }
+
+  private String stampOf(String owner) {
+    String stamp = repository.stamps().get(owner);
+    return stamp == null ? "" : "commonMetadata: {annotations: {stamp: %s}}".formatted(stamp);
   }
 
   private boolean isBroken(String id) {

@@ -5,10 +5,15 @@ import static dev.weir.e2e.faults.Repository.nameOf;
 
 import dev.weir.e2e.faults.RandomChanges.Feature;
 import dev.weir.e2e.faults.Repository.OwnerType;
+import dev.weir.e2e.harness.Command;
+import dev.weir.e2e.harness.Json;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Sandbox;
 import dev.weir.e2e.harness.Wait;
+import dev.weir.e2e.harness.WeirProcess;
+import java.net.http.HttpResponse;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -24,7 +29,7 @@ import java.util.stream.Collectors;
  * failure down to some {@link OwnerType}s.
  */
 final class Simulation {
-  private static final long SEED = Long.getLong("weir.seed", 1);
+  static final long SEED = Long.getLong("weir.seed", 1);
   private static final Map<String, String> KIND_BY_RESOURCE =
       Map.of(
           "configmaps", "ConfigMap",
@@ -41,6 +46,9 @@ final class Simulation {
 
   /** The unwanted objects that need not be deleted or held. */
   final Set<String> mayStay = new TreeSet<>();
+
+  /** The UIDs that {@link #deleteByHand} has deleted. */
+  final Set<String> deletedByHand = new TreeSet<>();
 
   private final Sandbox sandbox;
   private final List<OwnerType> types;
@@ -70,6 +78,11 @@ final class Simulation {
     }
   }
 
+  /** One of these, by {@link #chance}. */
+  <T> T pick(Collection<T> items) {
+    return List.copyOf(items).get(chance.nextInt(items.size()));
+  }
+
   void note(String event) {
     history.add(event);
   }
@@ -94,6 +107,15 @@ final class Simulation {
     return sandbox.object(qualified(kindOf(id)), nameOf(id));
   }
 
+  /** The kinds that the repository can have, as {@link dev.weir.e2e.harness.Kube} takes them. */
+  List<String> kinds() {
+    return List.copyOf(kinds);
+  }
+
+  ClusterState read() {
+    return ClusterState.read(sandbox, kinds);
+  }
+
   /** Waits until the cluster has {@linkplain Convergence converged}. */
   ClusterState settle() {
     return await("the cluster to converge", this::differences);
@@ -109,7 +131,7 @@ final class Simulation {
     Wait.until(
         what,
         () -> {
-          last = ClusterState.read(sandbox, kinds);
+          last = read();
           playVolumeControllers(last);
           complaints.clear();
           complaints.addAll(check.apply(last));
@@ -141,6 +163,23 @@ final class Simulation {
         .filter(request -> KIND_BY_RESOURCE.containsKey(request.resource()))
         .map(request -> KIND_BY_RESOURCE.get(request.resource()) + "/" + request.name())
         .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Deletes a ConfigMap, unless Weir has just done so. */
+  void deleteByHand(String id) {
+    HttpResponse<String> answer =
+        sandbox.kube().send("DELETE", object(id).path(), "application/json", "");
+    deletedByHand.add(Json.parse(answer.body()).at("/details/uid").asText());
+  }
+
+  void restartWeir(boolean emptyDisk) {
+    note("kill and restart Weir" + (emptyDisk ? " with an empty disk" : ""));
+    WeirProcess weir = sandbox.weir();
+    weir.kill();
+    if (emptyDisk) {
+      Command.run("find", weir.storage().toString(), "-mindepth", "1", "-delete").ok();
+    }
+    weir.restart();
   }
 
   /** The object may be deleted at this very moment, so the answer does not matter. */

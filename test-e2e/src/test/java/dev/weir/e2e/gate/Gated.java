@@ -87,7 +87,7 @@ public record Gated(Sandbox sandbox, LiveObject owner) {
   }
 
   /** With a reason it is an override. */
-  public void approve(JsonNode hold, String reason) {
+  public LiveObject approve(JsonNode hold, String reason) {
     String token = hold.path("token").asText();
     ObjectNode approval =
         Json.documents(
@@ -100,7 +100,7 @@ public record Gated(Sandbox sandbox, LiveObject owner) {
                         reason))
             .getFirst();
     approval.withObject("/spec").set("owner", hold.path("owner"));
-    sandbox.kube().apply(hold.at("/change/approveIn").asText(), approval);
+    return sandbox.kube().apply(hold.at("/change/approveIn").asText(), approval);
   }
 
   /** Asks for a rollback, and gives the spec of the Hold that answers. */

@@ -78,6 +78,11 @@ public final class Kube {
 
   /** Each object as it is now, then as it changes, until the server ends the watch. Close it. */
   public Stream<JsonNode> watch(String kind, String namespace, Duration atMost, String moreQuery) {
+    return events(kind, namespace, atMost, moreQuery).map(event -> event.path("object"));
+  }
+
+  /** The same as whole events, each with its {@code type} and {@code object}. */
+  public Stream<JsonNode> events(String kind, String namespace, Duration atMost, String moreQuery) {
     HttpRequest request =
         request(
                 path(kind, namespace)
@@ -85,9 +90,7 @@ public final class Kube {
                     + atMost.toSeconds()
                     + moreQuery)
             .build();
-    return io(() -> http.send(request, BodyHandlers.ofLines()))
-        .body()
-        .map(line -> Json.parse(line).path("object"));
+    return io(() -> http.send(request, BodyHandlers.ofLines())).body().map(Json::parse);
   }
 
   /** Applies YAML documents, in {@code namespace} unless they name one, and gives the last. */
