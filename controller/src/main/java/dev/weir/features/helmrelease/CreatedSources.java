@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.helm.ChartTemplate;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.meta.ApiJson;
+import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.GoDuration;
 import dev.weir.api.source.HelmChart;
 import dev.weir.api.source.HelmChartSpec;
@@ -18,10 +19,13 @@ import dev.weir.clients.kube.ObjectRef;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.plan.OwnerKind;
+import dev.weir.engines.plan.PauseMarks;
+import dev.weir.engines.plan.SyncPause;
 import dev.weir.engines.release.ChartTemplates;
 import dev.weir.services.cluster.Clusters;
 import dev.weir.services.deploy.Deleter;
 import dev.weir.services.deploy.Differences;
+import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.PlannedChange;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Reconciler;
@@ -31,9 +35,11 @@ import dev.weir.services.source.SourceId;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.tree.Digests;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Keeps the HelmChart or OCIRepository that {@code spec.chart} describes. It is written as Weir
@@ -97,11 +103,35 @@ final class CreatedSources {
             : applied.digest.equals(digest);
     long generation = 0;
     if (!unchanged || live.filter(found -> agrees(id, found, body)).isEmpty()) {
+      Optional<SyncPause> pause = pauseOf(id, run);
+      if (pause.isPresent()) {
+        // New values must not be released with the old chart.
+        if (!unchanged && live.filter(found -> agrees(id, found, body)).isEmpty()) {
+          throw waitingFor(pause.get());
+        }
+        return 0;
+      }
       generation =
           write(withFinalizer(body, live, run), id, live, run).at("/metadata/generation").asLong();
     }
     applied.digest = digest;
     return generation;
+  }
+
+  /** The source's controller takes the annotations off when the pause ends, which starts a run. */
+  private static Optional<SyncPause> pauseOf(SourceId id, ReconcileContext run) {
+    ApiKind<?> kind = ChartSource.kindOf(id);
+    Supplier<Optional<SyncPause>> pause =
+        () ->
+            run.store(kind).json(id.key()).flatMap(live -> PauseMarks.of(live).own(Instant.now()));
+    return pause
+        .get()
+        .flatMap(_ -> run.observe(kind, id.key(), source -> source.metadata().annotations()))
+        .flatMap(_ -> pause.get());
+  }
+
+  private static Failure waitingFor(SyncPause pause) {
+    return Failure.waiting("SourceNotReady", pause.toString()).quietly();
   }
 
   private ObjectNode write(
@@ -225,6 +255,10 @@ final class CreatedSources {
             .filter(
                 found -> owner.holds(found) && !found.path("metadata").has("deletionTimestamp"));
     if (live.isPresent()) {
+      pauseOf(id, run)
+          .ifPresent(pause -> {
+            throw waitingFor(pause);
+          });
       Deleter.deleteRecord(kube, ref, live, owner::holds);
       run.note(id.kind() + "Deleted", "deleted %s '%s'".formatted(id.kind(), id.key()));
     }

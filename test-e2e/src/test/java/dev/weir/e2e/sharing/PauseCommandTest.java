@@ -134,6 +134,26 @@ class PauseCommandTest {
   }
 
   @Test
+  void aReleaseNeitherRewritesNorDeletesItsPausedChart() {
+    App app = App.deployed(sandbox, App.Kind.RELEASE, configMap("a", "1"));
+    String name = sandbox.namespace() + "-app";
+    LiveObject chart = sandbox.object("HelmChart", name);
+    pause("helmchart/" + name);
+
+    app.owner().patch("spec: {chart: {spec: {reconcileStrategy: Revision}}}");
+    app.awaitMessage("Ready", name + " is paused");
+    assertThat(chart.text("/spec/reconcileStrategy")).isEqualTo("ChartVersion");
+
+    app.owner().delete();
+    a.awaitGone();
+    app.owner().reconcile();
+    assertThat(chart.get().path("metadata").has("deletionTimestamp")).isFalse();
+    weir("resume", "helmchart/" + name).ok();
+    chart.awaitGone();
+    app.owner().awaitGone();
+  }
+
+  @Test
   void aPauseDuringAFailingUpgradePutsOffItsRollback() {
     App app = new App(sandbox, App.Kind.RELEASE, "1h", true);
     app.deploy(configMap("a", "1"));
