@@ -146,10 +146,10 @@ final class ApproveCommand implements Callable<Integer> {
 
   private void approvePrune(KubeClient kube, HoldSpec hold) {
     print(HoldReport.ofPrune(hold));
-    if (!options.agrees(
-        hold.count() == 1 ? "Delete this object?" : "Delete these " + hold.count() + " objects?")) {
-      throw new WeirException("nothing was approved; pass --yes to have these objects deleted");
-    }
+    options.ask(
+        hold.count() == 1 ? "Delete this object?" : "Delete these " + hold.count() + " objects?",
+        "nothing was approved",
+        "have these objects deleted");
     Holds.approve(kube, hold);
     tell("Approved. If the held set has changed meanwhile, it stays held.");
   }
@@ -163,12 +163,12 @@ final class ApproveCommand implements Callable<Integer> {
         });
     Approver approver = new Approver(kube);
     approver.check(change, consent);
-    if (!options.agrees(
+    options.ask(
         consent.override()
             ? "Approve this change, also outside its windows?"
-            : "Approve this change?")) {
-      throw new WeirException("nothing was approved; pass --yes to approve this change");
-    }
+            : "Approve this change?",
+        "nothing was approved",
+        "approve this change");
     tell(
         approver.approve(change, consent)
             ? "Approved as " + approver.user() + "."

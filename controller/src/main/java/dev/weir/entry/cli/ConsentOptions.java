@@ -28,17 +28,24 @@ final class ConsentOptions {
     return new Consent(override, reason);
   }
 
-  /** Without a terminal, only {@code --yes} agrees. */
+  /**
+   * Fails unless the user agrees. Without a terminal, only {@code --yes} does.
+   *
+   * @param otherwise what to say then, such as "nothing was approved"
+   * @param effect completes "pass --yes to"
+   */
   @SuppressWarnings("SystemConsoleNull") // It is null again from Java 25 on.
-  boolean agrees(String question) {
+  void ask(String question, String otherwise, String effect) {
     if (yes) {
-      return true;
+      return;
     }
     Console console = System.console();
-    return console != null
-        && console.isTerminal()
-        && Objects.requireNonNullElse(console.readLine("%s [y/N] ", question), "")
-            .strip()
-            .matches("(?i)y(es)?");
+    if (console == null || !console.isTerminal()) {
+      throw new WeirException(otherwise + "; pass --yes to " + effect);
+    }
+    String answer = Objects.requireNonNullElse(console.readLine("%s [y/N] ", question), "");
+    if (!answer.strip().matches("(?i)y(es)?")) {
+      throw new WeirException(otherwise);
+    }
   }
 }

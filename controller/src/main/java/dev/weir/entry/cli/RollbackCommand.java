@@ -101,9 +101,7 @@ final class RollbackCommand implements Callable<Integer> {
       print(HoldReport.ofChange(plan, Instant.now()));
     }
     rollback.check(plan, consent);
-    if (!options.agrees("Roll back?")) {
-      throw new WeirException("nothing was rolled back; pass --yes to carry out this plan");
-    }
+    options.ask("Roll back?", "nothing was rolled back", "carry out this plan");
     RollbackProgress.Result result = rollback.carryOut(plan, consent, this::tell);
     print(HoldReport.of(result));
     return result.failure().isEmpty() && result.heldPrune().isEmpty() ? Weir.OK : Weir.NEEDS_PERSON;

@@ -57,7 +57,9 @@ public final class HoldReport {
     report.text.append(report.text.isEmpty() ? "" : "\n");
     report.line(headingOf(waiting));
     report.waits(waiting.change().waits(), now);
+    // A rollback does not wait for its window: the command refuses, and takes its request back.
     timeOf(waiting.change().goesAt())
+        .filter(_ -> waiting.change().request().isEmpty())
         .ifPresent(time -> report.line("It goes by itself at " + Words.moment(time, now) + "."));
     return report.text.toString();
   }

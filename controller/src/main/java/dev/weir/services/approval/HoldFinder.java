@@ -41,9 +41,7 @@ public record HoldFinder(KubeClient kube, String namespace, String ownNamespace,
     List<ObjectId> owners = found.stream().map(Holds::ownerOf).distinct().toList();
     String subject = String.join("/", words);
     if (owners.isEmpty()) {
-      throw new WeirException(
-          subject
-              + " holds no prune and no change; name an owner as KIND/NAME with -n or as NAMESPACE/NAME, or run weir approve alone to list the holds");
+      throw new WeirException(subject + " holds no prune and no change" + hintFor(subject));
     }
     if (owners.size() > 1) {
       throw new WeirException(
@@ -54,11 +52,41 @@ public record HoldFinder(KubeClient kube, String namespace, String ownNamespace,
     return found;
   }
 
+  /** It is never taken for what was meant, since {@code --yes} would then approve a guess. */
+  private String hintFor(String subject) {
+    List<String> namesakes = namesakesOf(subject.substring(subject.lastIndexOf('/') + 1));
+    return namesakes.isEmpty()
+        ? "; name an owner as KIND/NAME with -n or as NAMESPACE/NAME, or run weir approve alone to list the holds"
+        : "; did you mean " + String.join(" or ", namesakes) + "?";
+  }
+
+  private List<String> namesakesOf(String name) {
+    try {
+      return all(_ -> {}).stream()
+          .filter(hold -> hold.owner().name().equals(name))
+          .map(hold -> Holds.ownerOf(hold).toString())
+          .distinct()
+          .toList();
+    } catch (KubeException _) {
+      return List.of();
+    }
+  }
+
   /** {@code a/b} is a namespace and a name if that finds a Hold, and else a kind and a name. */
   private List<HoldSpec> search(List<String> words) {
     List<String> parts = List.of(String.join("/", words).split("/", -1));
     if (parts.size() == 1) {
-      return named(namespace, parts.getFirst());
+      try {
+        return named(namespace, parts.getFirst());
+      } catch (KubeException refusal) {
+        // A bare name is an owner without a namespace, which a tenant will not have meant.
+        if (refusal.code() != 403
+            || !namespace.isEmpty()
+            || namesakesOf(parts.getFirst()).isEmpty()) {
+          throw refusal;
+        }
+        return List.of();
+      }
     }
     String first = parts.getFirst();
     boolean mayBeNamespace =
@@ -87,13 +115,23 @@ public record HoldFinder(KubeClient kube, String namespace, String ownNamespace,
    * to a namesake elsewhere whenever the owner that is meant holds nothing.
    */
   private List<HoldSpec> of(Subject subject) {
-    String place =
-        subject.isPlaced()
-            ? subject.namespace()
-            : ObjectId.of(subject.require(kube, kinds())).namespace();
-    return named(place, subject.name()).stream()
+    return named(placeOf(subject), subject.name()).stream()
         .filter(hold -> isOfKind(hold, subject.kind()))
         .toList();
+  }
+
+  private String placeOf(Subject subject) {
+    try {
+      return subject.isPlaced()
+          ? subject.namespace()
+          : ObjectId.of(subject.require(kube, kinds())).namespace();
+    } catch (KubeException refusal) {
+      if (refusal.code() != 403) {
+        throw refusal;
+      }
+      // The approve role reads no owner, so its holder means the namespace of their context.
+      return subject.namespace();
+    }
   }
 
   private List<HoldSpec> named(String place, String name) {

@@ -56,9 +56,9 @@ class RollbackCommandTest {
     team.gate("approval: true, " + Team.FREEZE);
     Person editor = team.person("editor", "view", "edit");
 
-    assertThat(team.admin.weir("rollback", team.id, "--yes").err())
-        .contains("stocktaking", "pass --override")
-        .doesNotContain("\u001b");
+    Command frozen = team.admin.weir("rollback", team.id, "--yes");
+    assertThat(frozen.err()).contains("stocktaking", "pass --override").doesNotContain("\u001b");
+    assertThat(frozen.out()).contains("OutsideWindow").doesNotContain("goes by itself");
     assertThat(editor.weir("rollback", team.id, "--yes", "--override", "--reason=INC-42").err())
         .contains("may not approve");
     assertThat(team.value().text("/data/value")).isEqualTo("2");
