@@ -6,12 +6,14 @@ import dev.weir.api.meta.KubeConfigReference;
 import dev.weir.api.policy.DeployPolicySpec;
 import dev.weir.api.policy.OwnerSelector;
 import dev.weir.api.policy.Predecessor;
+import dev.weir.values.fault.Hints;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.ObjectId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,10 @@ import org.jspecify.annotations.Nullable;
  * the caller can hold those owners, and it has no windows and no predecessors.
  */
 public final class Policy {
+  /** The kinds of owner that every cluster has. Stacks add those of their instances. */
+  public static final List<String> OWNER_KINDS =
+      List.of("Kustomization", "HelmRelease", "ArtifactGenerator", "Stack");
+
   private final Key key;
   private final Selection selection;
   private final @Nullable DeployPolicySpec spec;
@@ -113,6 +119,31 @@ public final class Policy {
         .filter(kind -> kind != null && !kind.isEmpty())
         .map(String::valueOf)
         .distinct()
+        .toList();
+  }
+
+  /**
+   * Its selectors' names that are near misses, each as the end of a sentence about {@code
+   * spec.owners}. A policy may well name owners that only other clusters have, so they count only
+   * if no name is found, when the policy guards nothing.
+   */
+  public List<String> mistypedNames(List<ObjectId> owners) {
+    List<String> named =
+        selection.entries().stream().map(entry -> Objects.toString(entry.name(), "")).toList();
+    List<String> known =
+        owners.stream()
+            .filter(owner -> isClusterWide() || owner.namespace().equals(key.namespace()))
+            .map(ObjectId::name)
+            .toList();
+    if (named.stream()
+        .anyMatch(name -> name.isEmpty() || name.endsWith("*") || known.contains(name))) {
+      return List.of();
+    }
+    return named.stream()
+        .filter(name -> Hints.closest(name, known).isPresent())
+        .map(name ->
+            "has the name \"%s\"%s, which selects nothing"
+                .formatted(name, Hints.didYouMean(name, known)))
         .toList();
   }
 

@@ -4,6 +4,7 @@ import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.api.meta.ApiKind;
+import dev.weir.api.meta.Resource;
 import dev.weir.api.policy.DeployPolicy;
 import dev.weir.api.stack.Stack;
 import dev.weir.engines.gate.Policy;
@@ -13,7 +14,9 @@ import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Reconciler;
+import dev.weir.services.runtime.Status;
 import dev.weir.values.fault.Hints;
+import dev.weir.values.manifest.ObjectId;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -25,7 +28,6 @@ import java.util.stream.Stream;
 /** Only writes the status. The gates read policies themselves, so none waits for this. */
 public record DeployPolicyReconciler(String weirNamespace, InstantSource clock)
     implements Reconciler<DeployPolicy> {
-  private static final String SUSPECT = "Suspect";
   private static final Duration INTERVAL = Duration.ofHours(1);
 
   /** A Stack may yet come to offer a kind. */
@@ -54,7 +56,7 @@ public record DeployPolicyReconciler(String weirNamespace, InstantSource clock)
             run.store(kind()).json(run.key()).orElseGet(() -> ApiJson.encode(object)),
             weirNamespace);
     if (policy.problem().isPresent()) {
-      run.status().remove(SUSPECT);
+      run.status().remove(Status.SUSPECT);
       throw Failure.stall(
           WaitReason.POLICY_INVALID.toString(),
           policy.problem().get()
@@ -69,7 +71,7 @@ public record DeployPolicyReconciler(String weirNamespace, InstantSource clock)
         .filter(left -> left.compareTo(INTERVAL.multipliedBy(2)) < 0)
         .ifPresent(run.waker()::wakeWithin);
     List<String> doubts = doubtsOn(policy, run);
-    run.flag(SUSPECT, "NoSuchOwner", String.join("\n", doubts));
+    run.flag(Status.SUSPECT, "NoSuchOwner", String.join("\n", doubts));
     return new Outcome.Done(doubts.isEmpty() ? INTERVAL : WHILE_SUSPECT);
   }
 
@@ -77,7 +79,7 @@ public record DeployPolicyReconciler(String weirNamespace, InstantSource clock)
   private static List<String> doubtsOn(Policy policy, ReconcileContext run) {
     List<String> kinds =
         Stream.concat(
-                Stream.of(Kustomization.KIND.kind(), HelmRelease.KIND.kind(), Stack.KIND.kind()),
+                Policy.OWNER_KINDS.stream(),
                 run.store(Stack.KIND).allShared().stream()
                     .map(stack -> Objects.toString(stack.status().instanceKind(), ""))
                     .map(kind -> kind.replaceFirst("\\..*", "")))
@@ -86,10 +88,11 @@ public record DeployPolicyReconciler(String weirNamespace, InstantSource clock)
     for (String kind : policy.selectedKinds()) {
       if (kinds.stream().noneMatch(kind::equalsIgnoreCase)) {
         doubts.add(
-            "spec.owners names the kind \"%s\"%s, which selects nothing; write Kustomization, HelmRelease, Stack or a Stack's kind"
+            "spec.owners names the kind \"%s\"%s, which selects nothing; write Kustomization, HelmRelease, ArtifactGenerator, Stack or a Stack's kind"
                 .formatted(kind, Hints.didYouMean(kind, kinds)));
       }
     }
+    policy.mistypedNames(ownersOf(run)).forEach(doubt -> doubts.add("spec.owners " + doubt));
     String home = policy.key().namespace();
     policy.after().stream()
         .filter(each -> each.kubeConfig() == null && !policy.isClusterWide())
@@ -101,5 +104,15 @@ public record DeployPolicyReconciler(String weirNamespace, InstantSource clock)
                 "spec.after names %s, and cross-namespace references have been blocked; no change will pass"
                     .formatted(policy.nameOf(each))));
     return doubts;
+  }
+
+  private static List<ObjectId> ownersOf(ReconcileContext run) {
+    return Stream.of(Kustomization.KIND, HelmRelease.KIND, Stack.KIND)
+        .flatMap(kind ->
+            run.store(kind).allShared().stream()
+                .map(Resource::metadata)
+                .map(owner ->
+                    new ObjectId(kind.group(), kind.kind(), owner.namespace(), owner.name())))
+        .toList();
   }
 }

@@ -51,6 +51,15 @@ public final class DeployPolicies {
     return given.stream().filter(item -> isPolicy(item.id())).toList();
   }
 
+  /** The rendered owners of a cluster, as an {@link Address} names it. */
+  public List<ObjectId> ownersIn(String cluster) {
+    return hierarchy.objects().keySet().stream()
+        .filter(address -> address.cluster().equals(cluster))
+        .map(Address::id)
+        .filter(id -> Policy.OWNER_KINDS.contains(id.kind()))
+        .toList();
+  }
+
   /** Takes the cluster that the policy is in, as an {@link Address} names it. */
   public Reading read(String cluster, JsonNode object) {
     Optional<String> known = namespaces.computeIfAbsent(cluster, this::findWeir);

@@ -112,6 +112,9 @@ final class Triage {
         progress.of(object).ifPresent(problems::add);
       }
       problems.addAll(object.gating().problems(waited.isPresent()));
+      flagged(object, Status.SUSPECT, State.FAILING)
+          .filter(_ -> object.is("DeployPolicy"))
+          .ifPresent(problems::add);
       flagged(object, Status.PRUNE_HELD, State.HELD).ifPresent(problems::add);
       flagged(object, LeftAlone.OVERRIDDEN, State.OVERRIDDEN).ifPresent(problems::add);
       flagged(object, "Drifted", State.OVERRIDDEN).ifPresent(problems::add);
@@ -182,9 +185,15 @@ final class Triage {
       return Stream.empty();
     }
     if (object.gating().isBehindAnother()) {
-      return Stream.concat(
-          object.dependencies(facts).stream().map(other -> new Blocker(Relation.DEPENDENCY, other)),
-          object.sources().stream().map(source -> new Blocker(Relation.SOURCE, source)));
+      String held = object.condition(Status.CHANGE_HELD).map(Condition::message).orElse("");
+      return Stream.of(
+              object.dependencies(facts).stream()
+                  .map(other -> new Blocker(Relation.DEPENDENCY, other)),
+              object.awaited().stream()
+                  .filter(child -> Blame.mentions(held, child))
+                  .map(child -> new Blocker(Relation.CHILD, child)),
+              object.sources().stream().map(source -> new Blocker(Relation.SOURCE, source)))
+          .flatMap(blockers -> blockers);
     }
     String reason = object.ready().map(Condition::reason).orElse("");
     if (object.isReady() || NO_SOURCE.contains(reason)) {
@@ -220,7 +229,7 @@ final class Triage {
   /** The problem that a blocker leads to, if it does block. */
   private Optional<Candidate> follow(FluxObject waiter, Blocker blocker) {
     Optional<Problem> root;
-    if (facts.find(blocker.object()).filter(other -> isMet(blocker, other)).isPresent()) {
+    if (facts.find(blocker.object()).filter(other -> isMet(waiter, blocker, other)).isPresent()) {
       root = Optional.empty();
     } else if (visiting.contains(blocker.object())) {
       root = Optional.of(cycleThrough(blocker.object()));
@@ -243,9 +252,10 @@ final class Triage {
   }
 
   /** A source that is Ready may still be suspended, or made from one that fails. */
-  private boolean isMet(Blocker blocker, FluxObject other) {
+  private boolean isMet(FluxObject waiter, Blocker blocker, FluxObject other) {
     return switch (blocker.relation()) {
-      case CHILD -> other.isReady();
+      case CHILD ->
+          other.isReady() && !(waiter.gating().isBehindAnother() && other.gating().waits());
       case DEPENDENCY ->
           !other.gating().waits()
               && other.isReady()

@@ -27,6 +27,7 @@ public final class Status {
   public static final String RECONCILING = "Reconciling";
   public static final String STALLED = "Stalled";
   public static final String PRUNE_HELD = "PruneHeld";
+  public static final String SUSPECT = "Suspect";
   public static final String PAUSED = "Paused";
   public static final String CHANGE_HELD = "ChangeHeld";
   public static final String NOT_HEALED = "NotHealed";

@@ -113,6 +113,23 @@ class GatesTest {
   }
 
   @Test
+  void warnsOfAPolicyThatMissesItsOwnerByASlip() {
+    repo.commit();
+
+    repo.write("cluster/policy.yaml", policy("ops", "{owners: [{name: prdo}], approval: true}"));
+    assertThat(repo.diff().err()).contains("has the name \"prdo\" (did you mean \"prod\"?)");
+    repo.write(
+        "cluster/policy.yaml", policy("ops", "{owners: [{kind: HelmRelase}], approval: true}"));
+    assertThat(repo.diff().err()).contains("did you mean \"HelmRelease\"");
+    repo.write(
+        "cluster/policy.yaml",
+        policy(
+            "ops",
+            "{owners: [{name: prod}, {name: prod2}, {kind: WebApp, name: a}], approval: true}"));
+    assertThat(repo.diff().err()).doesNotContain("selects nothing");
+  }
+
+  @Test
   void onlyAPolicyInWeirsNamespaceReachesOthers() {
     String weir =
         """

@@ -40,10 +40,19 @@ class ApproveTest {
     assertThat(approver.weir("approve", "-n", team.namespace).ok())
         .contains(team.id + ": a change of 1 object");
     assertThat(approver.weir("approve", team.namespace + "/app").err()).contains("pass --yes");
+    Command.run(
+            "kubectl",
+            "--kubeconfig=" + approver.kubeconfig(),
+            "config",
+            "set-context",
+            "--current",
+            "--namespace=" + team.namespace)
+        .ok();
+    assertThat(approver.weir("approve", "app", "--yes").err()).contains("did you mean " + team.id);
     assertThat(team.sandbox.list("Approval")).isEmpty();
     assertThat(team.value().text("/data/value")).isEqualTo("1");
 
-    Command approved = approver.weir("approve", team.id, "--yes");
+    Command approved = approver.weir("approve", "kustomization/app", "--yes");
     assertThat(approved.err()).contains("Approved as " + approver.name(), "nothing else");
     team.value().await("change", state -> state.at("/data/value").asText().startsWith("2"));
     team.app.awaitEvent("approved by " + approver.name());
@@ -151,6 +160,59 @@ class ApproveTest {
         .containsPattern("held +" + team.id);
     assertThat(team.admin.weir("approve", team.id, "--yes").err()).contains("no approval releases");
     assertThat(team.sandbox.list("Approval")).isEmpty();
+  }
+
+  @Test
+  void statusAndWhyFollowAParentToItsChildWhoseFirstChangeIsHeld() {
+    team.sandbox.kube().awaitApprovalsChecked();
+    team.sandbox
+        .apply(
+            "{apiVersion: weir.dev/v1alpha1, kind: DeployPolicy, metadata: {name: gate}, spec: {owners: [{name: app}], %s}}"
+                .formatted(Team.FREEZE))
+        .awaitReady();
+    team.sandbox.push(
+        Map.of(
+            "app/a.yaml",
+            Team.configMap("a", "1"),
+            "next/b.yaml",
+            Team.configMap("b", "1"),
+            "parent/app.yaml",
+            """
+            apiVersion: kustomize.toolkit.fluxcd.io/v1
+            kind: Kustomization
+            metadata: {name: app}
+            spec: {interval: 1h, path: ./app, prune: true, targetNamespace: %s, sourceRef: {kind: GitRepository, name: repo}}
+            """
+                .formatted(team.namespace)));
+    LiveObject parent = team.sandbox.kustomization("parent", "{path: ./parent, wait: true}");
+    LiveObject next =
+        team.sandbox.kustomization("next", "{path: ./next, dependsOn: [{name: parent}]}");
+
+    parent.awaitCondition("ChangeHeld", "False");
+    next.awaitFailure("DependencyHeld");
+    assertThat(team.admin.weir("status", "-n", team.namespace).ok())
+        .containsPattern("gated +" + team.id)
+        .contains("1 gated, 2 waiting");
+    assertThat(team.admin.weir("why", "ks/next", "-n", team.namespace).ok())
+        .startsWith(team.id + " is gated");
+
+    team.sandbox.object("DeployPolicy", "gate").delete();
+    next.awaitReady();
+    assertThat(parent.events()).noneMatch(event -> event.path("type").asText().equals("Warning"));
+  }
+
+  @Test
+  void aPolicyThatSelectsNothingByASlipIsAProblem() {
+    team.deploy("1");
+    team.sandbox
+        .apply(
+            "{apiVersion: weir.dev/v1alpha1, kind: DeployPolicy, metadata: {name: gate}, spec: {owners: [{name: apps}, {kind: ArtifactGenerator, name: bundle}], approval: true}}")
+        .awaitCondition("Suspect", "True");
+
+    assertThat(team.admin.weir("status", "-n", team.namespace).out())
+        .containsPattern("failing +DeployPolicy/")
+        .contains("did you mean \"app\"")
+        .doesNotContain("ArtifactGenerator");
   }
 
   @Test
