@@ -80,7 +80,7 @@ public record HoldFinder(KubeClient kube, String namespace, String ownNamespace,
         return named(namespace, parts.getFirst());
       } catch (KubeException refusal) {
         // A bare name is an owner without a namespace, which a tenant will not have meant.
-        if (refusal.code() != 403
+        if (!refusal.isForbidden()
             || !namespace.isEmpty()
             || namesakesOf(parts.getFirst()).isEmpty()) {
           throw refusal;
@@ -126,7 +126,7 @@ public record HoldFinder(KubeClient kube, String namespace, String ownNamespace,
           ? subject.namespace()
           : ObjectId.of(subject.require(kube, kinds())).namespace();
     } catch (KubeException refusal) {
-      if (refusal.code() != 403) {
+      if (!refusal.isForbidden()) {
         throw refusal;
       }
       // The approve role reads no owner, so its holder means the namespace of their context.
