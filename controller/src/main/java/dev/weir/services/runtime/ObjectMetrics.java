@@ -64,9 +64,7 @@ final class ObjectMetrics extends Collector {
       Summary summary = object.summary();
       List<String> labels =
           List.of(kind.uniqueName(), object.key().namespace(), object.key().name());
-      if (object.suspended()
-          || PauseMarks.isPaused(object.metadata(), Instant.now())
-          || summary.ready().isEmpty()) {
+      if (isResting(object) || summary.ready().isEmpty()) {
         return;
       }
       stalled.addMetric(labels, summary.stalled() ? 1 : 0);
@@ -95,6 +93,11 @@ final class ObjectMetrics extends Collector {
         interval);
   }
 
+  /** To an alert a pause is a suspension: nobody is paged meanwhile, and a long one is told of. */
+  private static boolean isResting(Stored object) {
+    return object.suspended() || PauseMarks.isPaused(object.metadata(), Instant.now());
+  }
+
   private static List<String> with(List<String> labels, String another) {
     return Stream.concat(labels.stream(), Stream.of(another)).toList();
   }
@@ -107,7 +110,7 @@ final class ObjectMetrics extends Collector {
     labels.put("exported_namespace", object.key().namespace());
     labels.put("name", object.key().name());
     labels.put("ready", object.summary().ready());
-    labels.put("suspended", object.suspended() ? "true" : "");
+    labels.put("suspended", isResting(object) ? "true" : "");
     labels.values().removeIf(String::isEmpty);
     return new MetricFamilySamples.Sample(
         "gotk_resource_info", List.copyOf(labels.keySet()), List.copyOf(labels.values()), 1);

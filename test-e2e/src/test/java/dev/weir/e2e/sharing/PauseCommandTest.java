@@ -308,6 +308,10 @@ class PauseCommandTest {
         .as(diff.err())
         .contains("changes nothing for now", id("ConfigMap", "a") + " as it is for now");
     assertThat(sandbox.gitRepository().text("/status/artifact/revision")).isEqualTo(before);
+    assertThat(sandbox.weir().metrics())
+        .containsPattern(
+            "gotk_resource_info\\{[^}]*%s\",name=\"root\",[^}]*suspended=\"true\""
+                .formatted(sandbox.namespace()));
     weir("resume", "gitrepo/repo").ok();
     sandbox
         .gitRepository()
