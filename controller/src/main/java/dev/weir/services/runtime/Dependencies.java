@@ -109,7 +109,7 @@ public final class Dependencies {
       }
       return false;
     }
-    String message = "dependency '" + held.getFirst() + "' has its change held";
+    String message = "a change of " + held.getFirst() + " has to go first";
     // A run that holds a new spec marks it as observed, so only the condition remembers it.
     if (!isChanged && status.isTrue(Status.READY) && !status.isTrue(Status.CHANGE_HELD)) {
       status.markFalse(Status.CHANGE_HELD, reason, message);

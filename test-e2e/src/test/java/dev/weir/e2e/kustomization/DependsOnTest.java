@@ -258,7 +258,9 @@ class DependsOnTest {
             Map.of("base/a.yaml", configMap("base", "2"), "app/a.yaml", configMap("app", "2")));
 
     for (LiveObject dependant : List.of(stack, app)) {
-      JsonNode held = dependant.awaitCondition("ChangeHeld", "True");
+      // The Stack's CRD stays as it is, so the Stack only passes the hold on.
+      JsonNode held =
+          dependant.awaitCondition("ChangeHeld", dependant.equals(app) ? "True" : "False");
       assertThat(LiveObject.condition(held, "ChangeHeld").path("reason").asText())
           .isEqualTo("DependencyHeld");
       assertThat(LiveObject.has(held, "Ready", "True")).isTrue();
@@ -291,7 +293,7 @@ class DependsOnTest {
     base.patchStatus(status.formatted("True"));
     generator.requestReconcile();
     assertThat(message(generator.awaitCondition("ChangeHeld", "False"), "ChangeHeld"))
-        .isEqualTo("dependency 'Kustomization/%s/base' has its change held".formatted(ns));
+        .isEqualTo("a change of Kustomization/%s/base has to go first".formatted(ns));
     sandbox.push(Map.of("app/a.yaml", configMap("app", "2")));
     assertThat(LiveObject.has(generator.awaitCondition("ChangeHeld", "True"), "Ready", "True"))
         .isTrue();
