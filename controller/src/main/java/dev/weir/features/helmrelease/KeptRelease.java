@@ -11,7 +11,7 @@ import dev.weir.services.deploy.Applier;
 import dev.weir.services.deploy.Prune;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.gate.Admission;
-import dev.weir.services.gate.Snapshot;
+import dev.weir.services.gate.VersionSnapshot;
 import dev.weir.services.release.Action;
 import dev.weir.services.release.ActionOptions;
 import dev.weir.services.release.Actions;
@@ -42,8 +42,8 @@ record KeptRelease(
 
   Outcome keep(Admission admission) {
     Duration interval = SpecDuration.of("interval", versions.access().object().spec().interval());
-    Optional<Snapshot> snapshot =
-        admission instanceof Admission.Restore(Snapshot target)
+    Optional<VersionSnapshot> snapshot =
+        admission instanceof Admission.Restore(VersionSnapshot target)
             ? Optional.of(target)
             : admission.healed();
     if (snapshot.isEmpty() || versions.access().recordedId().isEmpty()) {

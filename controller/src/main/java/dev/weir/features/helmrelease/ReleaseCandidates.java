@@ -12,7 +12,7 @@ import dev.weir.services.cluster.Target;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.gate.Candidate;
 import dev.weir.services.gate.Passage;
-import dev.weir.services.gate.Snapshot;
+import dev.weir.services.gate.VersionSnapshot;
 import dev.weir.services.memory.Kept;
 import dev.weir.services.memory.OutOfRoomException;
 import dev.weir.services.release.Action;
@@ -66,7 +66,7 @@ final class ReleaseCandidates {
   private final Remembered remembered;
   private final JsonNode settings;
   private final String inputs;
-  private @Nullable Snapshot deployed;
+  private @Nullable VersionSnapshot deployed;
 
   ReleaseCandidates(ReleaseVersions versions, StateMachine state, Target target, Drafts drafts) {
     this.versions = versions;
@@ -154,7 +154,7 @@ final class ReleaseCandidates {
   }
 
   /** A version that was deployed before must stay one that a rollback can find. */
-  private Snapshot snapshotOf(Version version, Action action) {
+  private VersionSnapshot snapshotOf(Version version, Action action) {
     ReleaseContent content = render(action);
     String stored = detailsOf(version.digest()).map(ReleaseDetails::stored).orElse("");
     return detailsWith(renderedDigestOf(content), stored)
@@ -194,7 +194,7 @@ final class ReleaseCandidates {
     List<?> key =
         List.of(
             state.history().newest().orElseThrow().digest(), run.metadata().generation(), inputs);
-    Supplier<Snapshot> snapshot = () -> deployed(wasJustDeployed);
+    Supplier<VersionSnapshot> snapshot = () -> deployed(wasJustDeployed);
     if (record == null) {
       versions.learnDeployed(snapshot);
       return new Candidate(() -> snapshot.get().version(), snapshot, revision(), true);
@@ -202,7 +202,7 @@ final class ReleaseCandidates {
     if (record.applied() == null
         || !record.begun().isEmpty()
         || !key.equals(remembered.described)) {
-      Snapshot now = snapshot.get();
+      VersionSnapshot now = snapshot.get();
       if (!record.isAt(now.version())
           || !detailsOf(now.version().digest()).equals(Optional.of(ReleaseDetails.of(now)))) {
         passage.found(now);
@@ -214,24 +214,24 @@ final class ReleaseCandidates {
     return new Candidate(() -> versionWith(digest), snapshot, revision(), true);
   }
 
-  private Snapshot deployed(boolean isTrusted) {
+  private VersionSnapshot deployed(boolean isTrusted) {
     if (deployed == null) {
       deployed = describe(state.storage().latest().orElseThrow(), isTrusted);
     }
     return deployed;
   }
 
-  private Snapshot describe(Release latest, boolean isTrusted) {
+  private VersionSnapshot describe(Release latest, boolean isTrusted) {
     String stored = latest.contentDigest();
     Optional<Version> known = passage.record().flatMap(record -> versionIn(record, stored));
-    Snapshot before =
+    VersionSnapshot before =
         known
             .flatMap(passage::stored)
             .filter(snapshot -> ReleaseDetails.of(snapshot).stored().equals(stored))
             .filter(snapshot -> !ReleaseDetails.of(snapshot).inputs().isEmpty() && !isTrusted)
             .orElse(null);
     if (before != null) {
-      return new Snapshot(
+      return new VersionSnapshot(
           versionWith(before.version().digest()),
           ApiJson.encode(detailsWith(ReleaseDetails.of(before).rendered(), stored)),
           before.settings(),
@@ -294,7 +294,7 @@ final class ReleaseCandidates {
   }
 
   private String renderedDigestOf(ReleaseContent content) {
-    return Snapshot.versionOf(content.objects(), settings, "").digest();
+    return VersionSnapshot.versionOf(content.objects(), settings, "").digest();
   }
 
   private Optional<ReleaseDetails> detailsOf(String digest) {

@@ -10,7 +10,7 @@ import dev.weir.engines.gate.Version;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.services.gate.ChangeDiff;
 import dev.weir.services.gate.SecretFields;
-import dev.weir.services.gate.Snapshot;
+import dev.weir.services.gate.VersionSnapshot;
 import dev.weir.services.release.ReleaseContent;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.manifest.ObjectId;
@@ -38,7 +38,7 @@ record ReleaseDetails(
     @Nullable String postRenderers,
     @Nullable String commonMetadata) {
 
-  static ReleaseDetails of(Snapshot snapshot) {
+  static ReleaseDetails of(VersionSnapshot snapshot) {
     return ApiJson.decode(snapshot.details(), ReleaseDetails.class);
   }
 
@@ -75,10 +75,11 @@ record ReleaseDetails(
     return settings;
   }
 
-  Snapshot snapshotOf(
+  VersionSnapshot snapshotOf(
       Version version, JsonNode settings, ReleaseContent content, Scrubber scrubber) {
     Map<ObjectId, List<String>> secretFields = new HashMap<>(content.secretFields());
     secretFields.put(ChangeDiff.SETTINGS, SecretFields.foundIn(scrubber, settings));
-    return new Snapshot(version, ApiJson.encode(this), settings, content.objects(), secretFields);
+    return new VersionSnapshot(
+        version, ApiJson.encode(this), settings, content.objects(), secretFields);
   }
 }

@@ -12,7 +12,7 @@ import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.gate.Deployable;
 import dev.weir.services.gate.Gates;
 import dev.weir.services.gate.Passage;
-import dev.weir.services.gate.Snapshot;
+import dev.weir.services.gate.VersionSnapshot;
 import dev.weir.services.release.Release;
 import dev.weir.services.release.ReleaseContent;
 import dev.weir.services.release.Storage;
@@ -43,7 +43,7 @@ final class ReleaseVersions implements Deployable {
   private final ReconcileContext run;
   private final Passage passage;
   private @Nullable ReleaseValues values;
-  private @Nullable Supplier<Snapshot> deployed;
+  private @Nullable Supplier<VersionSnapshot> deployed;
 
   ReleaseVersions(ReleaseAccess access, Gates gates) {
     this.access = access;
@@ -65,7 +65,7 @@ final class ReleaseVersions implements Deployable {
   }
 
   /** Learns that the deployed revision is what the spec renders, before that is on record. */
-  void learnDeployed(Supplier<Snapshot> snapshot) {
+  void learnDeployed(Supplier<VersionSnapshot> snapshot) {
     deployed = snapshot;
   }
 
@@ -115,7 +115,7 @@ final class ReleaseVersions implements Deployable {
   }
 
   @Override
-  public Snapshot rebuild(Version version) {
+  public VersionSnapshot rebuild(Version version) {
     if (!version.digest().startsWith(STORED)) {
       return Optional.ofNullable(deployed)
           .map(Supplier::get)
@@ -132,7 +132,7 @@ final class ReleaseVersions implements Deployable {
             .flatMap(DeployRecord::newest)
             .flatMap(passage::stored)
             .or(() -> Optional.ofNullable(deployed).map(Supplier::get))
-            .map(Snapshot::objects)
+            .map(VersionSnapshot::objects)
             .orElse(List.of());
     boolean isObserved = isNewestInHistory(release);
     return new ReleaseDetails(
@@ -198,7 +198,7 @@ final class ReleaseVersions implements Deployable {
                 Optional.ofNullable(deployed)
                     .map(Supplier::get)
                     .filter(snapshot -> ReleaseDetails.of(snapshot).stored().equals(content))
-                    .map(Snapshot::version));
+                    .map(VersionSnapshot::version));
     return new Version(
         recorded.map(Version::digest).orElse(STORED + content), release.chart("version"));
   }

@@ -335,7 +335,12 @@ final class HealthStep {
         changes.changes().stream().filter(change -> change.action() != Change.Action.SKIPPED);
     Stream<Readiness.Subject> subjects;
     if (checksAll) {
-      subjects = applied.map(ofApplied);
+      // Without wait, a child may well depend on its parent, and would never be Ready first.
+      subjects =
+          applied
+              .filter(change ->
+                  kustomization.spec().waitForHealth() || !isKustomization(change.ref().id()))
+              .map(ofApplied);
     } else {
       Map<ObjectId, Change> byId =
           applied.collect(

@@ -24,7 +24,7 @@ import dev.weir.services.gate.Admission;
 import dev.weir.services.gate.Candidate;
 import dev.weir.services.gate.Gates;
 import dev.weir.services.gate.Passage;
-import dev.weir.services.gate.Snapshot;
+import dev.weir.services.gate.VersionSnapshot;
 import dev.weir.services.runtime.Dependencies;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
@@ -126,9 +126,9 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
         case Admission.Apply _ ->
             new Sync(coming, run, clusters, applier, pruner)
                 .run(Sync.Scope.WHOLE, passage, wanted.health());
-        case Admission.Restore(Snapshot target) ->
+        case Admission.Restore(VersionSnapshot target) ->
             syncEarlier(Rendition.of(target, kustomization), Sync.Scope.WHOLE, run, passage);
-        case Admission.Heal(Snapshot applied) ->
+        case Admission.Heal(VersionSnapshot applied) ->
             syncEarlier(Rendition.of(applied, kustomization), Sync.Scope.HEAL, run, passage);
         case Admission.Rest _ -> {
           writeOnly(admission, kustomization, run, passage);
@@ -175,10 +175,10 @@ public final class KustomizationReconciler implements Reconciler<Kustomization> 
   /** Heals or rolls back in a run whose status tells of something else. */
   private void writeOnly(
       Admission admission, Kustomization kustomization, ReconcileContext run, Passage passage) {
-    Function<Snapshot, Sync> syncOf =
+    Function<VersionSnapshot, Sync> syncOf =
         snapshot -> new Sync(Rendition.of(snapshot, kustomization), run, clusters, applier, pruner);
     admission.healed().map(syncOf).ifPresent(sync -> sync.write(Sync.Scope.HEAL, Instant.EPOCH));
-    if (admission instanceof Admission.Restore(Snapshot target)) {
+    if (admission instanceof Admission.Restore(VersionSnapshot target)) {
       syncOf.apply(target).write(Sync.Scope.WHOLE, passage.sparesBefore());
       passage.applied();
       run.status().set("lastAppliedRevision", target.version().revision());

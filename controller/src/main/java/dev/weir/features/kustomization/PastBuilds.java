@@ -8,7 +8,7 @@ import dev.weir.services.cluster.Clusters;
 import dev.weir.services.desired.Build;
 import dev.weir.services.desired.Builds;
 import dev.weir.services.gate.Deployable;
-import dev.weir.services.gate.Snapshot;
+import dev.weir.services.gate.VersionSnapshot;
 import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.runtime.Status;
 import dev.weir.services.source.PastFiles;
@@ -90,7 +90,7 @@ record PastBuilds(
   }
 
   @Override
-  public Snapshot rebuild(Version version) {
+  public VersionSnapshot rebuild(Version version) {
     SourceId source = Specs.sourceOf(kustomization);
     boolean isOnRecord = !version.digest().isEmpty();
     // Another namespace's credentials may reach more than that source has ever offered.
@@ -120,7 +120,7 @@ record PastBuilds(
   }
 
   /** Takes the files that a rendition was built from. */
-  Snapshot snapshotOf(Rendition rendition, Tree tree) {
+  VersionSnapshot snapshotOf(Rendition rendition, Tree tree) {
     clusters.learnSecretUse(run, owner());
     return rendition.snapshot(builds.secretFields(kustomization, run, tree, rendition.build()));
   }

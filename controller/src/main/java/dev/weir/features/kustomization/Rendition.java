@@ -7,7 +7,7 @@ import dev.weir.api.kustomize.KustomizationStatus;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.engines.gate.Version;
 import dev.weir.services.desired.Build;
-import dev.weir.services.gate.Snapshot;
+import dev.weir.services.gate.VersionSnapshot;
 import dev.weir.services.runtime.Status;
 import dev.weir.values.manifest.CommitInfo;
 import dev.weir.values.manifest.ObjectId;
@@ -25,7 +25,7 @@ record Rendition(Kustomization kustomization, Build build, Revision revision) {
   private static final List<String> UNGATED =
       List.of("interval", "retryInterval", "timeout", "serviceAccountName");
 
-  /** What a {@link Snapshot} keeps beside the objects. */
+  /** What a {@link VersionSnapshot} keeps beside the objects. */
   private record Details(
       KustomizationSpec spec, String buildDigest, Map<String, String> metadata) {}
 
@@ -33,7 +33,7 @@ record Rendition(Kustomization kustomization, Build build, Revision revision) {
    * Gives a stored version the spec that it had, but with the present {@link #UNGATED} fields, and
    * with no way to delete that the user has turned off since.
    */
-  static Rendition of(Snapshot snapshot, Kustomization now) {
+  static Rendition of(VersionSnapshot snapshot, Kustomization now) {
     ObjectNode stored = snapshot.details().deepCopy();
     ObjectNode spec = stored.withObjectProperty("spec");
     ObjectNode present = ApiJson.encode(now.spec());
@@ -76,13 +76,13 @@ record Rendition(Kustomization kustomization, Build build, Revision revision) {
   }
 
   Version version() {
-    return Snapshot.versionOf(build.objects(), settings(), revision.name());
+    return VersionSnapshot.versionOf(build.objects(), settings(), revision.name());
   }
 
-  Snapshot snapshot(Map<ObjectId, List<String>> secretFields) {
+  VersionSnapshot snapshot(Map<ObjectId, List<String>> secretFields) {
     Map<String, String> metadata = new HashMap<>(revision.asMetadata());
     revision.commit().map(CommitInfo::asMetadata).ifPresent(metadata::putAll);
-    return new Snapshot(
+    return new VersionSnapshot(
         version(),
         ApiJson.encode(new Details(kustomization.spec(), build.digest(), metadata)),
         settings(),

@@ -12,7 +12,7 @@ import dev.weir.engines.plan.OwnerKind;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.gate.Candidate;
 import dev.weir.services.gate.Deployable;
-import dev.weir.services.gate.Snapshot;
+import dev.weir.services.gate.VersionSnapshot;
 import dev.weir.values.fault.Location;
 import dev.weir.values.manifest.Key;
 import dev.weir.values.manifest.Manifest;
@@ -48,7 +48,7 @@ record GatedGenerator(ArtifactGenerator generator, Owner owner) implements Deplo
   /** Takes whether the generator is Ready with these very inputs. */
   Candidate candidateOf(
       List<DesiredNamespace> namespaces, List<Key> artifacts, String revision, boolean isAsBefore) {
-    Supplier<Snapshot> snapshot =
+    Supplier<VersionSnapshot> snapshot =
         () -> {
           List<DesiredObject> objects =
               Stream.concat(
@@ -57,8 +57,8 @@ record GatedGenerator(ArtifactGenerator generator, Owner owner) implements Deplo
                   .map(body -> DesiredObject.of(new Manifest(body, ORIGIN)))
                   .toList();
           ObjectNode settings = KubeJson.object();
-          return new Snapshot(
-              Snapshot.versionOf(objects, settings, revision),
+          return new VersionSnapshot(
+              VersionSnapshot.versionOf(objects, settings, revision),
               ApiJson.encode(new Details(namespaces)),
               settings,
               objects,
@@ -68,7 +68,7 @@ record GatedGenerator(ArtifactGenerator generator, Owner owner) implements Deplo
   }
 
   /** The Namespaces that may be healed. */
-  static List<DesiredNamespace> namespacesOf(Snapshot snapshot) {
+  static List<DesiredNamespace> namespacesOf(VersionSnapshot snapshot) {
     Set<ObjectId> ids =
         snapshot.objects().stream().map(DesiredObject::id).collect(Collectors.toSet());
     return ApiJson.decode(snapshot.details(), Details.class).namespaces().stream()

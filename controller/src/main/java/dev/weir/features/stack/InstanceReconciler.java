@@ -20,7 +20,7 @@ import dev.weir.services.gate.Admission;
 import dev.weir.services.gate.Candidate;
 import dev.weir.services.gate.Deployable;
 import dev.weir.services.gate.Passage;
-import dev.weir.services.gate.Snapshot;
+import dev.weir.services.gate.VersionSnapshot;
 import dev.weir.services.memory.Kept;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
@@ -155,8 +155,8 @@ final class InstanceReconciler implements Reconciler<Instance> {
     InstanceVersion admitted =
         switch (admission) {
           case Admission.Apply _ -> coming;
-          case Admission.Restore(Snapshot earlier) -> InstanceVersion.of(earlier);
-          case Admission.Heal(Snapshot applied) -> InstanceVersion.of(applied);
+          case Admission.Restore(VersionSnapshot earlier) -> InstanceVersion.of(earlier);
+          case Admission.Heal(VersionSnapshot applied) -> InstanceVersion.of(applied);
           case Admission.Rest _ -> null;
         };
     if (admitted == null) {
@@ -194,7 +194,7 @@ final class InstanceReconciler implements Reconciler<Instance> {
         .healed()
         .ifPresent(
             settled -> write(InstanceVersion.of(settled), true, owner, passage, target, interval));
-    if (admission instanceof Admission.Restore(Snapshot earlier)) {
+    if (admission instanceof Admission.Restore(VersionSnapshot earlier)) {
       write(InstanceVersion.of(earlier), false, owner, passage, target, interval);
     }
   }

@@ -8,7 +8,7 @@ import dev.weir.engines.gate.Version;
 import dev.weir.engines.stack.Children;
 import dev.weir.services.desired.DesiredObject;
 import dev.weir.services.gate.SecretFields;
-import dev.weir.services.gate.Snapshot;
+import dev.weir.services.gate.VersionSnapshot;
 import dev.weir.values.fault.Location;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.manifest.Manifest;
@@ -31,7 +31,7 @@ record InstanceVersion(List<DesiredObject> objects, List<Children.Copy> secrets,
         revision);
   }
 
-  static InstanceVersion of(Snapshot snapshot) {
+  static InstanceVersion of(VersionSnapshot snapshot) {
     return new InstanceVersion(
         snapshot.objects(),
         snapshot
@@ -47,11 +47,11 @@ record InstanceVersion(List<DesiredObject> objects, List<Children.Copy> secrets,
   }
 
   Version version() {
-    return Snapshot.versionOf(objects, settings(), revision);
+    return VersionSnapshot.versionOf(objects, settings(), revision);
   }
 
-  Snapshot snapshot(Scrubber scrubber) {
-    return new Snapshot(
+  VersionSnapshot snapshot(Scrubber scrubber) {
+    return new VersionSnapshot(
         version(), KubeJson.object(), settings(), objects, SecretFields.foundBy(scrubber, objects));
   }
 

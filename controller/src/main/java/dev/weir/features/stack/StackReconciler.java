@@ -24,7 +24,7 @@ import dev.weir.services.gate.Admission;
 import dev.weir.services.gate.Candidate;
 import dev.weir.services.gate.Deployable;
 import dev.weir.services.gate.Passage;
-import dev.weir.services.gate.Snapshot;
+import dev.weir.services.gate.VersionSnapshot;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
@@ -101,9 +101,9 @@ public final class StackReconciler implements Reconciler<Stack> {
           .filter(old -> old.canBecome(kind))
           .ifPresent(old -> crd.keepStoredVersionsOf(old.live()));
       List<DesiredObject> objects = List.of(DesiredObject.of(crd.manifest()));
-      Version version = Snapshot.versionOf(objects, KubeJson.object(), release.revision());
-      Snapshot coming =
-          new Snapshot(version, KubeJson.object(), KubeJson.object(), objects, Map.of());
+      Version version = VersionSnapshot.versionOf(objects, KubeJson.object(), release.revision());
+      VersionSnapshot coming =
+          new VersionSnapshot(version, KubeJson.object(), KubeJson.object(), objects, Map.of());
       Admission admission =
           passage.admit(
               new Candidate(() -> version, () -> coming, release.revision(), false), held);

@@ -5,7 +5,7 @@ import java.util.Optional;
 /** What a run may write. */
 public sealed interface Admission {
   /** The objects that may be written and of which none may be pruned. */
-  default Optional<Snapshot> healed() {
+  default Optional<VersionSnapshot> healed() {
     return switch (this) {
       case Heal heal -> Optional.of(heal.applied());
       case Rest rest -> rest.settled();
@@ -17,15 +17,15 @@ public sealed interface Admission {
   record Apply() implements Admission {}
 
   /** The target of a rollback, with the prune that this takes. */
-  record Restore(Snapshot target) implements Admission {}
+  record Restore(VersionSnapshot target) implements Admission {}
 
   /** What is applied already, while a change waits. Nothing is pruned. */
-  record Heal(Snapshot applied) implements Admission {}
+  record Heal(VersionSnapshot applied) implements Admission {}
 
   /**
    * A change waits, and the cluster has no version whole. End the run with {@link Passage#rest}.
    *
    * @param settled the objects that are the same in all that may be applied, and so can be healed
    */
-  record Rest(Optional<Snapshot> settled) implements Admission {}
+  record Rest(Optional<VersionSnapshot> settled) implements Admission {}
 }

@@ -10,4 +10,7 @@ import java.util.function.Supplier;
  * @param isApplied whether the owner's status proves that it is applied already
  */
 public record Candidate(
-    Supplier<Version> version, Supplier<Snapshot> snapshot, String promoted, boolean isApplied) {}
+    Supplier<Version> version,
+    Supplier<VersionSnapshot> snapshot,
+    String promoted,
+    boolean isApplied) {}

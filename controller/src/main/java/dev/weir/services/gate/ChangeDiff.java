@@ -77,7 +77,8 @@ public final class ChangeDiff {
   /** The generated objects that go, by their names without the hash. */
   private final Map<ObjectId, Side> replaced = new HashMap<>();
 
-  private ChangeDiff(Optional<Snapshot> before, Snapshot after, Set<ObjectId> inventory) {
+  private ChangeDiff(
+      Optional<VersionSnapshot> before, VersionSnapshot after, Set<ObjectId> inventory) {
     this.inventory = inventory;
     this.before = before.map(this::sidesOf).orElse(Map.of());
     this.after = sidesOf(after);
@@ -90,7 +91,10 @@ public final class ChangeDiff {
 
   /** For an owner whose objects ask to stay as a Kustomization's or a Stack's do. */
   public static List<HeldObject> between(
-      Optional<Snapshot> before, Snapshot after, Set<ObjectId> inventory, boolean prunes) {
+      Optional<VersionSnapshot> before,
+      VersionSnapshot after,
+      Set<ObjectId> inventory,
+      boolean prunes) {
     return between(before, after, inventory, staysUnless(prunes));
   }
 
@@ -110,8 +114,8 @@ public final class ChangeDiff {
    *     missing node for one that only the inventory knows.
    */
   public static List<HeldObject> between(
-      Optional<Snapshot> before,
-      Snapshot after,
+      Optional<VersionSnapshot> before,
+      VersionSnapshot after,
       Set<ObjectId> inventory,
       BiPredicate<ObjectId, JsonNode> stays) {
     ChangeDiff diff = new ChangeDiff(before, after, inventory);
@@ -126,7 +130,7 @@ public final class ChangeDiff {
   }
 
   /** By the ids that the inventory has: the server drops a cluster-scoped object's namespace. */
-  private Map<ObjectId, Side> sidesOf(Snapshot snapshot) {
+  private Map<ObjectId, Side> sidesOf(VersionSnapshot snapshot) {
     Map<ObjectId, Side> sides = new LinkedHashMap<>();
     for (DesiredObject object : snapshot.objects()) {
       ObjectId id = object.id();
@@ -197,7 +201,7 @@ public final class ChangeDiff {
     return new Entry(action, side.label(), detail, List.of(all));
   }
 
-  private static JsonNode settingsOf(Snapshot snapshot) {
+  private static JsonNode settingsOf(VersionSnapshot snapshot) {
     return SecretPointers.mask(
         snapshot.settings().isObject() ? snapshot.settings() : KubeJson.object(),
         snapshot.secretFields().getOrDefault(SETTINGS, List.of()));

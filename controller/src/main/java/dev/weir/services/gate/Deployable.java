@@ -74,7 +74,7 @@ public interface Deployable {
    * Makes a version that is not stored, or fails with the cause. A version without a digest is
    * whatever its revision gives.
    */
-  default Snapshot rebuild(Version version) {
+  default VersionSnapshot rebuild(Version version) {
     throw new WeirException("its objects are not on record");
   }
 }

@@ -24,7 +24,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One owner's {@link DeployRecord} and the {@link Snapshot}s of the versions that it names.
+ * One owner's {@link DeployRecord} and the {@link VersionSnapshot}s of the versions that it names.
  *
  * <p>They are Secrets, since a build may hold secrets. They are in Weir's own namespace, since
  * whoever could write them could have anything applied as "healing". Only this process writes them,
@@ -48,7 +48,7 @@ final class RecordStorage {
     private boolean isClosed;
     private @Nullable Stored stored;
     private String secretUid = "";
-    private final Map<String, Kept<Snapshot>> snapshots = new HashMap<>();
+    private final Map<String, Kept<VersionSnapshot>> snapshots = new HashMap<>();
   }
 
   private final ReconcileContext run;
@@ -101,7 +101,7 @@ final class RecordStorage {
   }
 
   /** Stores a snapshot with a record that names it. There must be a record already. */
-  void save(DeployRecord record, Snapshot snapshot) {
+  void save(DeployRecord record, VersionSnapshot snapshot) {
     String digest = snapshot.version().digest();
     byte[] packed = SnapshotCodec.write(snapshot);
     int count = Math.ceilDiv(packed.length, PART_BYTES);
@@ -134,7 +134,7 @@ final class RecordStorage {
   }
 
   /** A version's snapshot, if one was stored. It fails if that is damaged. */
-  Optional<Snapshot> snapshotOf(Version version) {
+  Optional<VersionSnapshot> snapshotOf(Version version) {
     Integer count = parts().get(version.digest());
     if (count == null) {
       return Optional.empty();
@@ -144,7 +144,7 @@ final class RecordStorage {
         .or(() -> Optional.of(keep(read(version.digest(), count))));
   }
 
-  private Snapshot read(String digest, int count) {
+  private VersionSnapshot read(String digest, int count) {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     for (int part = 0; part < count; part++) {
       ObjectRef place = refOf(digest, part);
@@ -159,7 +159,7 @@ final class RecordStorage {
             snapshot -> DesiredObject.heapSizeOf(snapshot.objects()));
   }
 
-  private Snapshot keep(Snapshot snapshot) {
+  private VersionSnapshot keep(VersionSnapshot snapshot) {
     known
         .snapshots
         .computeIfAbsent(snapshot.version().digest(), _ -> new Kept<>())

@@ -20,7 +20,7 @@ record Rollbacks(ReconcileContext run, Judge judge, Versions versions, ChangeHol
   /** The plan that was shown last, so that a request costs one build. */
   private static final class Planned {
     private String request = "";
-    private final Kept<Snapshot> target = new Kept<>();
+    private final Kept<VersionSnapshot> target = new Kept<>();
   }
 
   /**
@@ -47,7 +47,7 @@ record Rollbacks(ReconcileContext run, Judge judge, Versions versions, ChangeHol
     run.waker().wakeWithin(Duration.between(now, request.end()).plusSeconds(1));
     Deployable owner = versions.owner();
     Version chosen;
-    Snapshot found;
+    VersionSnapshot found;
     try {
       chosen = owner.rollbackTarget(request.to(), record);
       found = snapshotOf(request, chosen);
@@ -62,7 +62,7 @@ record Rollbacks(ReconcileContext run, Judge judge, Versions versions, ChangeHol
     boolean isNew = chosen.digest().isEmpty();
     Version version =
         isNew ? found.version() : new Version(found.version().digest(), chosen.revision());
-    Snapshot target = found.at(version);
+    VersionSnapshot target = found.at(version);
     // It has no salt, since the change that is rolled back may be completed while the user reads.
     String token =
         DeployRecord.tokenOf(
@@ -90,10 +90,10 @@ record Rollbacks(ReconcileContext run, Judge judge, Versions versions, ChangeHol
     return Optional.empty();
   }
 
-  private Snapshot snapshotOf(RollbackRequest request, Version chosen) {
+  private VersionSnapshot snapshotOf(RollbackRequest request, Version chosen) {
     Planned planned = run.memory(Planned.class, Planned::new);
     String key = request.id() + chosen;
-    Snapshot target =
+    VersionSnapshot target =
         planned
             .target
             .get()

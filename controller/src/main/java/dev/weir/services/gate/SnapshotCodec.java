@@ -29,8 +29,8 @@ import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link Snapshot} as it is stored: gzip of JSON lines. The first line is the head, and each
- * object has two: what is known of it, and its manifest.
+ * A {@link VersionSnapshot} as it is stored: gzip of JSON lines. The first line is the head, and
+ * each object has two: what is known of it, and its manifest.
  */
 final class SnapshotCodec {
   private record Head(
@@ -50,7 +50,7 @@ final class SnapshotCodec {
 
   private SnapshotCodec() {}
 
-  static byte[] write(Snapshot snapshot) {
+  static byte[] write(VersionSnapshot snapshot) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(bytes)) {
       line(
@@ -81,7 +81,7 @@ final class SnapshotCodec {
   }
 
   /** Gzip's checksum tells of a part that is missing or changed. */
-  static Snapshot read(byte[] stored) {
+  static VersionSnapshot read(byte[] stored) {
     try (BufferedReader in =
         new BufferedReader(
             new InputStreamReader(new GZIPInputStream(new ByteArrayInputStream(stored)), UTF_8))) {
@@ -109,7 +109,7 @@ final class SnapshotCodec {
           secretFields.put(entry.id, entry.secretFields);
         }
       }
-      return new Snapshot(head.version, head.details, head.settings, objects, secretFields);
+      return new VersionSnapshot(head.version, head.details, head.settings, objects, secretFields);
     } catch (IOException | IllegalArgumentException e) {
       throw new WeirException("its stored objects are damaged", e);
     }

@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 /** The objects of an owner's versions: from storage, or else built again. */
 record Versions(ReconcileContext run, Deployable owner, RecordStorage storage) {
   /** Empty if none was stored, or if that is damaged. */
-  Optional<Snapshot> stored(Version version) {
+  Optional<VersionSnapshot> stored(Version version) {
     try {
       return storage.snapshotOf(version);
     } catch (KubeException | OutOfRoomException passing) {
@@ -38,8 +38,8 @@ record Versions(ReconcileContext run, Deployable owner, RecordStorage storage) {
   }
 
   /** Fails with the cause if the version cannot be had. */
-  Snapshot require(Version version) {
-    Snapshot snapshot = stored(version).orElse(null);
+  VersionSnapshot require(Version version) {
+    VersionSnapshot snapshot = stored(version).orElse(null);
     if (snapshot == null) {
       snapshot = owner.rebuild(version);
       DeployRecord record = storage.record().orElseThrow();
@@ -50,7 +50,7 @@ record Versions(ReconcileContext run, Deployable owner, RecordStorage storage) {
     return snapshot;
   }
 
-  Optional<Snapshot> find(Version version) {
+  Optional<VersionSnapshot> find(Version version) {
     return Renderers.attempt(() -> require(version));
   }
 
@@ -63,13 +63,13 @@ record Versions(ReconcileContext run, Deployable owner, RecordStorage storage) {
     if (applied == null) {
       throw new WeirException("it is not on record which objects are applied");
     }
-    Snapshot whole = hidden(require(applied));
+    VersionSnapshot whole = hidden(require(applied));
     if (record.begun().isEmpty()) {
       return new Admission.Heal(whole);
     }
     List<DesiredObject> settled = new ArrayList<>(whole.objects());
     for (Version begun : record.begun()) {
-      Snapshot other = require(begun);
+      VersionSnapshot other = require(begun);
       Set<String> same =
           other.settings().equals(whole.settings())
               ? other.objects().stream().map(DesiredObject::digest).collect(Collectors.toSet())
@@ -78,7 +78,7 @@ record Versions(ReconcileContext run, Deployable owner, RecordStorage storage) {
     }
     return new Admission.Rest(
         Optional.of(
-            new Snapshot(
+            new VersionSnapshot(
                 whole.version(),
                 whole.details(),
                 whole.settings(),
@@ -87,7 +87,7 @@ record Versions(ReconcileContext run, Deployable owner, RecordStorage storage) {
   }
 
   /** Tells the run of a snapshot's secrets, which its owner's Secrets may no longer hold. */
-  Snapshot hidden(Snapshot snapshot) {
+  VersionSnapshot hidden(VersionSnapshot snapshot) {
     for (DesiredObject object : snapshot.objects()) {
       List<String> pointers = snapshot.secretFields().getOrDefault(object.id(), List.of());
       if (!pointers.isEmpty() && owner.appliesSnapshots()) {
@@ -123,13 +123,13 @@ record Versions(ReconcileContext run, Deployable owner, RecordStorage storage) {
    * The plan from what the cluster has to another version. One that was begun and waits again is
    * shown whole, since any part of it may be unwritten.
    */
-  ChangeHolds.Shown planFor(DeployRecord record, String revision, Supplier<Snapshot> next) {
+  ChangeHolds.Shown planFor(DeployRecord record, String revision, Supplier<VersionSnapshot> next) {
     List<InventoryEntry> inventory = new OwnerInventory(run).entries();
     return new ChangeHolds.Shown(
         revision,
         List.of(record.newest(), inventory.hashCode()),
         () -> {
-          Snapshot after = next.get();
+          VersionSnapshot after = next.get();
           return ChangeDiff.between(
               record
                   .newest()

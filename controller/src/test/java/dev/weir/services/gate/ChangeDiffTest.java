@@ -31,7 +31,7 @@ class ChangeDiffTest {
     return new ObjectId("", "ConfigMap", "shop", name);
   }
 
-  private static Snapshot snapshot(String yaml, String... secrets) {
+  private static VersionSnapshot snapshot(String yaml, String... secrets) {
     List<DesiredObject> objects =
         Yaml.KUBECTL.documents(yaml, "all.yaml").stream()
             .map(body -> new Manifest((ObjectNode) body, Yaml.location("all.yaml", body)))
@@ -39,7 +39,7 @@ class ChangeDiffTest {
             .toList();
     Scrubber scrubber = new Scrubber();
     List.of(secrets).forEach(scrubber::hide);
-    return new Snapshot(
+    return new VersionSnapshot(
         new Version("", ""),
         KubeJson.object(),
         KubeJson.object(),
@@ -47,7 +47,7 @@ class ChangeDiffTest {
         SecretFields.foundBy(scrubber, objects));
   }
 
-  private static List<HeldObject> diff(Snapshot before, Snapshot after) {
+  private static List<HeldObject> diff(VersionSnapshot before, VersionSnapshot after) {
     return ChangeDiff.between(Optional.of(before), after, Set.of(), true);
   }
 
@@ -59,9 +59,9 @@ class ChangeDiffTest {
   void theGravestComesFirstAfterTheSettings() {
     String kept =
         "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: kept, namespace: shop, labels: {kustomize.toolkit.fluxcd.io/prune: disabled}}}\n";
-    Snapshot before =
+    VersionSnapshot before =
         snapshot(configMap("a", "k: '1'") + configMap("gone", "") + kept + configMap("same", ""));
-    Snapshot after =
+    VersionSnapshot after =
         snapshot(configMap("a", "k: '2'") + configMap("new", "") + configMap("same", ""));
     ((ObjectNode) after.settings()).put("serviceAccountName", "admin");
 
@@ -151,7 +151,7 @@ class ChangeDiffTest {
     List<String> words = List.of("one", "two", "hunter22", "my-hunter22", "swordfish");
     Random random = new Random(23);
     for (int i = 0; i < 300; i++) {
-      Snapshot[] sides = new Snapshot[2];
+      VersionSnapshot[] sides = new VersionSnapshot[2];
       for (int side = 0; side < 2; side++) {
         Object[] chosen = random.ints(9, 0, words.size()).mapToObj(words::get).toArray();
         sides[side] = snapshot(thingWith(chosen), "hunter22", "swordfish");

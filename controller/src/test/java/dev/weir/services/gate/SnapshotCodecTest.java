@@ -18,7 +18,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class SnapshotCodecTest {
-  private static Snapshot snapshot(Random random) {
+  private static VersionSnapshot snapshot(Random random) {
     List<DesiredObject> objects = new ArrayList<>();
     for (int i = random.nextInt(4); i >= 0; i--) {
       ObjectNode body = KubeJson.object().put("apiVersion", "v1").put("kind", "ConfigMap");
@@ -33,8 +33,8 @@ class SnapshotCodecTest {
           DesiredObject.ofKustomization(new Manifest(body, new Location("a.yaml", i)), null));
     }
     ObjectNode settings = KubeJson.object();
-    return new Snapshot(
-        Snapshot.versionOf(objects, settings, "v1"),
+    return new VersionSnapshot(
+        VersionSnapshot.versionOf(objects, settings, "v1"),
         KubeJson.object().put("prune", false),
         settings,
         objects,
@@ -45,7 +45,7 @@ class SnapshotCodecTest {
   void whatIsStoredIsReadWhole() {
     Random random = new Random(1);
     for (int round = 0; round < 200; round++) {
-      Snapshot stored = snapshot(random);
+      VersionSnapshot stored = snapshot(random);
 
       assertThat(SnapshotCodec.read(SnapshotCodec.write(stored)))
           .usingRecursiveComparison()

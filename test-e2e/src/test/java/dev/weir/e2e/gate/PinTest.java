@@ -188,6 +188,21 @@ class PinTest {
   }
 
   @Test
+  void theCheckThatAPolicyAddsDoesNotWaitForAChildThatDependsOnItsParent() {
+    awaitApplied(app.owner(), first);
+    app.policy("onFailure: Rollback");
+    String child =
+        Apps.child(sandbox, "child", "./child")
+            .replace("prune: true", "prune: true, dependsOn: [{name: app}]");
+
+    String revision =
+        sandbox.push(Map.of("app/child.yaml", child, "child/c.yaml", configMap("c", "1")));
+
+    JsonNode applied = awaitApplied(sandbox.object("Kustomization", "child"), revision);
+    assertThat(applied.at("/spec/dependsOn/0/name").asText()).isEqualTo("app");
+  }
+
+  @Test
   void aRevertEndsAnAutomaticRollbackWithNoApproval() {
     awaitApplied(app.owner(), first);
     app.policy("onFailure: Rollback, approval: true");

@@ -16,7 +16,7 @@ import java.util.Map;
  * @param settings what changes how the objects are written, such as the cluster; a diff shows it
  * @param secretFields for each object, the JSON pointers of what stems from a Secret
  */
-public record Snapshot(
+public record VersionSnapshot(
     Version version,
     JsonNode details,
     JsonNode settings,
@@ -30,7 +30,7 @@ public record Snapshot(
   }
 
   /** The same objects, as another revision gave them. */
-  Snapshot at(Version other) {
-    return new Snapshot(other, details, settings, objects, secretFields);
+  VersionSnapshot at(Version other) {
+    return new VersionSnapshot(other, details, settings, objects, secretFields);
   }
 }
