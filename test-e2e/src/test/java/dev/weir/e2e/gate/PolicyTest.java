@@ -418,7 +418,7 @@ class PolicyTest {
 
   @Test
   void aNewChildThatWaitsDoesNotHaveItsParentRolledBack() {
-    Gated app = deploy("");
+    Gated app = deploy("wait: true");
     app.policy("onFailure: Rollback");
     sandbox
         .apply(
