@@ -187,7 +187,7 @@ public final class Actions {
     }
     List<ReleaseObject> members = ReleaseObject.allOf(release, objects, target);
     ReleasePruner prunes = new ReleasePruner(target, pruner, storage, limits);
-    makeRoom(action, release, members, prunes.previous(), options);
+    makeRoom(release, members, prunes.previous(), options);
     List<Release> replaced =
         storage.deployed().isEmpty() && action != Action.ROLLBACK
             ? last.stream().toList()
@@ -383,7 +383,6 @@ public final class Actions {
 
   /** All that can refuse an action before it is on record. */
   private void makeRoom(
-      Action action,
       Release release,
       List<ReleaseObject> members,
       PreviousManifests before,
@@ -392,9 +391,7 @@ public final class Actions {
     pruner.awaitPredecessors(target);
     List<ReleaseObject> added =
         members.stream().filter(member -> before.of(member.id()).isEmpty()).toList();
-    if (action != Action.ROLLBACK) {
-      pruner.requireHandedOver(target, added.stream().map(ReleaseObject::ref).toList());
-    }
+    pruner.requireHandedOver(target, added.stream().map(ReleaseObject::ref).toList());
     if (options.has(Flag.NO_TAKEOVER)) {
       Parallel.map(added, member -> requireFree(member, release.marks())).orThrow();
     }

@@ -8,6 +8,7 @@ import dev.weir.e2e.harness.Command;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Wait;
 import dev.weir.e2e.harness.WeirProcess;
+import dev.weir.e2e.kustomization.Apps;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -374,6 +375,26 @@ class GatedReleaseTest {
     assertThat(LiveObject.condition(Shop.awaitDone(taker), "PrunePending")).isEmpty();
     assertThat(moved.text("/data/key")).isEqualTo("2");
     assertThat(moved.text("/metadata/uid")).isEqualTo(uid);
+  }
+
+  @Test
+  void aRollbackTakesBackNoObjectThatAGatedOwnerHasSince() {
+    String moved =
+        "values: {objects: {a: {apiVersion: v1, kind: ConfigMap, metadata: {name: moved}, data: {key: '%s'}}}}";
+    Gated giver = new Gated(shop.sandbox, shop.ready(moved.formatted(1)));
+    shop.ready("{}");
+    LiveObject taker = shop.release("taker", moved.formatted(2));
+    Shop.awaitDone(taker);
+    under(APPROVAL, taker);
+
+    giver.confirm(giver.planRollback(""), "");
+
+    giver
+        .owner()
+        .await(
+            "the rollback to be refused",
+            state -> Apps.message(state, "Ready").contains("/moved belongs to"));
+    assertThat(shop.object("ConfigMap", "moved").text("/data/key")).isEqualTo("2");
   }
 
   @Test
