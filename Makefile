@@ -1,17 +1,18 @@
 RUN := hack/with-tools
 MVN := $(RUN) mvn --batch-mode --no-transfer-progress
 
-.PHONY: build test demo conformance bench bench-commands image dist config crds format clean
+.PHONY: build test demo conformance bench bench-commands image dist config crds console-types format clean
 
 ## Leaves the command at bin/weir.
 build:
 	$(MVN) --quiet -pl controller -am -Dmaven.test.skip package
 	hack/assemble
 
-## Format check, actionlint, ShellCheck, Error Prone, NullAway, ArchUnit and every test.
+## Format check, actionlint, ShellCheck, Biome, tsc, Error Prone, NullAway, ArchUnit and every test.
 test:
 	hack/install-system-packages
 	hack/lint
+	$(RUN) hack/console lint
 	rm -rf */target
 	$(MVN) --quiet spotless:check
 	$(MVN) -Plint -pl controller -am package
@@ -57,8 +58,13 @@ config:
 crds: build
 	$(RUN) java -cp 'lib/*' dev.weir.api.crd.Crds config/crd
 
+## Writes the console's TypeScript types from the records of its API.
+console-types:
+	$(RUN) hack/test-main controller dev.weir.features.console.ApiTypesTest
+
 format:
 	$(MVN) --quiet spotless:apply
+	$(RUN) hack/console format
 
 clean:
 	rm -rf bin lib dist */target

@@ -6,6 +6,7 @@ channels:
 dependencies:
   - openjdk=25.0.2
   - maven=3.9.16
+  - nodejs=24.16.0
   - etcd=3.4.16
   - kubernetes-server=1.34.3
   - kubernetes-client=1.34.3

@@ -35,5 +35,18 @@
       <version>2.0.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- The bundle is 200 MB of Node.js for every platform, and environment.yml has ours. -->
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <version>1.64.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>com.microsoft.playwright</groupId>
+          <artifactId>driver-bundle</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>

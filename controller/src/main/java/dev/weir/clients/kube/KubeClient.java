@@ -143,6 +143,32 @@ public final class KubeClient {
         .asText();
   }
 
+  /**
+   * Whether this client has a right, as {@code kubectl auth can-i} has it.
+   *
+   * @param namespace empty for the whole cluster
+   * @param name empty for every object
+   */
+  public boolean may(String verb, ResourceType type, String namespace, String name) {
+    ObjectNode review =
+        KubeJson.object()
+            .put("apiVersion", "authorization.k8s.io/v1")
+            .put("kind", "SelfSubjectAccessReview");
+    review
+        .putObject("spec")
+        .putObject("resourceAttributes")
+        .put("verb", verb)
+        .put("group", type.group())
+        .put("resource", type.plural())
+        .put("namespace", namespace)
+        .put("name", name);
+    return send(transport
+            .request(List.of("apis", "authorization.k8s.io", "v1", "selfsubjectaccessreviews"))
+            .post(Transport.body(JSON, KubeJson.write(review))))
+        .at("/status/allowed")
+        .asBoolean();
+  }
+
   public Optional<ObjectNode> get(ObjectRef ref) {
     try {
       return Optional.of(send(transport.request(ref.path())));

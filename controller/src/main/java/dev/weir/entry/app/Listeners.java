@@ -18,7 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The process's HTTP servers. Each request gets a virtual thread. */
-final class Listeners implements AutoCloseable {
+public final class Listeners implements AutoCloseable {
   static {
     // In seconds. Webhooks come from the internet, and the JDK would wait for ever for their end.
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "60");
@@ -28,7 +28,7 @@ final class Listeners implements AutoCloseable {
   private final BooleanSupplier leads;
   private final boolean enabled;
 
-  Listeners(BooleanSupplier leads, boolean enabled) {
+  public Listeners(BooleanSupplier leads, boolean enabled) {
     this.enabled = enabled;
     this.leads = leads;
   }
@@ -54,12 +54,18 @@ final class Listeners implements AutoCloseable {
     if (!enabled || address.equals("0")) {
       return;
     }
+    HttpServer server = bind(flag, address);
+    routes.forEach(server::createContext);
+    server.start();
+  }
+
+  /** A server that has its port, and is yet to be given handlers and started. */
+  public HttpServer bind(String flag, String address) {
     try {
       HttpServer server = HttpServer.create(parse(flag, address), 0);
-      routes.forEach(server::createContext);
       server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
-      server.start();
       servers.add(server);
+      return server;
     } catch (IOException e) {
       throw new WeirException(
           "cannot listen on " + address + " (" + flag + "): " + WeirException.messageOf(e), e);

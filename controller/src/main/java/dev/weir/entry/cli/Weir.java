@@ -37,6 +37,7 @@ public final class Weir {
           StatusCommand.class,
           WhyCommand.class,
           HistoryCommand.class,
+          UiCommand.class,
           PauseCommand.Pause.class,
           PauseCommand.Resume.class,
           ApproveCommand.class,

@@ -44,6 +44,15 @@ public record Subject(String kind, String namespace, String name, boolean isPlac
         !namespace.isEmpty());
   }
 
+  /** Exactly one object. */
+  public static Subject of(ObjectId id) {
+    return new Subject(
+        id.kind() + (id.group().isEmpty() ? "" : "." + id.group()),
+        id.namespace(),
+        id.name(),
+        true);
+  }
+
   /** The object, or an error with a hint. */
   public JsonNode require(KubeClient kube, Kinds kinds) {
     return find(kube, kinds).orElseThrow(() -> notFound(kube, kinds));

@@ -52,6 +52,13 @@ public final class Log {
         itsScrubber);
   }
 
+  /** A log whose lines have one more field. */
+  public Log with(String field, String value) {
+    Map<String, String> more = new TreeMap<>(fields);
+    more.put(field, value);
+    return new Log(out, least, more, scrubber);
+  }
+
   public void debug(String message) {
     write(Level.DEBUG, message, "");
   }

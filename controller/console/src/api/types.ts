@@ -1,0 +1,115 @@
+// The JSON of /api/v1/, written from the server's records by `make console-types`.
+
+/** Kind.group/namespace/name. The core group, and a namespace that there is not, are left out. */
+export type ObjectId = string;
+
+/** As in RFC 3339. */
+export type Instant = string;
+
+/** The answer to a GET of each path. */
+export interface Reads {
+  "session": RoutesSession;
+  "overview": Overview;
+  "why": Explanation;
+}
+
+/** The body of a POST to each path, and its answer. */
+export interface Writes {
+}
+
+export interface ClusterStatusRow {
+  problem: Problem;
+  alike: Array<ObjectId>;
+  waiting: Array<ObjectId>;
+}
+
+export interface CommitInfo {
+  subject: string;
+  author: string;
+}
+
+export interface Explanation {
+  subject: ObjectId;
+  chain: Array<ExplanationLink>;
+  cause: Problem | null;
+  definitions: Array<ExplanationDefinition>;
+  log: ExplanationLog | null;
+  advice: string;
+  others: Array<Problem>;
+  notes: Array<string>;
+}
+
+export interface ExplanationDefinition {
+  object: ObjectId;
+  place: string;
+  source: ObjectId;
+  revision: string;
+  commit: CommitInfo | null;
+}
+
+export interface ExplanationLink {
+  relation: string;
+  object: ObjectId;
+  state: State | null;
+}
+
+export interface ExplanationLog {
+  pod: ObjectId;
+  container: string;
+  previous: boolean;
+  lines: Array<string>;
+}
+
+export interface Overview {
+  version: string;
+  whole: boolean;
+  causes: Array<ClusterStatusRow>;
+  objects: Array<OverviewNode>;
+  removed: Array<ObjectId>;
+  notes: Array<string>;
+}
+
+export interface OverviewNode {
+  object: ObjectId;
+  state: State;
+  owner: boolean;
+  revision: string;
+  sources: Array<ObjectId>;
+  dependsOn: Array<ObjectId>;
+  parent: ObjectId | null;
+  namespaces: Array<string>;
+}
+
+export interface Problem {
+  object: ObjectId;
+  state: State;
+  reason: string;
+  message: string;
+  since: Instant | null;
+  pause: SyncPause | null;
+}
+
+export interface RoutesSession {
+  user: string;
+  cluster: string;
+}
+
+export type State =
+  | "failing"
+  | "held"
+  | "degraded"
+  | "overridden"
+  | "suspended"
+  | "paused"
+  | "behind"
+  | "progressing"
+  | "gated"
+  | "waiting"
+  | "ready";
+
+export interface SyncPause {
+  object: ObjectId;
+  until: Instant | null;
+  by: string;
+  reason: string;
+}

@@ -1,0 +1,5 @@
+import { Title } from "../parts/Page";
+
+export function ChangesScreen() {
+  return <Title>Changes</Title>;
+}

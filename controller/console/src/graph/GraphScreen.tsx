@@ -1,0 +1,5 @@
+import { Title } from "../parts/Page";
+
+export function GraphScreen() {
+  return <Title>Graph</Title>;
+}

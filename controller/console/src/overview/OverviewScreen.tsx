@@ -1,0 +1,5 @@
+import { Title } from "../parts/Page";
+
+export function OverviewScreen() {
+  return <Title>Overview</Title>;
+}

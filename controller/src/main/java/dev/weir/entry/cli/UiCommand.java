@@ -1,0 +1,90 @@
+package dev.weir.entry.cli;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.weir.clients.kube.Connection;
+import dev.weir.clients.kube.KubeClient;
+import dev.weir.entry.app.ClusterOptions;
+import dev.weir.entry.app.Listeners;
+import dev.weir.entry.app.NetworkOptions;
+import dev.weir.features.console.Backend;
+import dev.weir.features.console.Console;
+import dev.weir.features.console.LinkSignIn;
+import dev.weir.services.artifact.Artifacts;
+import dev.weir.services.query.Overviews;
+import dev.weir.services.query.Viewer;
+import dev.weir.services.runtime.Log;
+import dev.weir.services.takeover.ArtifactDetour;
+import dev.weir.values.fault.Limits;
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "ui",
+    description = "Serves the console on loopback, with your kubeconfig, and prints a link to it.",
+    footer = {"%nExamples:", "  weir ui", "  weir ui --context production --port 8443"})
+final class UiCommand implements Callable<Integer> {
+
+  @SuppressWarnings("NullAway.Init") // Set by picocli.
+  @Spec
+  CommandSpec spec;
+
+  @Mixin ClusterOptions cluster = new ClusterOptions();
+
+  @Option(
+      names = {"-n", "--namespace"},
+      paramLabel = "NAME",
+      description = "Your namespace, if you may not list the whole cluster.")
+  String namespace = "";
+
+  @Option(names = "--port", paramLabel = "PORT", description = "The port (default: any free one).")
+  int port;
+
+  @Option(
+      names = "--artifacts-url",
+      paramLabel = "URL",
+      description =
+          "A port forward to the Service source-controller (default: the API server's service proxy).")
+  String artifactsUrl = "";
+
+  @Override
+  public Integer call() throws InterruptedException {
+    String own = namespace.isEmpty() ? cluster.defaultNamespace() : namespace;
+    try (Connection connection = cluster.connect(Connection.Settings.DEFAULT);
+        Overviews overviews = new Overviews(connection.client(), own);
+        Listeners listeners = new Listeners(() -> true, true)) {
+      KubeClient kube = connection.client();
+      Backend backend =
+          new Backend(
+              kube.server(), overviews, QueryOptions.checkout(), viewer -> download(viewer.kube()));
+      HttpServer server = listeners.bind("--port", "127.0.0.1:" + port);
+      LinkSignIn signIn =
+          new LinkSignIn(
+              new Viewer(kube.username(), kube, own),
+              path -> print("http://127.0.0.1:" + server.getAddress().getPort() + path));
+      server.createContext("/", new Console(backend, signIn, new Log(System.err, Log.Level.ERROR)));
+      server.start();
+      signIn.newLink();
+      new CountDownLatch(1).await();
+    }
+    return Weir.OK;
+  }
+
+  private void print(String link) {
+    PrintWriter out = spec.commandLine().getOut();
+    out.println(link);
+    out.flush();
+  }
+
+  private Artifacts.Download download(KubeClient kube) {
+    ArtifactDetour route = new ArtifactDetour(kube, artifactsUrl, Limits.DEFAULT);
+    return url ->
+        route.open(
+            url, direct -> Artifacts.download(new NetworkOptions().http(Limits.DEFAULT), direct));
+  }
+}

@@ -1,0 +1,27 @@
+package dev.weir.features.console;
+
+import dev.weir.clients.kube.KubeException;
+import dev.weir.values.fault.WeirException;
+
+/** A failure with its own HTTP status. */
+final class Refusal extends WeirException {
+  private final int status;
+
+  Refusal(int status, String message) {
+    super(message);
+    this.status = status;
+  }
+
+  /** The status for any failure. A 401 always means the console's own sign-in. */
+  static int statusOf(WeirException failure) {
+    if (failure instanceof Refusal refusal) {
+      return refusal.status;
+    }
+    return KubeException.behind(failure)
+        .map(refusal ->
+            refusal.isForbidden() || refusal.isNotFound() || refusal.isConflict()
+                ? refusal.code()
+                : 502)
+        .orElse(400);
+  }
+}
