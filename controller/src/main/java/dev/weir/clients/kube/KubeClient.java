@@ -56,37 +56,50 @@ public final class KubeClient {
 
   private final Transport transport;
   private final Discovery discovery;
-  private final String user;
+  private final Impersonation impersonation;
   private final String dryRun;
   private final @Nullable Caller caller;
   private final Consumer<RefusedWrite> onRefusal;
 
   KubeClient(Transport transport) {
-    this(transport, new Discovery(transport), "", "", null, _ -> {});
+    this(transport, new Discovery(transport), Impersonation.NONE, "", null, _ -> {});
   }
 
   private KubeClient(
       Transport transport,
       Discovery discovery,
-      String user,
+      Impersonation impersonation,
       String dryRun,
       @Nullable Caller caller,
       Consumer<RefusedWrite> onRefusal) {
     this.caller = caller;
     this.transport = transport;
     this.discovery = discovery;
-    this.user = user;
+    this.impersonation = impersonation;
     this.dryRun = dryRun;
     this.onRefusal = onRefusal;
   }
 
+  /** A client that acts as a service account's user, or with an empty name as itself. */
   public KubeClient impersonating(String user) {
-    return new KubeClient(transport, discovery, user, dryRun, caller, onRefusal);
+    return impersonating(new Impersonation(user, List.of()));
+  }
+
+  /**
+   * A client that acts as a person. It refuses a name that is empty or that a header cannot carry
+   * unchanged, so it never falls back to the connection's own account.
+   */
+  public KubeClient impersonating(String user, List<String> groups) {
+    return impersonating(Impersonation.of(user, groups));
+  }
+
+  private KubeClient impersonating(Impersonation other) {
+    return new KubeClient(transport, discovery, other, dryRun, caller, onRefusal);
   }
 
   /** Its requests share the connection as those of one caller. Otherwise each counts as its own. */
   public KubeClient onBehalfOf(Caller caller) {
-    return new KubeClient(transport, discovery, user, dryRun, caller, onRefusal);
+    return new KubeClient(transport, discovery, impersonation, dryRun, caller, onRefusal);
   }
 
   /** Runs a read that another caller may send. If it is slow, it holds this caller up too. */
@@ -100,12 +113,12 @@ public final class KubeClient {
 
   /** A client that tells a listener of each refused write, before it throws the refusal. */
   public KubeClient reportingRefusals(Consumer<RefusedWrite> listener) {
-    return new KubeClient(transport, discovery, user, dryRun, caller, listener);
+    return new KubeClient(transport, discovery, impersonation, dryRun, caller, listener);
   }
 
   /** A client whose writes the server checks and answers, but does not store. */
   public KubeClient dryRun() {
-    return new KubeClient(transport, discovery, user, "All", caller, onRefusal);
+    return new KubeClient(transport, discovery, impersonation, "All", caller, onRefusal);
   }
 
   public boolean isDryRun() {
@@ -113,10 +126,10 @@ public final class KubeClient {
   }
 
   /** Equal for clients that reach one server with the same rights. */
-  public record Identity(Discovery connection, String user) {}
+  public record Identity(Discovery connection, String user, List<String> groups) {}
 
   public Identity identity() {
-    return new Identity(discovery, user);
+    return new Identity(discovery, impersonation.user(), impersonation.groups());
   }
 
   public Discovery discovery() {
@@ -504,7 +517,6 @@ public final class KubeClient {
   }
 
   private Request identified(Request.Builder request) {
-    request.tag(Caller.class, caller);
-    return (user.isEmpty() ? request : request.header("Impersonate-User", user)).build();
+    return impersonation.applyTo(request.tag(Caller.class, caller).build());
   }
 }
