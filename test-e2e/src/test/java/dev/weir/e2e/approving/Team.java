@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A namespace with the Kustomization {@code app}, and people who have the chart's roles there. */
-final class Team implements AutoCloseable {
-  static final String FREEZE =
+public final class Team implements AutoCloseable {
+  public static final String FREEZE =
       "windows: [{type: Deny, from: '2020-01-01', until: '2090-01-01', reason: \"stocktaking\\e[2J\"}]";
 
   private static final List<ObjectNode> ROLES =
@@ -30,7 +30,7 @@ final class Team implements AutoCloseable {
               .ok());
 
   /** Somebody at a terminal. */
-  record Person(String name, Path kubeconfig) {
+  public record Person(String name, Path kubeconfig) {
     List<String> line(String... arguments) {
       List<String> line = new ArrayList<>(List.of(Host.ROOT.resolve("bin/weir").toString()));
       line.addAll(List.of(arguments));
@@ -47,14 +47,14 @@ final class Team implements AutoCloseable {
     }
   }
 
-  final Sandbox sandbox = new Sandbox();
+  public final Sandbox sandbox = new Sandbox();
   final String namespace = sandbox.namespace();
   final String id = "Kustomization/" + namespace + "/app";
-  final LiveObject app = sandbox.object("Kustomization", "app");
+  public final LiveObject app = sandbox.object("Kustomization", "app");
   final Person admin = new Person("admin", sandbox.plane().kubeconfig());
 
   /** Takes the ends of the roles' names: view, edit or approve. */
-  Person person(String name, String... roles) {
+  public Person person(String name, String... roles) {
     ObjectNode role =
         (ObjectNode)
             Json.yaml(
@@ -86,17 +86,17 @@ final class Team implements AutoCloseable {
         "system:serviceaccount:" + namespace + ":" + name, sandbox.plane().kubeconfigFor(token));
   }
 
-  static String configMap(String name, String value) {
+  public static String configMap(String name, String value) {
     return "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}, data: {value: \"%s\"}}"
         .formatted(name, value);
   }
 
-  String push(String value) {
+  public String push(String value) {
     return sandbox.push(Map.of("app/a.yaml", configMap("a", value)));
   }
 
   /** Commits a value that no gate holds. */
-  String deploy(String value) {
+  public String deploy(String value) {
     String revision = push(value);
     sandbox.kustomization("app", "path: ./app").awaitText("/status/lastAppliedRevision", revision);
     app.awaitReady();
@@ -104,7 +104,7 @@ final class Team implements AutoCloseable {
   }
 
   /** Puts {@code app} under a policy. */
-  void gate(String fields) {
+  public void gate(String fields) {
     sandbox.kube().awaitApprovalsChecked();
     sandbox.apply(
         "{apiVersion: weir.dev/v1alpha1, kind: DeployPolicy, metadata: {name: gate}, spec: {owners: [{name: app}], %s}}"

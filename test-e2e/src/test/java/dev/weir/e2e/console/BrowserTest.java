@@ -1,6 +1,7 @@
 package dev.weir.e2e.console;
 
 import com.microsoft.playwright.Browser;
+import dev.weir.e2e.approving.Team;
 import dev.weir.e2e.harness.Chromium;
 import dev.weir.e2e.harness.Sandbox;
 import dev.weir.e2e.harness.WeirUi;
@@ -19,9 +20,10 @@ abstract class BrowserTest {
   private static @Nullable WeirUi adminUi;
   private static String adminStorage = "";
 
-  final Sandbox sandbox = new Sandbox();
+  final Team team = new Team();
+  final Sandbox sandbox = team.sandbox;
   final String namespace = sandbox.namespace();
-  private final List<AutoCloseable> opened = new ArrayList<>(List.of(sandbox));
+  private final List<AutoCloseable> opened = new ArrayList<>(List.of(team));
 
   static Chromium chromium() {
     if (chromium == null) {
