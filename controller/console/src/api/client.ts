@@ -39,8 +39,7 @@ async function send<T>(path: string, body?: unknown, signal?: AbortSignal): Prom
       ...(body !== undefined && { "Content-Type": "application/json" }),
     },
     body: body === undefined ? null : JSON.stringify(body),
-    // An action may take as long as the controller needs to plan it.
-    signal: signal ? AbortSignal.any([signal, AbortSignal.timeout(PATIENCE)]) : null,
+    signal: AbortSignal.any([AbortSignal.timeout(PATIENCE), ...(signal ? [signal] : [])]),
   });
   if (response.ok) {
     return response.json();
@@ -55,13 +54,21 @@ async function send<T>(path: string, body?: unknown, signal?: AbortSignal): Prom
   throw new ApiError(response.status, failure.error);
 }
 
-export function get<P extends keyof Reads>(path: P, parameters: Parameters, signal: AbortSignal) {
+function addressOf(path: string, parameters: Parameters): string {
   const query = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value));
-  return send<Reads[P]>(`/api/v1/${path}${query.size ? `?${query}` : ""}`, undefined, signal);
+  return `/api/v1/${path}${query.size ? `?${query}` : ""}`;
 }
 
-export function post<P extends keyof Writes>(path: P, body: Writes[P]["body"]) {
-  return send<Writes[P]["answer"]>(`/api/v1/${path}`, body);
+export function get<P extends keyof Reads>(path: P, parameters: Parameters, signal: AbortSignal) {
+  return send<Reads[P]>(addressOf(path, parameters), undefined, signal);
+}
+
+export function post<P extends keyof Writes>(
+  path: P,
+  parameters: Parameters,
+  body: Writes[P]["body"],
+) {
+  return send<Writes[P]["answer"]>(addressOf(path, parameters), body);
 }
 
 /** Trades the token of a link that `weir ui` has printed for a key. False if there was none. */

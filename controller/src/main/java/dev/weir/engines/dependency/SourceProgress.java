@@ -61,7 +61,8 @@ public record SourceProgress(Function<ObjectId, Optional<JsonNode>> find) {
         : Stream.empty();
   }
 
-  private boolean lagsBehind(JsonNode object, ObjectId id) {
+  /** Whether an object has yet to act on what the source with this id offers. */
+  public boolean lagsBehind(JsonNode object, ObjectId id) {
     JsonNode source = find.apply(id).orElse(null);
     if (source == null) {
       return false;

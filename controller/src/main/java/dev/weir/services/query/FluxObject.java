@@ -21,10 +21,10 @@ import java.util.stream.Stream;
  * An object of one of Flux's kinds, a Stack or a Stack's instance. It is read leniently, since any
  * version of Flux may have written it.
  */
-record FluxObject(ObjectId id, JsonNode json) {
+public record FluxObject(ObjectId id, JsonNode json) {
 
-  record Condition(String status, String reason, String message, JsonNode changed) {
-    boolean isTrue() {
+  public record Condition(String status, String reason, String message, JsonNode changed) {
+    public boolean isTrue() {
       return status.equals("True");
     }
 
@@ -33,7 +33,7 @@ record FluxObject(ObjectId id, JsonNode json) {
     }
   }
 
-  static FluxObject of(JsonNode json) {
+  public static FluxObject of(JsonNode json) {
     return new FluxObject(ObjectId.of(json), json);
   }
 
@@ -57,19 +57,19 @@ record FluxObject(ObjectId id, JsonNode json) {
     }
   }
 
-  boolean is(String kind) {
+  public boolean is(String kind) {
     return id.kind().equals(kind) && !isInstance();
   }
 
-  boolean isInstance() {
+  public boolean isInstance() {
     return SourceProgress.isInstance(json);
   }
 
-  String status(String field) {
+  public String status(String field) {
     return json.path("status").path(field).asText("");
   }
 
-  Optional<Condition> condition(String type) {
+  public Optional<Condition> condition(String type) {
     for (JsonNode each : json.path("status").path("conditions")) {
       if (each.path("type").asText().equals(type)) {
         return Optional.of(
@@ -83,7 +83,7 @@ record FluxObject(ObjectId id, JsonNode json) {
     return Optional.empty();
   }
 
-  Optional<Condition> ready() {
+  public Optional<Condition> ready() {
     return condition(Status.READY);
   }
 
@@ -92,7 +92,7 @@ record FluxObject(ObjectId id, JsonNode json) {
     return ready().map(ready -> HiddenFailure.behind(ready, this).orElse(ready));
   }
 
-  boolean isFailed() {
+  public boolean isFailed() {
     return outcome().filter(outcome -> outcome.status().equals("False")).isPresent();
   }
 
@@ -101,7 +101,7 @@ record FluxObject(ObjectId id, JsonNode json) {
   }
 
   /** Whether no controller gives it a status. */
-  boolean isStatic() {
+  public boolean isStatic() {
     return is("Alert")
         || is("Provider")
         || (is("HelmRepository") && json.path("spec").path("type").asText().equals("oci"));
@@ -111,11 +111,11 @@ record FluxObject(ObjectId id, JsonNode json) {
     return new Gating(this);
   }
 
-  PauseMarks pauses() {
+  public PauseMarks pauses() {
     return PauseMarks.of(json);
   }
 
-  boolean isSuspended() {
+  public boolean isSuspended() {
     return !isInstance() && json.path("spec").path("suspend").asBoolean();
   }
 
@@ -133,7 +133,7 @@ record FluxObject(ObjectId id, JsonNode json) {
             .anyMatch(each -> each.path("observedGeneration").asLong() == generation);
   }
 
-  Optional<Instant> deletedAt() {
+  public Optional<Instant> deletedAt() {
     return timeOf(json.path("metadata").path("deletionTimestamp"));
   }
 
@@ -156,7 +156,7 @@ record FluxObject(ObjectId id, JsonNode json) {
   }
 
   /** What it has applied, or as a source offers. */
-  String revision() {
+  public String revision() {
     return Stream.of(
             artifact().path("revision").asText(""),
             status("lastAppliedRevision"),
@@ -172,7 +172,7 @@ record FluxObject(ObjectId id, JsonNode json) {
   }
 
   /** What it is made from: its sources, the Stack of an instance, the generator of an artifact. */
-  List<ObjectId> sources() {
+  public List<ObjectId> sources() {
     return SourceProgress.sourcesOf(json);
   }
 
@@ -197,7 +197,7 @@ record FluxObject(ObjectId id, JsonNode json) {
     return inventory().stream().map(InventoryEntry::id).toList();
   }
 
-  List<InventoryEntry> inventory() {
+  public List<InventoryEntry> inventory() {
     try {
       JsonNode inventory = json.path("status").path("inventory");
       return inventory.isContainerNode() ? InventoryEntry.parseAll(inventory) : List.of();

@@ -31,7 +31,7 @@ public final class Kinds {
     return type.kind() + "." + type.group();
   }
 
-  Optional<ResourceType> of(ObjectId id) {
+  public Optional<ResourceType> of(ObjectId id) {
     return exactly(id.kind() + "." + id.group());
   }
 
