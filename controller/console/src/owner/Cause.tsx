@@ -1,0 +1,163 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { Link } from "wouter-preact";
+import type { Explanation, ExplanationDefinition, Problem } from "../api/types";
+import { Age } from "../parts/Age";
+import { ObjectLink, pageOf, Revision } from "../parts/names";
+import { Notes } from "../parts/Page";
+import { StateBadge } from "../parts/State";
+import { visible, visibleLog } from "./visible";
+
+/** What `weir why` prints. */
+export function Cause({ why }: { why: Explanation }) {
+  const { cause, chain, definitions, log, advice, others } = why;
+  return (
+    <>
+      <section
+        class="panel padded stack cause"
+        data-state={cause?.state ?? "ready"}
+        aria-label="Cause"
+      >
+        {cause ? <Headline cause={cause} /> : <h2>Nothing is wrong.</h2>}
+        <dl class="cause-parts">
+          {advice && (
+            <Part name="What to do">
+              <WithCode text={advice} />
+            </Part>
+          )}
+          {cause && chain.length > 1 && (
+            <Part name="Chain">
+              <ol class="cause-list">
+                {chain.map(({ relation, object, state }) => (
+                  <li key={relation + object}>
+                    {relation && <span class="muted">↳ {relation} </span>}
+                    <ObjectLink object={object} /> {state && <StateBadge state={state} />}
+                  </li>
+                ))}
+              </ol>
+            </Part>
+          )}
+          {definitions.length > 0 && (
+            <Part name="Defined in">
+              {definitions.map((each) => (
+                <Definition key={each.object} of={each} isNamed={each.object !== why.subject} />
+              ))}
+            </Part>
+          )}
+          {log && (
+            <Part name="Log">
+              <p class="muted">
+                The last lines of container {log.container}
+                {log.previous && ", before it restarted"}.{" "}
+                <Link
+                  href={pageOf(log.pod, {
+                    container: log.container,
+                    ...(log.previous && { previous: "true" }),
+                  })}
+                >
+                  More of the log
+                </Link>
+              </p>
+              <pre class="owner-excerpt">{visibleLog(log.lines) || "(it wrote none)"}</pre>
+            </Part>
+          )}
+          {others.length > 0 && <Others problems={others} />}
+        </dl>
+      </section>
+      <Notes notes={why.notes.map(visible)} />
+    </>
+  );
+}
+
+const MOST_LINES = 12;
+
+function Headline({ cause }: { cause: Problem }) {
+  const [isWhole, setWhole] = useState(false);
+  const lines = visible(cause.message).split("\n");
+  return (
+    <div>
+      <h2 class="row">
+        <ObjectLink object={cause.object} /> <StateBadge state={cause.state} />{" "}
+        {cause.since && (
+          <span class="muted">
+            since <Age of={cause.since} />
+          </span>
+        )}
+      </h2>
+      <p class="message">{lines.slice(0, isWhole ? undefined : MOST_LINES).join("\n")}</p>
+      {!isWhole && lines.length > MOST_LINES && (
+        <button type="button" class="owner-more" onClick={() => setWhole(true)}>
+          Show all {lines.length} lines
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Part({ name, children }: { name: string; children: ComponentChildren }) {
+  return (
+    <>
+      <dt>{name}</dt>
+      <dd>{children}</dd>
+    </>
+  );
+}
+
+/** Advice has its commands between backticks. */
+function WithCode({ text }: { text: string }) {
+  const pieces = visible(text).split("`");
+  return <>{pieces.map((piece, at) => (at % 2 ? <code key={piece}>{piece}</code> : piece))}</>;
+}
+
+function Definition({ of, isNamed }: { of: ExplanationDefinition; isNamed: boolean }) {
+  return (
+    <p>
+      {isNamed && (
+        <>
+          <ObjectLink object={of.object} />
+          {": "}
+        </>
+      )}
+      {of.place && (
+        <>
+          <code>{visible(of.place)}</code>
+          {" of "}
+        </>
+      )}
+      <ObjectLink object={of.source} />
+      {of.revision && (
+        <>
+          {" at "}
+          <Revision of={of.revision} />
+        </>
+      )}
+      {of.commit && (
+        <span class="muted">
+          {" "}
+          “{visible(of.commit.subject)}”{of.commit.author && ` by ${visible(of.commit.author)}`}
+        </span>
+      )}
+    </p>
+  );
+}
+
+function Others({ problems }: { problems: Problem[] }) {
+  const [most, setMost] = useState(5);
+  return (
+    <Part name="Also">
+      <ul class="cause-list">
+        {problems.slice(0, most).map(({ object, state, reason, message }) => (
+          <li key={object + reason}>
+            <ObjectLink object={object} /> <StateBadge state={state} />{" "}
+            {visible(message.split("\n", 1).join().slice(0, 300))}
+          </li>
+        ))}
+      </ul>
+      {problems.length > most && (
+        <button type="button" class="owner-more" onClick={() => setMost(most + 50)}>
+          {problems.length - most} more
+        </button>
+      )}
+    </Part>
+  );
+}
