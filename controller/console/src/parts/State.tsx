@@ -23,6 +23,10 @@ export const SHAPES: Record<State, string> = {
 
 export const STATES = Object.keys(SHAPES) as State[];
 
+export function needsPerson(state: State): boolean {
+  return STATES.indexOf(state) < STATES.indexOf("progressing");
+}
+
 export function StateMark({ state }: { state: State }) {
   return (
     <svg class="mark" data-state={state} viewBox="0 0 10 10" aria-hidden="true">

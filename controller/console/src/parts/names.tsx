@@ -38,9 +38,9 @@ export function ObjectLink({ object, brief = false }: { object: ObjectId; brief?
   );
 }
 
-/** main@sha1:0d093890... as main@0d09389. */
+/** main@sha1:0d093890... as main@0d09389, wherever a text has one. */
 export function shortRevision(revision: string): string {
-  return revision.replace(/sha\d+:([0-9a-f]{7})[0-9a-f]*/, "$1");
+  return revision.replace(/sha\d+:([0-9a-f]{7})[0-9a-f]*/g, "$1");
 }
 
 export function Revision({ of }: { of: string }) {
