@@ -6,6 +6,7 @@ import dev.weir.values.fault.WeirException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,7 +67,13 @@ public final class Informer<T> implements AutoCloseable {
     default void failed(WeirException failure) {}
   }
 
+  private record Item<T>(String key, ResourceVersion version, T value) {}
+
   private final KubeClient kube;
+
+  /** The fields to leave out, if it lists from the server's cache. */
+  private final Optional<Set<String>> skipped;
+
   private final Function<ObjectNode, T> extract;
   private final Listener<T> listener;
   private final CountDownLatch closed = new CountDownLatch(1);
@@ -87,7 +94,30 @@ public final class Informer<T> implements AutoCloseable {
 
   public Informer(
       KubeClient kube, Query query, Function<ObjectNode, T> extract, Listener<T> listener) {
+    this(kube, query, Optional.empty(), extract, listener);
+  }
+
+  /**
+   * An informer for a person to read, never for a decision. It lists as {@link
+   * KubeClient#listCached} does, so a list may be a moment older than what was told before it.
+   */
+  public static <T> Informer<T> fromCache(
+      KubeClient kube,
+      Query query,
+      Set<String> skipped,
+      Function<ObjectNode, T> extract,
+      Listener<T> listener) {
+    return new Informer<>(kube, query, Optional.of(skipped), extract, listener);
+  }
+
+  private Informer(
+      KubeClient kube,
+      Query query,
+      Optional<Set<String>> skipped,
+      Function<ObjectNode, T> extract,
+      Listener<T> listener) {
     this.kube = kube.forWatches();
+    this.skipped = skipped;
     this.query = query;
     this.listedQuery = query;
     this.extract = extract;
@@ -184,16 +214,23 @@ public final class Informer<T> implements AutoCloseable {
     Query asked = query;
     Predicate<JsonNode> wasListed = asked.equals(listedQuery) ? _ -> true : listedQuery.matcher();
     Set<String> unwatched = new HashSet<>();
-    now.reach(
-        kube.list(
-            asked,
-            object -> {
-              if (!seen.has(keyOf(object)) && !wasListed.test(object)) {
-                unwatched.add(keyOf(object));
-              }
-              now.put(keyOf(object), ResourceVersion.of(object));
-              listed.put(keyOf(object), extract.apply(object));
-            }));
+    Function<ObjectNode, Item<T>> read =
+        object -> {
+          String key = keyOf(object);
+          if (!seen.has(key) && !wasListed.test(object)) {
+            unwatched.add(key);
+          }
+          return new Item<>(key, ResourceVersion.of(object), extract.apply(object));
+        };
+    ListReader.Listed<Item<T>> answer =
+        skipped.isPresent()
+            ? kube.listCachedWithVersion(asked, skipped.get(), read)
+            : listInPages(asked, read);
+    for (Item<T> item : answer.items()) {
+      now.put(item.key(), item.version());
+      listed.put(item.key(), item.value());
+    }
+    now.reach(answer.version());
     if (seen.isUndoneBy(now, unwatched)) {
       tell(listener::rewound);
     }
@@ -211,6 +248,12 @@ public final class Informer<T> implements AutoCloseable {
     });
     betweenWatches = OptionalLong.of(System.nanoTime());
     tell(() -> listener.listed(List.copyOf(listed.values()), now.latest()));
+  }
+
+  private ListReader.Listed<Item<T>> listInPages(Query asked, Function<ObjectNode, Item<T>> read) {
+    List<Item<T>> items = new ArrayList<>();
+    ResourceVersion version = kube.list(asked, object -> items.add(read.apply(object)));
+    return new ListReader.Listed<>(items, version);
   }
 
   /** True if there was no gap, but a list has been asked for. */
@@ -282,6 +325,7 @@ public final class Informer<T> implements AutoCloseable {
 
   private void take(ObjectNode object, ResourceVersion version, boolean isDeleted) {
     String key = keyOf(object);
+    skipped.ifPresent(names -> ListReader.trim(object, names));
     T value = extract.apply(object);
     if (isDeleted) {
       seen.remove(key);

@@ -254,6 +254,11 @@ public final class KubeClient {
    * @param skipped the names of maps and lists, at any depth, that {@code extract} does not need
    */
   public <T> List<T> listCached(Query query, Set<String> skipped, Function<ObjectNode, T> extract) {
+    return listCachedWithVersion(query, skipped, extract).items();
+  }
+
+  <T> ListReader.Listed<T> listCachedWithVersion(
+      Query query, Set<String> skipped, Function<ObjectNode, T> extract) {
     return transport.stream(
         identified(
             transport

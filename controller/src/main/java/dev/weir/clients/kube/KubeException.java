@@ -28,6 +28,11 @@ public final class KubeException extends WeirException {
     this.status = MissingNode.getInstance();
   }
 
+  /** Sums up the server's refusals of several requests. */
+  public static KubeException forbidden(String message) {
+    return new KubeException(403, KubeJson.object().put("message", message));
+  }
+
   /** The refusal that a failure is, or was caused by. */
   public static Optional<KubeException> behind(Throwable failure) {
     return behind(failure, KubeException.class);

@@ -22,8 +22,11 @@ import java.util.function.Function;
  */
 record ListReader<T>(Set<String> skipped, Function<ObjectNode, T> extract) {
 
-  List<T> read(InputStream list) throws IOException {
+  record Listed<T>(List<T> items, ResourceVersion version) {}
+
+  Listed<T> read(InputStream list) throws IOException {
     List<T> items = new ArrayList<>();
+    ObjectNode rest = KubeJson.object();
     try (JsonParser parser = KubeJson.MAPPER.createParser(list)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         throw new IOException("its answer is not a JSON object");
@@ -34,11 +37,21 @@ record ListReader<T>(Set<String> skipped, Function<ObjectNode, T> extract) {
             items.add(extract.apply(object(parser)));
           }
         } else {
-          parser.skipChildren();
+          rest.set(name, value(parser));
         }
       }
     }
-    return items;
+    return new Listed<>(items, ResourceVersion.of(rest));
+  }
+
+  /** Takes out of an object that came whole what a list would have left out. */
+  static void trim(JsonNode node, Set<String> skipped) {
+    if (node instanceof ObjectNode map) {
+      map.properties()
+          .removeIf(
+              field -> skipped.contains(field.getKey()) && field.getValue().isContainerNode());
+    }
+    node.forEach(child -> trim(child, skipped));
   }
 
   private ObjectNode object(JsonParser parser) throws IOException {

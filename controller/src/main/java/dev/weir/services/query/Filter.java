@@ -10,6 +10,8 @@ import java.util.List;
  * @param namespace of an object, or of what it applies; empty for all, like {@code kinds}
  */
 public record Filter(String namespace, List<ResourceType> kinds, LabelSelector selector) {
+  static final Filter NONE = new Filter("", List.of(), LabelSelector.parse(""));
+
   /** Whether it lets all of a namespace through. */
   boolean covers(String other) {
     return (namespace.isEmpty() || namespace.equals(other))

@@ -16,12 +16,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An object of one of Flux's kinds, a Stack or a Stack's instance. It is read leniently, since any
  * version of Flux may have written it.
+ *
+ * <p>A watch judges the same object again at each change in the cluster, so it keeps what is costly
+ * to read, and its JSON must not change. Threads that race to fill such a field get equal values.
  */
-public record FluxObject(ObjectId id, JsonNode json) {
+public final class FluxObject {
+  /** By name, so that the same cluster gives the same report. */
+  static final Comparator<FluxObject> IN_ORDER = Comparator.comparing(FluxObject::sortKey);
 
   public record Condition(String status, String reason, String message, JsonNode changed) {
     public boolean isTrue() {
@@ -31,6 +37,18 @@ public record FluxObject(ObjectId id, JsonNode json) {
     Optional<Instant> since() {
       return timeOf(changed);
     }
+  }
+
+  private final ObjectId id;
+  private final JsonNode json;
+  private volatile @Nullable String sortKey;
+  private volatile @Nullable List<InventoryEntry> inventory;
+  private volatile @Nullable List<ObjectId> sources;
+  private volatile @Nullable PauseMarks pauses;
+
+  public FluxObject(ObjectId id, JsonNode json) {
+    this.id = id;
+    this.json = json;
   }
 
   public static FluxObject of(JsonNode json) {
@@ -55,6 +73,23 @@ public record FluxObject(ObjectId id, JsonNode json) {
     } catch (DateTimeParseException _) {
       return Optional.empty();
     }
+  }
+
+  public ObjectId id() {
+    return id;
+  }
+
+  public JsonNode json() {
+    return json;
+  }
+
+  private String sortKey() {
+    String known = sortKey;
+    if (known == null) {
+      known = id + " " + id.group();
+      sortKey = known;
+    }
+    return known;
   }
 
   public boolean is(String kind) {
@@ -112,7 +147,12 @@ public record FluxObject(ObjectId id, JsonNode json) {
   }
 
   public PauseMarks pauses() {
-    return PauseMarks.of(json);
+    PauseMarks known = pauses;
+    if (known == null) {
+      known = PauseMarks.of(json);
+      pauses = known;
+    }
+    return known;
   }
 
   public boolean isSuspended() {
@@ -173,7 +213,12 @@ public record FluxObject(ObjectId id, JsonNode json) {
 
   /** What it is made from: its sources, the Stack of an instance, the generator of an artifact. */
   public List<ObjectId> sources() {
-    return SourceProgress.sourcesOf(json);
+    List<ObjectId> known = sources;
+    if (known == null) {
+      known = SourceProgress.sourcesOf(json);
+      sources = known;
+    }
+    return known;
   }
 
   /** What it depends on in its own cluster, by its spec and its annotation. */
@@ -198,9 +243,18 @@ public record FluxObject(ObjectId id, JsonNode json) {
   }
 
   public List<InventoryEntry> inventory() {
+    List<InventoryEntry> known = inventory;
+    if (known == null) {
+      known = readInventory();
+      inventory = known;
+    }
+    return known;
+  }
+
+  private List<InventoryEntry> readInventory() {
     try {
-      JsonNode inventory = json.path("status").path("inventory");
-      return inventory.isContainerNode() ? InventoryEntry.parseAll(inventory) : List.of();
+      JsonNode entries = json.path("status").path("inventory");
+      return entries.isContainerNode() ? InventoryEntry.parseAll(entries) : List.of();
     } catch (WeirException | IllegalArgumentException _) {
       // Its controller says so in its Ready condition.
       return List.of();
@@ -220,6 +274,16 @@ public record FluxObject(ObjectId id, JsonNode json) {
   /** Whether it applies its objects to another cluster. */
   boolean isRemote() {
     return !isInstance() && json.path("spec").has("kubeConfig");
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof FluxObject object && id.equals(object.id) && json.equals(object.json);
+  }
+
+  @Override
+  public int hashCode() {
+    return id.hashCode();
   }
 
   private ObjectId resolve(String group, String kind, JsonNode reference) {

@@ -5,10 +5,8 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.engines.dependency.KnownKind;
 import dev.weir.engines.health.HealthRules;
 import dev.weir.engines.plan.Owner;
-import dev.weir.services.cluster.Parallel;
 import dev.weir.values.manifest.InventoryEntry;
 import dev.weir.values.manifest.ObjectId;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,12 +26,7 @@ public final class StatusQuery {
   /** When a node pool is lost, thousands are unhealthy, and these tell why. */
   private static final int MOST_INSPECTED = 100;
 
-  /** A watch does not look at an unchanged workload's pods more often. */
-  private static final Duration INSPECTION_LIFE = Duration.ofSeconds(10);
-
   private record Suspect(FluxObject owner, Unhealthy workload) {}
-
-  private record Inspection(Instant time, Unhealthy before, Optional<Unhealthy> result) {}
 
   private record Known(
       Snapshot snapshot, Map<ObjectId, Unhealthy> worst, List<KnownKind> kinds, Instant now)
@@ -66,8 +59,6 @@ public final class StatusQuery {
   private final String ownNamespace;
   private final Filter filter;
   private final Set<State> states;
-  private Map<ObjectId, Inspection> inspections = Map.of();
-  private List<String> hidden = List.of();
 
   /**
    * Prepares the query.
@@ -85,7 +76,8 @@ public final class StatusQuery {
   }
 
   public ClusterStatus read() {
-    return of(Snapshot.read(kube, kinds, ownNamespace, true), List.of());
+    Snapshot snapshot = Snapshot.read(kube, kinds, ownNamespace, true);
+    return of(snapshot, kinds, new Inspections(kube), snapshot.gaps());
   }
 
   /** Follows the cluster until it is closed. */
@@ -93,7 +85,22 @@ public final class StatusQuery {
     return new StatusWatch(kube, ownNamespace, this);
   }
 
-  ClusterStatus of(Snapshot snapshot, List<String> moreNotes) {
+  ClusterStatus of(Snapshot snapshot, Kinds served, Inspections inspections, List<String> gaps) {
+    return of(snapshot, served, inspections, gaps, filter, states);
+  }
+
+  /**
+   * Judges a snapshot.
+   *
+   * @param gaps the notes on what it lacks
+   */
+  static ClusterStatus of(
+      Snapshot snapshot,
+      Kinds kinds,
+      Inspections inspections,
+      List<String> gaps,
+      Filter filter,
+      Set<State> states) {
     Instant now = Instant.now();
     List<FluxObject> objects = snapshot.objects();
     List<Suspect> suspects =
@@ -105,35 +112,32 @@ public final class StatusQuery {
             .toList();
     List<JsonNode> controllers =
         snapshot.notableWorkloads().stream().filter(Controllers::isOne).toList();
-    inspect(
-        Stream.concat(
-                controllers.stream()
-                    .flatMap(live -> Unhealthy.of(live, HealthRules.BUILT_IN, now).stream()),
-                suspects.stream().limit(MOST_INSPECTED).map(Suspect::workload))
-            .distinct()
-            .toList(),
-        now);
+    Inspections.Findings findings =
+        inspections.of(
+            Stream.concat(
+                    controllers.stream()
+                        .flatMap(live -> Unhealthy.of(live, HealthRules.BUILT_IN, now).stream()),
+                    suspects.stream().limit(MOST_INSPECTED).map(Suspect::workload))
+                .distinct()
+                .toList(),
+            kinds,
+            now);
     Map<ObjectId, Unhealthy> worst = new HashMap<>();
     for (Suspect suspect : suspects) {
-      Optional.ofNullable(inspections.get(suspect.workload().id()))
-          .map(Inspection::result)
-          .orElse(Optional.of(suspect.workload()))
+      findings
+          .about(suspect.workload())
           .ifPresent(found ->
               worst.merge(
                   suspect.owner().id(), found, BinaryOperator.minBy(Unhealthy.WORST_FIRST)));
     }
-    List<String> notes = new ArrayList<>(moreNotes);
-    notes.addAll(snapshot.gaps());
-    notes.addAll(hidden);
+    List<String> notes = new ArrayList<>(gaps);
+    notes.addAll(findings.gaps());
     if (suspects.size() > MOST_INSPECTED) {
       notes.add(
           "%d workloads are unhealthy, and the pods of %d were looked at."
               .formatted(suspects.size(), MOST_INSPECTED));
     }
-    List<Problem> down =
-        Controllers.problemsAmong(
-            controllers,
-            id -> Optional.ofNullable(inspections.get(id)).flatMap(Inspection::result));
+    List<Problem> down = Controllers.problemsAmong(controllers, findings::resultOf);
     return StatusRows.of(
         down.stream().filter(problem -> filter.covers(problem.object().namespace())).toList(),
         objects.stream().filter(filter::admits).toList(),
@@ -180,30 +184,5 @@ public final class StatusQuery {
                 .map(InventoryEntry::id)
                 .filter(id -> id.group().equals("apps") && snapshot.lacks(id))
                 .map(id -> new Suspect(owner, Unhealthy.missing(id))));
-  }
-
-  private void inspect(List<Unhealthy> workloads, Instant now) {
-    ObjectCache cache = new ObjectCache(kube, kinds);
-    Inspector inspector = new Inspector(kube, cache, now);
-    Map<ObjectId, Inspection> fresh = new HashMap<>();
-    Parallel.map(
-            workloads,
-            workload ->
-                Optional.ofNullable(inspections.get(workload.id()))
-                    .filter(last -> last.before().equals(workload))
-                    .filter(last -> last.time().plus(INSPECTION_LIFE).isAfter(now))
-                    .orElseGet(() ->
-                        new Inspection(
-                            now,
-                            workload,
-                            cache.get(workload.id()).isPresent() || cache.lacks(workload.id())
-                                ? inspector.inspect(workload.id(), HealthRules.BUILT_IN)
-                                : Optional.of(workload))))
-        .values()
-        .forEach(inspection -> fresh.put(inspection.before().id(), inspection));
-    inspections = fresh;
-    if (fresh.isEmpty() || !cache.gaps().isEmpty()) {
-      hidden = cache.gaps();
-    }
   }
 }

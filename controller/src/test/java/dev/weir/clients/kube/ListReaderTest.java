@@ -53,7 +53,7 @@ class ListReaderTest {
       ObjectNode list = KubeJson.object().set("metadata", object(0));
       byte[] bytes = KubeJson.write(list.set("items", items));
 
-      assertThat(reader.read(new ByteArrayInputStream(bytes)))
+      assertThat(reader.read(new ByteArrayInputStream(bytes)).items())
           .containsExactlyElementsOf(withoutSkipped(items));
       // A list that was cut off must not pass for a shorter one.
       int cut = random.nextInt(bytes.length);
