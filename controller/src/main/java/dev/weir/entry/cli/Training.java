@@ -45,7 +45,9 @@ public final class Training {
   }
 
   private static void load(List<String> packages) throws IOException {
-    load(FileSystems.getFileSystem(URI.create("jrt:/")).getPath("/modules/java.base"), packages);
+    for (String module : List.of("java.base", "jdk.httpserver")) {
+      load(FileSystems.getFileSystem(URI.create("jrt:/")).getPath("/modules", module), packages);
+    }
     Path lib = Objects.requireNonNull(Path.of(System.getProperty("java.class.path")).getParent());
     try (Stream<Path> files = Files.list(lib)) {
       for (Path file : files.filter(each -> each.toString().endsWith(".jar")).toList()) {
