@@ -13,7 +13,7 @@ public final class Bench {
 
   private static final String SOAK = "soak";
 
-  private static final Contender FLOOR = new Contender.Floor();
+  private static final Contender FLOOR = new Contender.NoController("floor");
   private static final Contender WEIR = new Contender.Weir();
   private static final Contender FLUX_DEFAULT = new Contender.Flux("Flux, default settings", 0, 0);
 
@@ -42,7 +42,8 @@ public final class Bench {
           Scenario.of("chain", Syncs::chain, WEIR, FLUX_DEFAULT),
           Scenario.of("small", arena -> Syncs.healthy(arena, new Fleet(10)), WEIR, FLUX_DEFAULT),
           besideFloor("large", 10),
-          Scenario.of("reports-large", arena -> Reports.run(arena, arena.fleet().times(10)), WEIR));
+          Scenario.of("reports-large", arena -> Reports.run(arena, arena.fleet().times(10)), WEIR),
+          Scenario.of("console", Browsing::run, new Contender.NoController("weir ui")));
 
   private Bench() {}
 

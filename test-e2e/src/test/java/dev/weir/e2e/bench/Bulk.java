@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -23,10 +24,13 @@ final class Bulk {
   private Bulk() {}
 
   static void apply(Kube kube, List<ObjectNode> objects) {
+    forEach(objects, object -> kube.apply(Fleet.NAMESPACE, object));
+  }
+
+  static <T> void forEach(List<T> items, Consumer<T> write) {
     try (ExecutorService senders = Executors.newFixedThreadPool(IN_FLIGHT)) {
-      objects.stream()
-          .map(object ->
-              CompletableFuture.runAsync(() -> kube.apply(Fleet.NAMESPACE, object), senders))
+      items.stream()
+          .map(item -> CompletableFuture.runAsync(() -> write.accept(item), senders))
           .toList()
           .forEach(CompletableFuture::join);
     }

@@ -28,12 +28,7 @@ sealed interface Contender {
   record Running(ControlPlane.User user, List<Daemon> processes, Optional<WeirProcess> weir) {}
 
   /** No controller: the trial sends the requests itself. */
-  record Floor() implements Contender {
-    @Override
-    public String name() {
-      return "floor";
-    }
-
+  record NoController(String name) implements Contender {
     @Override
     public Running start(ControlPlane plane) {
       return new Running(plane.newUser(), List.of(), Optional.empty());
