@@ -11,58 +11,76 @@ import dev.weir.e2e.harness.Host;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Site;
 import dev.weir.e2e.harness.WeirProcess;
+import dev.weir.e2e.harness.WeirUi;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 
 /** Shows a sync, a commit, a repair, Helm releases and a bad change, with config/samples in Git. */
 public final class Demo {
   static final Path SAMPLES = Host.ROOT.resolve("config/samples");
 
-  private final ControlPlane plane;
+  final ControlPlane plane;
+  final WeirProcess weir;
   private final GitRepo repo;
   private final PrintStream out;
 
-  private Demo(ControlPlane plane, GitRepo repo, PrintStream out) {
+  private Demo(ControlPlane plane, WeirProcess weir, GitRepo repo, PrintStream out) {
     this.plane = plane;
+    this.weir = weir;
     this.repo = repo;
     this.out = out;
   }
 
-  public static void main(String[] arguments) throws InterruptedException {
-    run(System.out, List.of(arguments).contains("--keep"), (_, _) -> {});
+  public static void main(String[] arguments) {
+    if (List.of(arguments).contains("--keep")) {
+      run(System.out, Demo::stayUp);
+    } else {
+      run(System.out, _ -> {});
+      System.out.println(
+          "\nDone. `make demo KEEP=1` leaves it all running, with the console, for you to explore.");
+    }
   }
 
-  /** Hands over the cluster and its Weir before they stop. */
-  static void run(PrintStream out, boolean keep, BiConsumer<ControlPlane, WeirProcess> atTheEnd)
-      throws InterruptedException {
+  /** Hands over the demo before its cluster stops. */
+  static void run(PrintStream out, Consumer<Demo> atTheEnd) {
     out.println("== Starting etcd, kube-apiserver, a Git server, a Helm repository and Weir");
     try (ControlPlane plane = new ControlPlane();
         GitServer git = new GitServer();
         Site charts = new Site(Site.serving(packagedCharts()));
         WeirProcess weir =
-            WeirProcess.start(plane, "--mirror=https://charts.example.com=" + charts.url())) {
-      Demo demo = new Demo(plane, git.newRepo("samples"), out);
+            WeirProcess.start(
+                plane,
+                "--mirror=https://charts.example.com=" + charts.url(),
+                "--health-settle-time=0s");
+        Kubelet _ = new Kubelet(plane.kube())) {
+      Demo demo = new Demo(plane, weir, git.newRepo("samples"), out);
       demo.sync();
       demo.commit();
       demo.repair();
       demo.install();
       demo.upgrade();
       demo.badChange();
-      atTheEnd.accept(plane, weir);
-      if (keep) {
-        demo.explainWhatStaysUp(weir);
-        Thread.currentThread().join();
-      }
-      out.println("\nDone. `make demo KEEP=1` leaves it all running for you to explore.");
+      atTheEnd.accept(demo);
     }
+  }
+
+  /** Leaves something failing and something held, and starts the console. */
+  WeirUi openConsole() {
+    heading("Adding a shop, a release that fails and a change that waits for approval");
+    out.println("No container runs here: the demo writes the status of each pod.");
+    new Incident(plane, repo).stage();
+    return new WeirUi(plane.kubeconfig());
   }
 
   private void sync() {
     heading("Syncing config/samples from " + repo.url());
+    repo.commitBy("Platform Team <platform@example.com>");
+    repo.describeAs("Set up staging and production");
     String revision = repo.commitFolder(SAMPLES);
     String bootstrap =
         read("bootstrap/sync.yaml").replace("https://git.example.com/samples.git", repo.url());
@@ -75,6 +93,7 @@ public final class Demo {
   private void commit() {
     heading("Committing a new image tag for staging; the GitRepository is polled every 5s");
     String file = "environments/staging/kustomization.yaml";
+    repo.describeAs("Try nginx 1.29.0 in staging");
     String revision = repo.commit(file, read(file).replace("newTag: 1.28.0", "newTag: 1.29.0"));
     plane
         .kube()
@@ -112,6 +131,7 @@ public final class Demo {
   private void upgrade() {
     heading("Committing a value to its ConfigMap; only the parent and one child are upgraded");
     String file = "platform/cluster/values.yaml";
+    repo.describeAs("Give the scheduler eight workers");
     repo.commit(file, read(file).replace("workers: 2", "workers: 8"));
     for (String name : List.of("platform-scheduler", "platform")) {
       release(name).awaitText("/status/history/1/status", "superseded");
@@ -134,6 +154,7 @@ public final class Demo {
           - target: {kind: Deployment}
             patch: "[{op: add, path: /spec/template/spec/priorityClassName, value: urgnet}]"
         """;
+    repo.describeAs("Raise the priority of web in staging");
     awaitApplied(repo.commit(file, good + patch));
     plane
         .kube()
@@ -144,6 +165,7 @@ public final class Demo {
         plane.run(
             List.of(Host.ROOT.resolve("bin/weir").toString(), "why", "kustomization/staging"));
     out.println((why.out() + why.err()).stripTrailing());
+    repo.describeAs("Revert \"Raise the priority of web in staging\"");
     awaitApplied(repo.commit(file, good));
     out.println("\nThe change is reverted.");
   }
@@ -161,12 +183,25 @@ public final class Demo {
     return folder;
   }
 
-  private void explainWhatStaysUp(WeirProcess weir) {
-    heading("Running until you press Ctrl-C. In another shell:");
-    out.println("export KUBECONFIG=" + plane.kubeconfig());
-    out.println("export PATH=" + Host.ROOT.resolve(".tools/env/bin") + ":$PATH");
-    out.println("git clone " + repo.folder() + "   # what you push there is applied");
-    out.println("curl " + weir.url(WeirProcess.Listener.METRICS) + "/metrics");
+  private void stayUp() {
+    try (WeirUi ui = openConsole()) {
+      heading("Running until you press Ctrl-C. In another shell:");
+      out.println("export KUBECONFIG=" + plane.kubeconfig());
+      out.println("export PATH=" + Host.ROOT.resolve(".tools/env/bin") + ":$PATH");
+      out.println("git clone " + repo.folder() + "   # what you push there is applied");
+      out.println("curl " + weir.url(WeirProcess.Listener.METRICS) + "/metrics");
+      heading("The console. A link works once, and then the next is printed:");
+      String printed = "";
+      while (ui.daemon().isAlive()) {
+        String link = ui.link();
+        if (!link.equals(printed)) {
+          out.println(link);
+          printed = link;
+        }
+        LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
+      }
+      throw new IllegalStateException("weir ui has ended\n" + ui.daemon().tail(""));
+    }
   }
 
   private void awaitApplied(String revision) {
@@ -186,7 +221,7 @@ public final class Demo {
     out.println(plane.run(List.of(command)).ok().stripTrailing());
   }
 
-  private static String read(String sample) {
+  static String read(String sample) {
     return io(() -> Files.readString(SAMPLES.resolve(sample)));
   }
 }

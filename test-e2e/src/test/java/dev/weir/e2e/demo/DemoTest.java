@@ -8,7 +8,9 @@ import dev.weir.e2e.harness.ApiRequest;
 import dev.weir.e2e.harness.Charts;
 import dev.weir.e2e.harness.ControlPlane;
 import dev.weir.e2e.harness.Json;
+import dev.weir.e2e.harness.Kube;
 import dev.weir.e2e.harness.WeirProcess;
+import dev.weir.e2e.harness.WeirUi;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.List;
@@ -16,10 +18,15 @@ import org.junit.jupiter.api.Test;
 
 class DemoTest {
   @Test
-  void showsASyncACommitARepairAndReleasesThatEqualHelms() throws InterruptedException {
+  void showsASyncACommitARepairAndReleasesThatEqualHelms() {
     ByteArrayOutputStream shown = new ByteArrayOutputStream();
 
-    Demo.run(new PrintStream(shown, true, UTF_8), false, DemoTest::assertReleases);
+    Demo.run(
+        new PrintStream(shown, true, UTF_8),
+        demo -> {
+          assertReleases(demo.plane, demo.weir);
+          assertIncident(demo);
+        });
 
     assertThat(shown.toString(UTF_8))
         .contains("Applied revision: main@sha1:", "Deployment/production/web")
@@ -29,6 +36,17 @@ class DemoTest {
         .contains("HelmRelease/flux-system/platform-scheduler", "workers: 8")
         .contains("a pod cannot be created: no PriorityClass with name urgnet was found")
         .doesNotContain("dashboard");
+  }
+
+  private static void assertIncident(Demo demo) {
+    try (WeirUi ui = demo.openConsole()) {
+      assertThat(ui.link()).startsWith("http://127.0.0.1:");
+    }
+    Kube kube = demo.plane.kube();
+    assertThat(kube.object("Kustomization", "shop", "payments").awaitFailure("HealthCheckFailed"))
+        .contains("payments:4.2.O");
+    assertThat(kube.list("Hold", "flux-system").toString())
+        .contains("AwaitingApproval", "nginx:1.29.0", "banner");
   }
 
   private static void assertReleases(ControlPlane plane, WeirProcess weir) {

@@ -23,6 +23,7 @@ public final class GitRepo {
   private final String url;
   private volatile String head = "";
   private String subject = "Update";
+  private String author = "Test <test@example.com>";
 
   GitRepo(Path folder, String url) {
     this.folder = folder;
@@ -50,6 +51,11 @@ public final class GitRepo {
   /** Sets the message of the commits that follow. */
   public synchronized void describeAs(String message) {
     subject = message;
+  }
+
+  /** Sets who makes the commits that follow, as {@code Name <address>}. */
+  public synchronized void commitBy(String identity) {
+    author = identity;
   }
 
   public String commit(String path, String text) {
@@ -92,7 +98,7 @@ public final class GitRepo {
   /** One run of git fast-import makes the commit, with no work tree, however many files it has. */
   private synchronized String commitAs(String mode, Map<String, byte[]> files, String... removed) {
     ByteArrayOutputStream script = new ByteArrayOutputStream();
-    line(script, "commit refs/heads/main\nmark :1\ncommitter Test <test@example.com> now");
+    line(script, "commit refs/heads/main\nmark :1\ncommitter " + author + " now");
     line(
         script,
         "data "

@@ -1,0 +1,5 @@
+apiKey: ""
+settings:
+  shards: 1
+  language: none
+  refresh: 30s
