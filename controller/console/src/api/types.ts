@@ -11,6 +11,10 @@ export interface Reads {
   "session": RoutesSession;
   "overview": Overview;
   "why": Explanation;
+  "tree": ObjectTree;
+  "events": ObjectEvents;
+  "log": PodLogsTail;
+  "values": TracedValues;
 }
 
 /** The body of a POST to each path, and its answer. */
@@ -60,6 +64,34 @@ export interface ExplanationLog {
   lines: Array<string>;
 }
 
+export interface ObjectEvents {
+  events: Array<ObjectEventsEvent>;
+  notes: Array<string>;
+}
+
+export interface ObjectEventsEvent {
+  warning: boolean;
+  reason: string;
+  message: string;
+  reporter: string;
+  count: number;
+  last: Instant;
+}
+
+export interface ObjectTree {
+  remote: boolean;
+  objects: Array<ObjectTreeNode>;
+  notes: Array<string>;
+}
+
+export interface ObjectTreeNode {
+  object: ObjectId;
+  state: State | null;
+  message: string;
+  place: string;
+  children: Array<ObjectTreeNode>;
+}
+
 export interface Overview {
   version: string;
   whole: boolean;
@@ -78,6 +110,13 @@ export interface OverviewNode {
   dependsOn: Array<ObjectId>;
   parent: ObjectId | null;
   namespaces: Array<string>;
+}
+
+export interface PodLogsTail {
+  containers: Array<string>;
+  container: string;
+  lines: Array<string> | null;
+  notes: Array<string>;
 }
 
 export interface Problem {
@@ -112,4 +151,22 @@ export interface SyncPause {
   until: Instant | null;
   by: string;
   reason: string;
+}
+
+export interface TracedValues {
+  values: Array<TracedValuesValue>;
+  notes: Array<string>;
+}
+
+export interface TracedValuesSetting {
+  json: string | null;
+  from: ObjectId | null;
+  key: string;
+  targetPath: string;
+  place: string;
+}
+
+export interface TracedValuesValue {
+  path: string;
+  settings: Array<TracedValuesSetting>;
 }

@@ -6,7 +6,9 @@ import { Age } from "../parts/Age";
 import { ObjectLink, pageOf, Revision } from "../parts/names";
 import { Notes } from "../parts/Page";
 import { StateBadge } from "../parts/State";
+import { More } from "./More";
 import { visible, visibleLog } from "./visible";
+import { WithCode } from "./WithCode";
 
 /** What `weir why` prints. */
 export function Cause({ why }: { why: Explanation }) {
@@ -103,12 +105,6 @@ function Part({ name, children }: { name: string; children: ComponentChildren })
   );
 }
 
-/** Advice has its commands between backticks. */
-function WithCode({ text }: { text: string }) {
-  const pieces = visible(text).split("`");
-  return <>{pieces.map((piece, at) => (at % 2 ? <code key={piece}>{piece}</code> : piece))}</>;
-}
-
 function Definition({ of, isNamed }: { of: ExplanationDefinition; isNamed: boolean }) {
   return (
     <p>
@@ -153,11 +149,7 @@ function Others({ problems }: { problems: Problem[] }) {
           </li>
         ))}
       </ul>
-      {problems.length > most && (
-        <button type="button" class="owner-more" onClick={() => setMost(most + 50)}>
-          {problems.length - most} more
-        </button>
-      )}
+      <More left={problems.length - most} onClick={() => setMost(most + 50)} />
     </Part>
   );
 }

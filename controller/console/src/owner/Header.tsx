@@ -7,6 +7,7 @@ import type { Explanation, ObjectId } from "../api/types";
 import { ObjectLink, partsOf, Revision } from "../parts/names";
 import { Title } from "../parts/Page";
 import { StateBadge, StateMark } from "../parts/State";
+import { More } from "./More";
 
 interface Props {
   object: ObjectId;
@@ -89,11 +90,7 @@ function Related({ name, objects }: { name: string; objects: ObjectId[] }) {
           </span>
         );
       })}
-      {objects.length > most && (
-        <button type="button" class="owner-more" onClick={() => setMost(most + 50)}>
-          {objects.length - most} more
-        </button>
-      )}
+      <More left={objects.length - most} onClick={() => setMost(most + 50)} />
     </Fact>
   );
 }

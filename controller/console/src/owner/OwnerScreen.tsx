@@ -7,30 +7,55 @@ import { partsOf } from "../parts/names";
 import { Loaded } from "../parts/Page";
 import { Tabs, useTab } from "../parts/Tabs";
 import { Cause } from "./Cause";
+import { Events } from "./Events";
 import { Header } from "./Header";
+import { Log } from "./Log";
+import { Objects } from "./Objects";
+import { Values } from "./Values";
+
+const PARTS = { Objects, Values, Changes: OwnerChanges, Log, Events };
+
+type Part = keyof typeof PARTS;
 
 /** The page of any object, whether or not it is an owner. */
 export function OwnerScreen({ object }: { object: ObjectId }) {
   const why = useApi("why", { object });
   const isOutOfReach = [400, 403, 404].includes(why.error?.status ?? 0);
+  const tabs = tabsOf(object);
+  const tab = useTab(tabs);
+  const Chosen = PARTS[tab];
   return (
     <>
       <Header object={object} why={why.data} isOutOfReach={isOutOfReach} />
       <Loaded answer={why} what="the cause">
         {(data) => <Cause why={data} />}
       </Loaded>
-      {!isOutOfReach && <Parts object={object} />}
+      {!isOutOfReach && (
+        <>
+          <Tabs tabs={tabs} current={tab} />
+          <Chosen object={object} />
+        </>
+      )}
     </>
   );
 }
 
-function Parts({ object }: { object: ObjectId }) {
-  const tabs = ["Changes"] as const;
-  const tab = useTab(tabs);
-  return cluster.value?.nodes.get(object)?.owner || partsOf(object).group.endsWith(".fluxcd.io") ? (
-    <>
-      <Tabs tabs={tabs} current={tab} />
-      <OwnerChanges object={object} />
-    </>
-  ) : null;
+function tabsOf(object: ObjectId): [Part, ...Part[]] {
+  const { kind, group } = partsOf(object);
+  const isFlux = group.endsWith(".fluxcd.io");
+  if (isFlux && kind === "HelmRelease") {
+    return ["Objects", "Values", "Changes", "Events"];
+  }
+  if (
+    (isFlux && ["Kustomization", "ArtifactGenerator"].includes(kind)) ||
+    cluster.value?.nodes.get(object)?.owner
+  ) {
+    return ["Objects", "Changes", "Events"];
+  }
+  if (kind === "Pod" && !group) {
+    return ["Log", "Events"];
+  }
+  // An operator's custom resource may have workloads.
+  const isCustom = group.includes(".") && !/\.(k8s\.io|fluxcd\.io)$|^weir\.dev$/.test(group);
+  return isCustom || ["apps", "batch"].includes(group) ? ["Objects", "Events"] : ["Events"];
 }

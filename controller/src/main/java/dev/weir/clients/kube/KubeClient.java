@@ -41,6 +41,9 @@ public final class KubeClient {
   /** No stored object has this version, and an apply that creates one disregards it. */
   public static final String NO_VERSION = "1";
 
+  /** The bytes after which a log is cut. */
+  public static final int LONGEST_LOG = 1 << 20;
+
   /** The languages of a patch. */
   public enum Patch {
     JSON("application/json-patch+json"),
@@ -289,7 +292,7 @@ public final class KubeClient {
             "tailLines",
             Integer.toString(lines));
     return new String(
-        transport.download(identified(request.header("Accept", "*/*")), 1 << 20), UTF_8);
+        transport.download(identified(request.header("Accept", "*/*")), LONGEST_LOG), UTF_8);
   }
 
   /** Server-side apply, with conflicts forced. */

@@ -62,6 +62,13 @@ public final class ChartLoader {
     return loader.top(loader.unpacked(archive, name), name);
   }
 
+  /** The files of a source's artifact, which has a chart at its root or in its one folder. */
+  public static Chart fromArtifact(Tree files, String name, Limits limits) {
+    return files.file(CHART_YAML).isPresent()
+        ? fromFolder(files, "", limits)
+        : fromUnpacked(files, name, limits);
+  }
+
   /** The files that {@code helm package} would take from a folder, by their paths in it. */
   public static SequencedMap<String, Blob> filesOf(Tree tree, String directory, Limits limits) {
     return new ChartLoader(limits).folder(tree, directory);

@@ -11,12 +11,16 @@ import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.NamePattern;
 import dev.weir.values.manifest.ObjectId;
+import dev.weir.values.memory.HeapSize;
 import dev.weir.values.tree.Tree;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Where the objects of one Kustomization are defined. It needs no Secret: nothing is decrypted, and
@@ -27,10 +31,17 @@ public final class Origins {
 
   private final List<Manifest> objects;
   private final Map<String, String> variables;
+  private final Map<ObjectId, List<Manifest>> byId;
+
+  /** A tree of thousands asks for each of its objects, and again every few seconds. */
+  private final Map<ObjectId, List<Manifest>> guesses = new ConcurrentHashMap<>();
+
+  private final Map<String, Predicate<String>> patterns = new ConcurrentHashMap<>();
 
   private Origins(List<Manifest> objects, Map<String, String> variables) {
     this.objects = objects;
     this.variables = variables;
+    this.byId = objects.stream().collect(Collectors.groupingBy(Manifest::id));
   }
 
   /**
@@ -60,13 +71,27 @@ public final class Origins {
    * has set has a place such as {@code spec.patches[0]}, which is no file.
    */
   public Optional<Location> find(ObjectId id, List<String> path) {
-    List<Manifest> found = objects.stream().filter(object -> object.id().equals(id)).toList();
-    if (found.isEmpty()) {
-      found = objects.stream().filter(object -> mayBe(object.id(), id)).toList();
+    return manifestOf(id).map(object -> FieldOrigin.of(object, path));
+  }
+
+  /** The object as it is written, with its variables and its ciphertext. Do not change it. */
+  public Optional<Manifest> manifestOf(ObjectId id) {
+    List<Manifest> found = byId.get(id);
+    if (found == null) {
+      found = guesses.computeIfAbsent(id, this::candidatesFor);
     }
-    return found.size() == 1
-        ? Optional.of(FieldOrigin.of(found.getFirst(), path))
-        : Optional.empty();
+    return found.size() == 1 ? Optional.of(found.getFirst()) : Optional.empty();
+  }
+
+  public long heapSize() {
+    return objects.stream().mapToLong(object -> HeapSize.of(object.body())).sum();
+  }
+
+  private List<Manifest> candidatesFor(ObjectId id) {
+    return byId.entrySet().stream()
+        .filter(entry -> mayBe(entry.getKey(), id))
+        .flatMap(entry -> entry.getValue().stream())
+        .toList();
   }
 
   /** The server drops the namespace that a build gave to a cluster-scoped custom resource. */
@@ -77,6 +102,12 @@ public final class Origins {
   }
 
   private boolean mayBecome(String written, String text) {
+    return written.contains("${")
+        ? patterns.computeIfAbsent(written, this::patternOf).test(text)
+        : written.equals(text);
+  }
+
+  private Predicate<String> patternOf(String written) {
     StringBuilder pattern = new StringBuilder();
     int end = 0;
     for (MatchResult reference : VARIABLE.matcher(written).results().toList()) {
@@ -86,6 +117,6 @@ public final class Origins {
       pattern.append(value == null ? ".*" : Pattern.quote(value));
       end = reference.end();
     }
-    return NamePattern.compile(pattern + Pattern.quote(written.substring(end))).matches(text);
+    return NamePattern.compile(pattern + Pattern.quote(written.substring(end)))::matches;
   }
 }

@@ -13,6 +13,7 @@ import dev.weir.api.helm.ValuesReference;
 import dev.weir.engines.chart.Assignments;
 import dev.weir.engines.chart.HelmValues;
 import dev.weir.values.fault.Limits;
+import dev.weir.values.fault.Location;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.SecretValue;
@@ -55,7 +56,7 @@ public final class ReleaseValues {
     }
 
     /** The values that this layer would have if this were its HelmRelease, ConfigMap or Secret. */
-    JsonNode in(JsonNode holder, Limits limits) {
+    public JsonNode in(JsonNode holder, Limits limits) {
       if (reference == null) {
         return holder.at("/spec/values");
       }
@@ -70,6 +71,26 @@ public final class ReleaseValues {
       ReleaseValues alone = new ReleaseValues(HelmValues.empty(), limits);
       alone.add(reference, data);
       return alone.merged;
+    }
+
+    /**
+     * The file and line at which this layer sets a path.
+     *
+     * @param holder its HelmRelease, ConfigMap or Secret as that was parsed, at {@code origin}
+     */
+    public Location placeIn(JsonNode holder, Location origin, JsonPointer path) {
+      if (reference == null) {
+        return Yaml.origin(holder.at("/spec/values").at(path), origin);
+      }
+      JsonNode entry = holder.path("data").path(keyOf(reference));
+      Location place = Yaml.origin(entry, origin);
+      int line = Yaml.line(values.at(path));
+      if (line == 0 || isSecret()) {
+        return place;
+      }
+      int offset =
+          entry.asText().lines().limit(line - 1L).mapToInt(earlier -> earlier.length() + 1).sum();
+      return Yaml.origin(entry, offset, place);
     }
 
     @Override

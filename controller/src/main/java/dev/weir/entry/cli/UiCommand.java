@@ -11,6 +11,7 @@ import dev.weir.features.console.Console;
 import dev.weir.features.console.LinkSignIn;
 import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.query.Overviews;
+import dev.weir.services.query.RecentReads;
 import dev.weir.services.query.Viewer;
 import dev.weir.services.runtime.Log;
 import dev.weir.services.takeover.ArtifactDetour;
@@ -61,7 +62,11 @@ final class UiCommand implements Callable<Integer> {
       KubeClient kube = connection.client();
       Backend backend =
           new Backend(
-              kube.server(), overviews, QueryOptions.checkout(), viewer -> download(viewer.kube()));
+              kube.server(),
+              overviews,
+              QueryOptions.checkout(),
+              viewer -> download(viewer.kube()),
+              new RecentReads());
       HttpServer server = listeners.bind("--port", "127.0.0.1:" + port);
       LinkSignIn signIn =
           new LinkSignIn(

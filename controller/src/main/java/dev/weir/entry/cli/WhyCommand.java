@@ -9,6 +9,8 @@ import dev.weir.entry.report.WhyReport;
 import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.query.Explanation;
 import dev.weir.services.query.Kinds;
+import dev.weir.services.query.RecentReads;
+import dev.weir.services.query.SourceAccess;
 import dev.weir.services.query.WhyQuery;
 import dev.weir.services.takeover.ArtifactDetour;
 import dev.weir.values.fault.Limits;
@@ -51,7 +53,7 @@ final class WhyCommand implements Callable<Integer> {
       names = "--tail",
       paramLabel = "LINES",
       description = "How much of the container's log to show (default: 10); 0 for none.")
-  int tail = 10;
+  int tail = WhyQuery.LOG_LINES;
 
   @Option(
       names = "--artifacts-url",
@@ -69,7 +71,10 @@ final class WhyCommand implements Callable<Integer> {
       Artifacts.Download direct =
           url -> Artifacts.download(new NetworkOptions().http(Limits.DEFAULT), url);
       Explanation why =
-          new WhyQuery(kube, new Kinds(kube.discovery()), checkout, url -> route.open(url, direct))
+          new WhyQuery(
+                  kube,
+                  new Kinds(kube.discovery()),
+                  new SourceAccess(checkout, url -> route.open(url, direct), new RecentReads()))
               .explain(options.subjectOf(subject), tail);
       options.print(
           spec,

@@ -3,6 +3,7 @@ package dev.weir.features.console;
 import dev.weir.clients.git.LocalRepository;
 import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.query.Overviews;
+import dev.weir.services.query.RecentReads;
 import dev.weir.services.query.Viewer;
 import java.util.Optional;
 import java.util.function.Function;
@@ -12,9 +13,11 @@ import java.util.function.Function;
  *
  * @param checkout the clone that {@code weir ui} runs in, if it runs in one
  * @param downloads opens the URL of an artifact for a viewer
+ * @param recent keeps costly reads, for each viewer apart
  */
 public record Backend(
     String clusterName,
     Overviews overviews,
     Optional<LocalRepository> checkout,
-    Function<Viewer, Artifacts.Download> downloads) {}
+    Function<Viewer, Artifacts.Download> downloads,
+    RecentReads recent) {}

@@ -1,22 +1,85 @@
 package dev.weir.features.console;
 
 import dev.weir.services.query.Explanation;
+import dev.weir.services.query.ObjectEvents;
+import dev.weir.services.query.ObjectTree;
+import dev.weir.services.query.PodLogs;
+import dev.weir.services.query.SourceAccess;
 import dev.weir.services.query.Subject;
+import dev.weir.services.query.TracedValues;
+import dev.weir.services.query.TreeQuery;
+import dev.weir.services.query.ValuesQuery;
 import dev.weir.services.query.WhyQuery;
+import dev.weir.values.fault.WeirException;
 import java.util.List;
 
 /** What the page of one object reads. */
 final class OwnerRoutes {
-
   static final List<Route> ALL =
       List.of(
           Route.get(
               "why",
               Explanation.class,
               call ->
-                  new WhyQuery(
-                          call.kube(), call.kinds(), call.backend().checkout(), call.download())
-                      .explain(Subject.of(call.object()), 20)));
+                  new WhyQuery(call.kube(), call.kinds(), sourcesOf(call))
+                      .explain(Subject.of(call.object()), WhyQuery.LOG_LINES)),
+          Route.get(
+              "tree",
+              ObjectTree.class,
+              call ->
+                  TreeQuery.read(
+                      call.kube(),
+                      call.kinds(),
+                      sourcesOf(call),
+                      call.backend().overviews().read(call.viewer(), ""),
+                      call.object())),
+          Route.get(
+              "events",
+              ObjectEvents.class,
+              call -> ObjectEvents.of(call.kube(), call.kinds(), call.object())),
+          Route.get(
+              "log",
+              PodLogs.Tail.class,
+              call ->
+                  new PodLogs(call.kube(), call.kinds())
+                      .tail(
+                          call.object(),
+                          call.text("container"),
+                          isSet(call, "previous"),
+                          linesOf(call))),
+          Route.get(
+              "values",
+              TracedValues.class,
+              call ->
+                  ValuesQuery.read(
+                      call.kube(),
+                      call.kinds(),
+                      sourcesOf(call),
+                      call.object(),
+                      isSet(call, "defaults"))));
 
   private OwnerRoutes() {}
+
+  private static SourceAccess sourcesOf(Call call) {
+    return new SourceAccess(call.backend().checkout(), call.download(), call.backend().recent());
+  }
+
+  private static boolean isSet(Call call, String name) {
+    return switch (call.text(name)) {
+      case "true" -> true;
+      case "", "false" -> false;
+      default -> throw new WeirException(name + " must be true or false");
+    };
+  }
+
+  private static int linesOf(Call call) {
+    String text = call.text("lines");
+    if (text.isEmpty()) {
+      return 200;
+    }
+    if (!text.matches("[1-9]\\d{0,8}") || Integer.parseInt(text) > PodLogs.MOST_LINES) {
+      throw new WeirException("lines must be a number from 1 to " + PodLogs.MOST_LINES);
+    }
+    return Integer.parseInt(text);
+  }
 }

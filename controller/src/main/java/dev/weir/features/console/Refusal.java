@@ -1,6 +1,7 @@
 package dev.weir.features.console;
 
 import dev.weir.clients.kube.KubeException;
+import dev.weir.services.query.NoSuchObjectException;
 import dev.weir.values.fault.WeirException;
 
 /** A failure with its own HTTP status. */
@@ -16,6 +17,9 @@ final class Refusal extends WeirException {
   static int statusOf(WeirException failure) {
     if (failure instanceof Refusal refusal) {
       return refusal.status;
+    }
+    if (failure instanceof NoSuchObjectException) {
+      return 404;
     }
     return KubeException.behind(failure)
         .map(refusal ->

@@ -1,7 +1,6 @@
 package dev.weir.features.preview;
 
 import com.fasterxml.jackson.core.JsonPointer;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.helm.ValuesReference;
 import dev.weir.engines.chart.Chart;
 import dev.weir.engines.chart.RenderRequest;
@@ -10,7 +9,6 @@ import dev.weir.engines.release.ReleaseId;
 import dev.weir.engines.release.ReleaseValues;
 import dev.weir.engines.release.UnreadValueWarnings;
 import dev.weir.values.fault.Location;
-import dev.weir.values.yaml.Yaml;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -67,19 +65,7 @@ public record Release(
     if (holder.origin().line() == 0 && holder.origin().file().contains("/templates/")) {
       return holder.origin();
     }
-    ValuesReference reference = layer.reference();
-    if (reference == null) {
-      return Yaml.origin(holder.body().at("/spec/values").at(path), holder.origin());
-    }
-    JsonNode entry = holder.body().path("data").path(ReleaseValues.keyOf(reference));
-    Location place = Yaml.origin(entry, holder.origin());
-    int line = Yaml.line(layer.values().at(path));
-    if (line == 0 || layer.isSecret()) {
-      return place;
-    }
-    int offset =
-        entry.asText().lines().limit(line - 1L).mapToInt(earlier -> earlier.length() + 1).sum();
-    return Yaml.origin(entry, offset, place);
+    return layer.placeIn(holder.body(), holder.origin(), path);
   }
 
   /**

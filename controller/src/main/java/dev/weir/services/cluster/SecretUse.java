@@ -199,18 +199,22 @@ public final class SecretUse {
     return substituted.or(decrypted);
   }
 
-  /** The ConfigMaps that an owner reads, and for an instance its Stack. */
   private static Stream<JsonNode> configsOf(JsonNode owner, ClusterReader cluster) {
+    return configsOf(owner).flatMap(id -> cluster.get(id).stream());
+  }
+
+  /** The ConfigMaps that an owner reads, and for an instance its Stack. */
+  public static Stream<ObjectId> configsOf(JsonNode owner) {
     String[] stack = owner.at("/status/stack").asText().split("/", -1);
     Optional<ObjectId> stackId =
         stack.length == 2
             ? Optional.of(new ObjectId("weir.dev", "Stack", stack[0], stack[1]))
             : Optional.empty();
-    return Stream.concat(inputsOf(owner, "ConfigMap"), stackId.stream())
-        .flatMap(id -> cluster.get(id).stream());
+    return Stream.concat(inputsOf(owner, "ConfigMap"), stackId.stream());
   }
 
-  private static Stream<ObjectId> inputsOf(JsonNode owner, String kind) {
+  /** The ConfigMaps or the Secrets that an owner takes variables or Helm values from. */
+  public static Stream<ObjectId> inputsOf(JsonNode owner, String kind) {
     return Stream.of("/spec/valuesFrom", "/spec/postBuild/substituteFrom")
         .flatMap(list -> owner.at(list).valueStream())
         .filter(reference -> reference.path("kind").asText().equals(kind))

@@ -30,16 +30,11 @@ public final class LoadedCharts {
     Chart chart =
         memory.admitShared(
             "the chart " + artifact.path(),
-            () -> loaded.get(files, tree -> read(tree, artifact)),
+            () ->
+                loaded.get(files, tree -> ChartLoader.fromArtifact(tree, artifact.path(), limits)),
             Chart::heapSize);
     // The chart has the very bytes of the files.
     memory.hold(Artifacts.subjectOf(artifact), 0);
     return chart;
-  }
-
-  private Chart read(Tree tree, Artifact artifact) {
-    return tree.file("Chart.yaml").isPresent()
-        ? ChartLoader.fromFolder(tree, "", limits)
-        : ChartLoader.fromUnpacked(tree, artifact.path(), limits);
   }
 }

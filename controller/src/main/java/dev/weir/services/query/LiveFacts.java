@@ -50,6 +50,25 @@ final class LiveFacts implements Facts {
     this.kinds = kinds;
   }
 
+  /** Whether there is more to an object's health than that it exists. */
+  static boolean hasHealth(ObjectId id) {
+    return !id.isBuiltIn() || WITH_HEALTH.contains(id.kind());
+  }
+
+  static boolean mayRemoveItself(ObjectId id) {
+    return id.is("batch", "Job") || id.is("", "Pod");
+  }
+
+  /** Selects the objects of an owner; everything, if its labels are not known. */
+  static String selectorOf(FluxObject owner) {
+    return Owner.of(owner.id())
+        .filter(known -> !known.isGenerator())
+        .map(Owner::labels)
+        .filter(labels -> labels.values().stream().allMatch(value -> value.length() <= 63))
+        .map(labels -> LabelSelector.ofLabels(labels).toString())
+        .orElse("");
+  }
+
   @Override
   public Optional<FluxObject> find(ObjectId id) {
     return cache.get(id).filter(FluxObject::isOne).map(FluxObject::of);
@@ -92,6 +111,14 @@ final class LiveFacts implements Facts {
 
   /** Says that the objects of these owners are about to be asked for. */
   void inspectAhead(List<FluxObject> owners) {
+    cache.listAhead(
+        owners.stream()
+            .filter(owner -> !owner.isRemote())
+            .flatMap(owner -> owner.inventory().stream())
+            .map(InventoryEntry::id)
+            .filter(LiveFacts::hasHealth)
+            .toList(),
+        "");
     Parallel.map(owners, this::unhealthyOf).orThrow();
   }
 
@@ -102,7 +129,7 @@ final class LiveFacts implements Facts {
             .map(InventoryEntry::id)
             .filter(id -> !owner.isRemote() && !id.isBuiltIn() && !id.equals(owner.id()))
             .toList();
-    cache.readAhead(ids);
+    cache.listAhead(ids, selectorOf(owner));
     return ids.stream().flatMap(id -> find(id).stream()).toList();
   }
 
@@ -136,10 +163,10 @@ final class LiveFacts implements Facts {
                 labelled(owner),
                 Blame.hooksNamedBy(owner))
             .flatMap(each -> each)
-            .filter(id -> !id.isBuiltIn() || WITH_HEALTH.contains(id.kind()))
+            .filter(LiveFacts::hasHealth)
             .distinct()
             .toList();
-    cache.readAhead(ids);
+    cache.listAhead(ids, selectorOf(owner));
     List<Unhealthy> suspects =
         ids.stream()
             .flatMap(id -> glance(owner, id, rules).stream())
@@ -160,7 +187,7 @@ final class LiveFacts implements Facts {
     if (cache.lacks(id)) {
       // An inventory lists an object before it is written, and a Job may remove itself.
       return Optional.of(Unhealthy.missing(id))
-          .filter(_ -> owner.isReady() && !id.is("batch", "Job") && !id.is("", "Pod"));
+          .filter(_ -> owner.isReady() && !mayRemoveItself(id));
     }
     try {
       return cache
@@ -174,13 +201,12 @@ final class LiveFacts implements Facts {
   }
 
   /** The workloads of a release that no inventory lists: its hooks, or all if it has none. */
-  private Stream<ObjectId> labelled(FluxObject owner) {
+  Stream<ObjectId> labelled(FluxObject owner) {
     if (!owner.is("HelmRelease") || (owner.isReady() && !owner.inventory().isEmpty())) {
       return Stream.empty();
     }
     String namespace = owner.json().at("/spec/targetNamespace").asText(owner.id().namespace());
-    String selector =
-        LabelSelector.ofLabels(Owner.of(owner.id()).orElseThrow().labels()).toString();
+    String selector = selectorOf(owner);
     return Snapshot.WORKLOADS.stream()
         .flatMap(kind -> kinds.exactly(kind).stream())
         .flatMap(type -> list(type, namespace, selector).orElse(List.of()).stream())

@@ -7,6 +7,7 @@ import dev.weir.services.runtime.Status;
 import dev.weir.values.manifest.ObjectId;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * One thing that keeps an object from being simply ready.
@@ -52,6 +53,10 @@ public record Problem(
   /** Whether it is a change that waits, or has been rolled back. */
   public boolean isHeldChange() {
     return WaitReason.isOne(reason);
+  }
+
+  Problem reworded(UnaryOperator<String> wording) {
+    return new Problem(object, state, reason, wording.apply(message), since, pause);
   }
 
   static Problem missing(ObjectId object) {

@@ -93,7 +93,7 @@ public record Subject(String kind, String namespace, String name, boolean isPlac
         idsOf(kube, Query.all(type, isPlaced ? namespace : "")).stream()
             .map(ObjectId::name)
             .toList();
-    return new WeirException(
+    return new NoSuchObjectException(
         "%s/%s not found%s%s"
             .formatted(
                 type.kind(),

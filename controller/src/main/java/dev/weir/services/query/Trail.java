@@ -150,19 +150,8 @@ final class Trail {
   private List<JsonNode> ancestry(JsonNode object) {
     List<JsonNode> line = new ArrayList<>(List.of(object));
     while (line.size() < DEEPEST && !FluxObject.isOne(line.getFirst())) {
-      JsonNode child = line.getFirst();
       Optional<JsonNode> parent =
-          child
-              .at("/metadata/ownerReferences")
-              .valueStream()
-              .filter(reference -> reference.path("controller").asBoolean())
-              .findFirst()
-              .map(reference ->
-                  new ObjectId(
-                      ObjectId.groupOf(reference.path("apiVersion").asText()),
-                      reference.path("kind").asText(),
-                      ObjectId.of(child).namespace(),
-                      reference.path("name").asText()))
+          controllerOf(line.getFirst())
               .flatMap(inspector.cache()::get)
               .filter(found -> !FluxObject.isOne(found));
       if (parent.isEmpty()) {
@@ -171,6 +160,20 @@ final class Trail {
       line.addFirst(parent.get());
     }
     return line;
+  }
+
+  static Optional<ObjectId> controllerOf(JsonNode child) {
+    return child
+        .at("/metadata/ownerReferences")
+        .valueStream()
+        .filter(reference -> reference.path("controller").asBoolean())
+        .findFirst()
+        .map(reference ->
+            new ObjectId(
+                ObjectId.groupOf(reference.path("apiVersion").asText()),
+                reference.path("kind").asText(),
+                ObjectId.of(child).namespace(),
+                reference.path("name").asText()));
   }
 
   private void inspect(String relation, JsonNode object, HealthRules rules) {

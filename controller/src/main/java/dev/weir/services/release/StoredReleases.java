@@ -7,9 +7,10 @@ import dev.weir.engines.release.Documents;
 import dev.weir.engines.release.ReleaseId;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.manifest.ObjectId;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.BiConsumer;
 
 /** Reads Helm's records outside a run, for a report. */
 public record StoredReleases(KubeClient kube, Limits limits) {
@@ -21,22 +22,23 @@ public record StoredReleases(KubeClient kube, Limits limits) {
         .map(found -> Encoding.decode(found, limits));
   }
 
-  /** The path of the template that made one of a release's objects or hooks. */
-  public Optional<String> templateOf(Release release, ObjectId id) {
-    Stream<Map.Entry<String, String>> documents =
-        ReleaseManifest.documentsOf(release.json().path("manifest").asText("")).stream()
-            .filter(text -> text.startsWith(SOURCE))
-            .map(text ->
-                Map.entry(text.lines().findFirst().orElseThrow().substring(SOURCE.length()), text));
-    return Stream.concat(
-            documents,
-            release.hooks().stream().map(hook -> Map.entry(hook.path(), hook.manifest())))
-        .filter(document -> document.getValue().contains(id.name()))
-        .filter(document ->
-            Documents.objectsOf(document.getValue(), document.getKey(), limits).stream()
-                .map(object -> object.id().inNamespace(id.namespace()))
-                .anyMatch(id::equals))
-        .map(Map.Entry::getKey)
-        .findFirst();
+  /** The template that has made an object or a hook. */
+  public record Template(String path, boolean isHook) {}
+
+  /** By each object and hook of a release, whose namespace is empty if its template has none. */
+  public Map<ObjectId, Template> templatesOf(Release release) {
+    Map<ObjectId, Template> templates = new HashMap<>();
+    BiConsumer<String, Template> add =
+        (text, template) ->
+            Documents.objectsOf(text, template.path(), limits)
+                .forEach(object -> templates.putIfAbsent(object.id(), template));
+    for (String text : ReleaseManifest.documentsOf(release.json().path("manifest").asText(""))) {
+      String first = text.lines().findFirst().orElse("");
+      add.accept(
+          text,
+          new Template(first.startsWith(SOURCE) ? first.substring(SOURCE.length()) : "", false));
+    }
+    release.hooks().forEach(hook -> add.accept(hook.manifest(), new Template(hook.path(), true)));
+    return Map.copyOf(templates);
   }
 }

@@ -12,8 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A person at a terminal, in a sandbox's namespace. */
-record Operator(Sandbox sandbox) {
-  static final String WEB =
+public record Operator(Sandbox sandbox) {
+  public static final String WEB =
       """
       # The shop's front end.
       apiVersion: apps/v1
@@ -51,7 +51,7 @@ record Operator(Sandbox sandbox) {
   }
 
   /** Does what the Deployment's controller would, which the shared cluster lacks. */
-  void reportWeb(int available, String progress) {
+  public void reportWeb(int available, String progress) {
     sandbox
         .object("Deployment", "web")
         .patchStatus(
@@ -71,7 +71,7 @@ record Operator(Sandbox sandbox) {
   /**
    * Does what the ReplicaSet's controller and a kubelet would, for a pod with an hour to get ready.
    */
-  LiveObject startUnreadyPod() {
+  public LiveObject startUnreadyPod() {
     sandbox
         .object("Deployment", "web")
         .patchStatus(

@@ -1,0 +1,107 @@
+import "./values.css";
+import { useState } from "preact/hooks";
+import type { ObjectId, TracedValuesSetting as Setting, TracedValuesValue } from "../api/types";
+import { useApi } from "../api/useApi";
+import { partsOf } from "../parts/names";
+import { Empty, Loaded, Notes } from "../parts/Page";
+import { useParameter } from "../parts/useParameter";
+import { More } from "./More";
+import { visible } from "./visible";
+
+/** Each value of a release, where it comes from, and what it overrides. */
+export function Values({ object }: { object: ObjectId }) {
+  const [search, setSearch] = useParameter("q");
+  const [defaults, setDefaults] = useParameter("defaults");
+  const answer = useApi("values", { object, defaults });
+  const words = search.toLowerCase().split(/\s+/);
+  return (
+    <>
+      <div class="row owner-choices">
+        <input
+          type="search"
+          aria-label="Search the values"
+          placeholder="Search by path, value or source"
+          value={search}
+          onInput={(event) => setSearch(event.currentTarget.value)}
+        />
+        <label>
+          <input
+            type="checkbox"
+            checked={defaults === "true"}
+            onChange={(event) => setDefaults(event.currentTarget.checked ? "true" : "")}
+          />{" "}
+          Chart defaults
+        </label>
+      </div>
+      <Loaded answer={answer} what="the values">
+        {({ values, notes }) => {
+          const found = values.filter((value) => matches(value, words));
+          return (
+            <>
+              <Notes notes={notes.map(visible)} />
+              {found.length > 0 ? (
+                <List values={found} />
+              ) : (
+                <Empty>
+                  {search ? "No value matches." : "There are no values to show."}
+                  {defaults !== "true" && " Choose “Chart defaults” to see those too."}
+                </Empty>
+              )}
+            </>
+          );
+        }}
+      </Loaded>
+    </>
+  );
+}
+
+function matches({ path, settings }: TracedValuesValue, words: string[]): boolean {
+  const text = [
+    path,
+    ...settings.flatMap((each) => [each.json ?? "masked", sourceOf(each), each.place]),
+  ]
+    .join(" ")
+    .toLowerCase();
+  return words.every((word) => text.includes(word));
+}
+
+function sourceOf({ from, key, targetPath }: Setting): string {
+  if (!from) {
+    return "chart default";
+  }
+  const { kind, name } = partsOf(from);
+  return key
+    ? `${kind} ${name}, key ${key}${targetPath && `, targetPath ${targetPath}`}`
+    : "spec.values";
+}
+
+function List({ values }: { values: TracedValuesValue[] }) {
+  const [most, setMost] = useState(200);
+  return (
+    <>
+      <ul class="panel lines" aria-label="Values">
+        {values.slice(0, most).map(({ path, settings }) => (
+          <li key={path} class="value">
+            <code class="value-path">{visible(path)}</code>
+            {settings.map((setting, at) => (
+              <div key={at} class={at > 0 ? "value-setting muted" : "value-setting"}>
+                <span>
+                  {at > 0 && "overrides "}
+                  {setting.json === null ? (
+                    <span class="value-mask">masked</span>
+                  ) : (
+                    <code>{visible(setting.json)}</code>
+                  )}
+                </span>{" "}
+                <span>
+                  {sourceOf(setting)} <code class="muted">{visible(setting.place)}</code>
+                </span>
+              </div>
+            ))}
+          </li>
+        ))}
+      </ul>
+      <More left={values.length - most} onClick={() => setMost(most + 500)} />
+    </>
+  );
+}

@@ -1,0 +1,7 @@
+import { visible } from "./visible";
+
+/** Advice, which has its commands between backticks. */
+export function WithCode({ text }: { text: string }) {
+  const pieces = visible(text).split("`");
+  return <>{pieces.map((piece, at) => (at % 2 ? <code key={at}>{piece}</code> : piece))}</>;
+}
