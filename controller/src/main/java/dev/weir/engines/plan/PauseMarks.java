@@ -65,6 +65,16 @@ public record PauseMarks(ObjectId id, Map<String, String> annotations) {
     return new PauseMarks(id, metadata.annotations()).own(now).isPresent();
   }
 
+  /** Whether it stores no pause, not even one that has ended. Most objects store none. */
+  public boolean isEmpty() {
+    for (String key : annotations.keySet()) {
+      if (key.equals(UNTIL) || key.startsWith(COPY)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** The object's own pause. A copy that names no object may mean any, so it pauses the owner. */
   public Optional<SyncPause> own(Instant now) {
     return inForce(now).filter(pause -> pause.object().equals(id)).findFirst();

@@ -13,7 +13,9 @@ import dev.weir.values.manifest.ObjectId;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FluxObject {
   /** By name, so that the same cluster gives the same report. */
-  static final Comparator<FluxObject> IN_ORDER = Comparator.comparing(FluxObject::sortKey);
+  static final Comparator<FluxObject> IN_ORDER =
+      Comparator.comparing(object -> object.summary().sortKey());
 
   public record Condition(String status, String reason, String message, JsonNode changed) {
     public boolean isTrue() {
@@ -39,12 +42,19 @@ public final class FluxObject {
     }
   }
 
+  /** What every verdict asks for, several times. */
+  private record Summary(
+      String sortKey,
+      boolean isInstance,
+      Map<String, Condition> conditions,
+      List<ObjectId> sources,
+      PauseMarks pauses,
+      String revision) {}
+
   private final ObjectId id;
   private final JsonNode json;
-  private volatile @Nullable String sortKey;
+  private volatile @Nullable Summary summary;
   private volatile @Nullable List<InventoryEntry> inventory;
-  private volatile @Nullable List<ObjectId> sources;
-  private volatile @Nullable PauseMarks pauses;
 
   public FluxObject(ObjectId id, JsonNode json) {
     this.id = id;
@@ -83,11 +93,18 @@ public final class FluxObject {
     return json;
   }
 
-  private String sortKey() {
-    String known = sortKey;
+  private Summary summary() {
+    Summary known = summary;
     if (known == null) {
-      known = id + " " + id.group();
-      sortKey = known;
+      known =
+          new Summary(
+              id + " " + id.group(),
+              SourceProgress.isInstance(json),
+              readConditions(),
+              SourceProgress.sourcesOf(json),
+              PauseMarks.of(json),
+              readRevision());
+      summary = known;
     }
     return known;
   }
@@ -97,7 +114,7 @@ public final class FluxObject {
   }
 
   public boolean isInstance() {
-    return SourceProgress.isInstance(json);
+    return summary().isInstance();
   }
 
   public String status(String field) {
@@ -105,17 +122,21 @@ public final class FluxObject {
   }
 
   public Optional<Condition> condition(String type) {
+    return Optional.ofNullable(summary().conditions().get(type));
+  }
+
+  private Map<String, Condition> readConditions() {
+    Map<String, Condition> conditions = new HashMap<>();
     for (JsonNode each : json.path("status").path("conditions")) {
-      if (each.path("type").asText().equals(type)) {
-        return Optional.of(
-            new Condition(
-                each.path("status").asText(),
-                each.path("reason").asText(),
-                each.path("message").asText(),
-                each.path("lastTransitionTime")));
-      }
+      conditions.putIfAbsent(
+          each.path("type").asText(),
+          new Condition(
+              each.path("status").asText(),
+              each.path("reason").asText(),
+              each.path("message").asText(),
+              each.path("lastTransitionTime")));
     }
-    return Optional.empty();
+    return conditions;
   }
 
   public Optional<Condition> ready() {
@@ -147,12 +168,7 @@ public final class FluxObject {
   }
 
   public PauseMarks pauses() {
-    PauseMarks known = pauses;
-    if (known == null) {
-      known = PauseMarks.of(json);
-      pauses = known;
-    }
-    return known;
+    return summary().pauses();
   }
 
   public boolean isSuspended() {
@@ -164,9 +180,9 @@ public final class FluxObject {
     long generation = json.path("metadata").path("generation").asLong();
     JsonNode status = json.path("status");
     return isStatic()
+        || status.path("observedGeneration").asLong() == generation
         // Other people's controllers need not say which generation they have read.
         || (ready().isPresent() && status.findValue("observedGeneration") == null)
-        || status.path("observedGeneration").asLong() == generation
         || status
             .path("conditions")
             .valueStream()
@@ -197,6 +213,10 @@ public final class FluxObject {
 
   /** What it has applied, or as a source offers. */
   public String revision() {
+    return summary().revision();
+  }
+
+  private String readRevision() {
     return Stream.of(
             artifact().path("revision").asText(""),
             status("lastAppliedRevision"),
@@ -213,12 +233,7 @@ public final class FluxObject {
 
   /** What it is made from: its sources, the Stack of an instance, the generator of an artifact. */
   public List<ObjectId> sources() {
-    List<ObjectId> known = sources;
-    if (known == null) {
-      known = SourceProgress.sourcesOf(json);
-      sources = known;
-    }
-    return known;
+    return summary().sources();
   }
 
   /** What it depends on in its own cluster, by its spec and its annotation. */

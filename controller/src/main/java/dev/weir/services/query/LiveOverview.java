@@ -17,7 +17,7 @@ final class LiveOverview {
   /** A cluster that never stops changing is judged with pauses between these two. */
   private static final Duration SHORTEST_REST = Duration.ofMillis(100);
 
-  private static final Duration LONGEST_REST = Duration.ofMillis(400);
+  private static final Duration LONGEST_REST = Duration.ofMillis(300);
 
   private final ClusterWatch cluster;
   private final Signal news;
@@ -86,8 +86,7 @@ final class LiveOverview {
       judge();
       long end = System.nanoTime();
       expires = end + ClusterWatch.TICK.toNanos();
-      restsUntil =
-          end + Math.clamp(2 * (end - start), SHORTEST_REST.toNanos(), LONGEST_REST.toNanos());
+      restsUntil = end + Math.clamp(end - start, SHORTEST_REST.toNanos(), LONGEST_REST.toNanos());
     }
     return versions.after(version);
   }

@@ -177,12 +177,18 @@ public final class StatusQuery {
 
   /** A Job may remove itself. */
   private static Stream<Suspect> missing(Snapshot snapshot, List<FluxObject> objects) {
-    return objects.stream()
-        .filter(owner -> owner.isReady() && !owner.isRemote())
-        .flatMap(owner ->
-            owner.inventory().stream()
-                .map(InventoryEntry::id)
-                .filter(id -> id.group().equals("apps") && snapshot.lacks(id))
-                .map(id -> new Suspect(owner, Unhealthy.missing(id))));
+    List<Suspect> suspects = new ArrayList<>();
+    for (FluxObject owner : objects) {
+      for (InventoryEntry entry : owner.inventory()) {
+        ObjectId id = entry.id();
+        if (id.group().equals("apps")
+            && snapshot.lacks(id)
+            && owner.isReady()
+            && !owner.isRemote()) {
+          suspects.add(new Suspect(owner, Unhealthy.missing(id)));
+        }
+      }
+    }
+    return suspects.stream();
   }
 }

@@ -35,6 +35,13 @@ final class StatusRows {
     for (FluxObject object : objects) {
       Triage.Verdict verdict = triage.of(object);
       boolean isWanted = states.isEmpty() || states.contains(verdict.state());
+      if (verdict.problems().isEmpty() && verdict.root().isEmpty()) {
+        // Nearly all are like this, and a watch judges thousands at each change.
+        if (isWanted) {
+          rows.items.add(new ClusterStatus.Item(object.id(), verdict.state(), object.revision()));
+        }
+        continue;
+      }
       List<Problem> own =
           verdict.problems().stream()
               .filter(problem -> states.isEmpty() || states.contains(problem.state()))

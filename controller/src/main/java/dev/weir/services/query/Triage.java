@@ -138,12 +138,15 @@ final class Triage {
   }
 
   private boolean isPaused(FluxObject object) {
-    return object.pauses().own(now).isPresent();
+    return !object.pauses().isEmpty() && object.pauses().own(now).isPresent();
   }
 
   /** Its own, and those of its objects. A Flux object among these tells of its pause itself. */
   private List<Problem> pausesOf(FluxObject object) {
     PauseMarks marks = object.pauses();
+    if (marks.isEmpty() && object.condition(Status.PAUSED).isEmpty()) {
+      return List.of();
+    }
     List<SyncPause> known =
         Stream.concat(marks.own(now).stream(), marks.copies(now).stream()).toList();
     List<Problem> problems = new ArrayList<>();
