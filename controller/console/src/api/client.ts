@@ -48,6 +48,8 @@ async function send<T>(path: string, body?: unknown, signal?: AbortSignal): Prom
   const failure: Challenge = await response
     .json()
     .catch(() => ({ error: `The console does not answer (${response.status}).` }));
+  // An answer that was cut off must not replace the challenge that another has brought.
+  signal?.throwIfAborted();
   if (response.status === 401 && path.startsWith("/api/")) {
     challenge.value = failure;
   }
