@@ -4,6 +4,7 @@ import dev.weir.values.fault.WeirException;
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.auth.ApiKeyAuth;
 import io.kubernetes.client.util.ClientBuilder;
+import io.kubernetes.client.util.KubeConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,11 +78,18 @@ public final class Connection implements AutoCloseable {
 
   /** The namespace that a context names, as {@link #of} would choose it. */
   public static Optional<String> namespaceOf(List<Path> kubeconfigs, String context) {
+    return Optional.ofNullable(merged(kubeconfigs, context).getNamespace())
+        .filter(namespace -> !namespace.isEmpty());
+  }
+
+  /** The name of the context that {@link #of} would choose. */
+  public static String contextOf(List<Path> kubeconfigs, String context) {
+    return merged(kubeconfigs, context).getCurrentContext();
+  }
+
+  private static KubeConfig merged(List<Path> kubeconfigs, String context) {
     try {
-      return Optional.ofNullable(
-              Kubeconfigs.merge(kubeconfigs.stream().filter(Files::isRegularFile).toList(), context)
-                  .getNamespace())
-          .filter(namespace -> !namespace.isEmpty());
+      return Kubeconfigs.merge(kubeconfigs.stream().filter(Files::isRegularFile).toList(), context);
     } catch (IOException e) {
       throw new WeirException("cannot read the kubeconfig: " + WeirException.messageOf(e), e);
     }

@@ -46,6 +46,11 @@ public final class ClusterOptions {
         .orElseGet(ClusterOptions::ownNamespace);
   }
 
+  /** The name of the kubeconfig's context; empty in a pod that has none. */
+  public Optional<String> contextName() {
+    return kubeconfigs().map(files -> Connection.contextOf(files, context));
+  }
+
   /** Empty for the pod's service account. */
   private Optional<List<Path>> kubeconfigs() {
     Optional<List<Path>> named =

@@ -9,13 +9,16 @@ import dev.weir.entry.app.NetworkOptions;
 import dev.weir.features.console.Backend;
 import dev.weir.features.console.Console;
 import dev.weir.features.console.LinkSignIn;
+import dev.weir.features.preview.report.Escapes;
 import dev.weir.services.artifact.Artifacts;
+import dev.weir.services.query.Kinds;
 import dev.weir.services.query.Overviews;
 import dev.weir.services.query.RecentReads;
 import dev.weir.services.query.Viewer;
 import dev.weir.services.runtime.Log;
 import dev.weir.services.takeover.ArtifactDetour;
 import dev.weir.values.fault.Limits;
+import dev.weir.values.fault.WeirException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
@@ -55,14 +58,22 @@ final class UiCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
+    if (port < 0 || port > 65535) {
+      throw new WeirException("--port must be from 0 to 65535");
+    }
     String own = namespace.isEmpty() ? cluster.defaultNamespace() : namespace;
     try (Connection connection = cluster.connect(Connection.Settings.DEFAULT);
         Overviews overviews = new Overviews(connection.client(), own);
         Listeners listeners = new Listeners(() -> true, true)) {
       KubeClient kube = connection.client();
+      String name = cluster.contextName().orElseGet(kube::server);
+      if (!new Kinds(kube.discovery()).hasFlux()) {
+        throw new WeirException(
+            "neither Weir nor Flux is installed in " + name + "; choose another --context");
+      }
       Backend backend =
           new Backend(
-              kube.server(),
+              name,
               overviews,
               QueryOptions.checkout(),
               viewer -> download(viewer.kube()),
@@ -74,6 +85,11 @@ final class UiCommand implements Callable<Integer> {
               path -> print("http://127.0.0.1:" + server.getAddress().getPort() + path));
       server.createContext("/", new Console(backend, signIn, new Log(System.err, Log.Level.ERROR)));
       server.start();
+      spec.commandLine()
+          .getErr()
+          .printf(
+              "The link below opens the console of %s with your rights; it works once, and then a new one follows.%n",
+              Escapes.line(name));
       signIn.newLink();
       new CountDownLatch(1).await();
     }

@@ -43,6 +43,11 @@ public final class Kinds {
     return preferred.values().stream().map(ResourceType::asKnownKind).toList();
   }
 
+  /** Whether Weir or Flux is installed. */
+  public boolean hasFlux() {
+    return !ofFlux().isEmpty();
+  }
+
   /** Flux's kinds, Stack and DeployPolicy. */
   List<ResourceType> ofFlux() {
     return preferred.values().stream()
