@@ -130,7 +130,9 @@ export interface Problem {
 
 export interface RoutesSession {
   user: string;
+  groups: Array<string>;
   cluster: string;
+  canSignOut: boolean;
 }
 
 export type State =

@@ -83,6 +83,7 @@ class ArchitectureTest {
     onlyIn("org.yaml.snakeyaml..", "dev.weir.values.yaml..");
     onlyIn("dev.sigstore..", "dev.weir.engines.signature..", "dev.weir.services.verify..");
     onlyIn("org.jose4j..", "dev.weir.clients.oidc..");
+    onlyIn("com.nimbusds..", "dev.weir.clients.oidc..");
     onlyIn("io.nats..", "dev.weir.features.notification..");
     onlyIn("io.opentelemetry..", "dev.weir.features.notification..");
     onlyIn("com.cronutils..", "dev.weir.engines.gate..");

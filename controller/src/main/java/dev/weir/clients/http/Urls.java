@@ -15,6 +15,12 @@ public final class Urls {
     return url.matches("(?is)https?://[^/].*") && HttpUrl.parse(url) != null;
   }
 
+  /** Whether nobody on the network can read a request to it: it is https, or on loopback. */
+  public static boolean isSecure(String url) {
+    return isHttp(url)
+        && (parse(url).isHttps() || host(url).matches("localhost|127\\.0\\.0\\.1|::1"));
+  }
+
   /** Whether credentials meant for one URL may go to another: same server, no loss of TLS. */
   public static boolean mayShareCredentials(String from, String to) {
     HttpUrl a = HttpUrl.parse(from);

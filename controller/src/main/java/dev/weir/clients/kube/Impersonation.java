@@ -6,7 +6,7 @@ import okhttp3.Headers;
 import okhttp3.Request;
 
 /** Whom a client acts as. An empty user stands for the connection's own account. */
-record Impersonation(String user, List<String> groups) {
+public record Impersonation(String user, List<String> groups) {
   static final Impersonation NONE = new Impersonation("", List.of());
 
   /** For names that come from outside the cluster. The order of the groups does not count. */
@@ -17,18 +17,18 @@ record Impersonation(String user, List<String> groups) {
   }
 
   /** HTTP drops the space around a header's value, which would turn one name into another. */
+  public static boolean isSendable(String name) {
+    return !name.isEmpty()
+        && name.codePoints().noneMatch(Impersonation::isUnprintable)
+        && !Character.isSpaceChar(name.charAt(0))
+        && !Character.isSpaceChar(name.charAt(name.length() - 1));
+  }
+
   private static void requireSendable(String what, String name) {
-    if (name.isEmpty()) {
-      throw new WeirException("cannot act as a " + what + " whose name is empty");
-    }
-    if (name.codePoints().anyMatch(Impersonation::isUnprintable)) {
-      throw new WeirException("cannot act as a " + what + " whose name has a control character");
-    }
-    if (Character.isSpaceChar(name.charAt(0))
-        || Character.isSpaceChar(name.charAt(name.length() - 1))) {
+    if (!isSendable(name)) {
       throw new WeirException(
-          "cannot act as the %s \"%s\": the name begins or ends with a space"
-              .formatted(what, name));
+          "cannot act as a %s whose name is empty, has a control character, or begins or ends with a space"
+              .formatted(what));
     }
   }
 

@@ -1,4 +1,4 @@
-/** Verifies OpenID Connect ID tokens with their issuers' keys, and signs tokens to log in with. */
+/** OpenID Connect: signs people in, verifies ID tokens, and signs tokens to log in with. */
 @NullMarked
 package dev.weir.clients.oidc;
 

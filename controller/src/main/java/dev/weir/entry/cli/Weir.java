@@ -38,6 +38,7 @@ public final class Weir {
           WhyCommand.class,
           HistoryCommand.class,
           UiCommand.class,
+          UiServerCommand.class,
           PauseCommand.Pause.class,
           PauseCommand.Resume.class,
           ApproveCommand.class,

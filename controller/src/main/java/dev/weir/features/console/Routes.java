@@ -11,16 +11,23 @@ final class Routes {
    * Who has signed in, and where.
    *
    * @param cluster what to call the cluster
+   * @param groups those that the provider has given; empty with {@code weir ui}
+   * @param canSignOut false with {@code weir ui}
    */
-  record Session(String user, String cluster) {}
+  record Session(String user, List<String> groups, String cluster, boolean canSignOut) {
+    static Session of(Call call) {
+      return new Session(
+          call.viewer().name(),
+          call.kube().identity().groups(),
+          call.backend().clusterName(),
+          call.viewer().isImpersonated());
+    }
+  }
 
   static final List<Route> ALL =
       Stream.of(
               List.of(
-                  Route.get(
-                      "session",
-                      Session.class,
-                      call -> new Session(call.viewer().name(), call.backend().clusterName())),
+                  Route.get("session", Session.class, Session::of),
                   Route.get(
                       "overview",
                       Overview.class,
