@@ -110,6 +110,59 @@ networkPolicy:
   # Egress rules. Empty leaves egress open.
   egress: []
 
+# The console, as a Deployment of its own with OIDC sign-in. See docs/console-install.md. It has the
+# image, proxy, extra CAs and scheduling of the controller.
+ui:
+  enabled: false
+  # Where people open it, such as https://weir.example.com, or http://localhost:8080 for a port
+  # forward. The OIDC client's redirect URI is this with /auth/callback.
+  url: ""
+  # What the pages call the cluster. Empty for the host of `url`.
+  clusterName: ""
+  oidc:
+    issuerUrl: ""
+    clientId: ""
+    # A Secret in the release's namespace with the client's secret, and its key there.
+    secretName: ""
+    secretKey: client-secret
+    # Beside openid. Empty for email, profile, and groups if the provider has that scope.
+    scopes: []
+    # As kube-apiserver's flags of these names. A prefix of "-" is none.
+    usernameClaim: email
+    usernamePrefix: "oidc:"
+    groupsClaim: groups
+    groupsPrefix: "oidc:"
+  # How long a sign-in lasts, and with it the groups that the user had then.
+  sessionLife: 8h
+  # The only users and groups that the console may act as, with their prefixes. While either list
+  # is empty, whoever takes over its pod can become a cluster administrator.
+  impersonate:
+    users: []
+    groups: []
+  # The API groups of Stacks' instances, which the console must watch to show them.
+  stackGroups: []
+  # For the host of `url`.
+  ingress:
+    enabled: false
+    className: ""
+    tlsSecretName: ""
+    annotations: {}
+  # With networkPolicy.enabled.
+  networkPolicy:
+    # The peers that may reach it, such as the ingress controller. Empty for all.
+    from: []
+    # Egress rules beside the one for artifacts. Empty leaves egress open.
+    egress: []
+  # Further flags of `weir ui-server`, and environment variables.
+  extraArgs: []
+  env: []
+  resources:
+    requests:
+      cpu: 50m
+      memory: 256Mi
+    limits:
+      memory: 1Gi
+
 metrics:
   # Adds prometheus.io/scrape and prometheus.io/port to the pods.
   annotations: false

@@ -5,6 +5,12 @@ app.kubernetes.io/part-of: flux
 app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 {{- end }}
 
+{{/* Neither the controller's name nor part-of, by which tools and policies find controllers. */}}
+{{- define "weir.uiLabels" -}}
+app.kubernetes.io/name: weir-ui
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+{{- end }}
+
 {{- define "weir.clusterDomain" -}}
 {{ .Values.global.clusterDomain | default .Values.clusterDomain }}
 {{- end }}
@@ -37,9 +43,32 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 {{ replace "$" "$$" . | toJson }}
 {{- end }}
 
-{{/* What every pod of the image has: its rights and its place. */}}
+{{/* The ConfigMap of the extra CAs; empty if there are none. */}}
+{{- define "weir.caSource" -}}
+{{ ternary .Values.extraCAs.configMap "weir-extra-cas" (empty .Values.extraCAs.pem) }}
+{{- end }}
+
+{{/* The variables that the values proxy, javaOptions and env stand for. */}}
+{{- define "weir.environment" -}}
+{{- $noProxy := concat (list ".svc" (print "." (include "weir.clusterDomain" .))) .Values.proxy.noProxy | join "," }}
+{{- $variables := dict "NO_PROXY" $noProxy "HTTP_PROXY" .Values.proxy.http "HTTPS_PROXY" .Values.proxy.https "JAVA_TOOL_OPTIONS" .Values.javaOptions }}
+{{- /* Server-side apply refuses a name that is given twice. */}}
+{{- range .Values.env }}
+{{- $_ := unset $variables .name }}
+{{- end }}
+{{- range $name, $value := $variables }}
+{{- if $value }}
+- name: {{ $name }}
+  value: {{ include "weir.literal" $value }}
+{{- end }}
+{{- end }}
+{{- with .Values.env }}
+{{ toYaml . }}
+{{- end }}
+{{- end }}
+
+{{/* What every pod of the image has: its limits and its place. */}}
 {{- define "weir.podSettings" -}}
-serviceAccountName: weir
 enableServiceLinks: false
 securityContext:
   runAsNonRoot: true

@@ -1,5 +1,5 @@
 {{- $domain := include "weir.clusterDomain" . }}
-{{- $caSource := ternary .Values.extraCAs.configMap "weir-extra-cas" (empty .Values.extraCAs.pem) }}
+{{- $caSource := include "weir.caSource" . }}
 {{- range $instance := include "weir.instances" . | fromJsonArray }}
 {{- with $ }}
 ---
@@ -39,6 +39,7 @@ spec:
         {{- toYaml . | nindent 8 }}
       {{- end }}
     spec:
+      serviceAccountName: weir
       {{- include "weir.podSettings" . | nindent 6 }}
       containers:
         - name: manager
@@ -77,21 +78,7 @@ spec:
               valueFrom:
                 fieldRef:
                   fieldPath: metadata.namespace
-            {{- $noProxy := concat (list ".svc" (print "." $domain)) .Values.proxy.noProxy | join "," }}
-            {{- $variables := dict "NO_PROXY" $noProxy "HTTP_PROXY" .Values.proxy.http "HTTPS_PROXY" .Values.proxy.https "JAVA_TOOL_OPTIONS" .Values.javaOptions }}
-            {{- /* Server-side apply refuses a name that is given twice. */}}
-            {{- range .Values.env }}
-            {{- $_ := unset $variables .name }}
-            {{- end }}
-            {{- range $name, $value := $variables }}
-            {{- if $value }}
-            - name: {{ $name }}
-              value: {{ include "weir.literal" $value }}
-            {{- end }}
-            {{- end }}
-            {{- with .Values.env }}
-            {{- toYaml . | nindent 12 }}
-            {{- end }}
+            {{- include "weir.environment" . | trim | nindent 12 }}
           ports:
             - {name: http-prom, containerPort: 8080}
             - {name: artifacts, containerPort: 9090}

@@ -55,6 +55,7 @@ metadata:
     helm.sh/hook-output-log-policy: hook-failed
 spec:
   restartPolicy: Never
+  serviceAccountName: weir
   {{- include "weir.podSettings" $ | nindent 2 }}
   containers:
     - name: first-sync

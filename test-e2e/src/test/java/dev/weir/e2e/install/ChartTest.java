@@ -37,6 +37,14 @@ class ChartTest {
       networkPolicy: {trustedPeers: [{namespaceSelector: {}}], egress: [{ports: [{port: 443}]}]}
       metrics: {dashboard: {enabled: true}}
       podLabels: {team: platform}
+      ui:
+        enabled: true
+        url: https://weir.example.com
+        oidc: {issuerUrl: "https://id.example.com", clientId: weir, secretName: oidc}
+        impersonate: {groups: ["oidc:on call"]}
+        stackGroups: [apps.example.com]
+        ingress: {enabled: true}
+        networkPolicy: {from: [{namespaceSelector: {}}], egress: [{ports: [{port: 443}]}]}
       """;
 
   @Test
@@ -102,6 +110,7 @@ class ChartTest {
                     .ok())
             .contains(
                 "deployment.apps/weir-controller-blue",
+                "deployment.apps/weir-ui",
                 "poddisruptionbudget",
                 "ingress",
                 "pod/weir-first-sync");
@@ -203,10 +212,63 @@ class ChartTest {
         .contains("Role/weir-flux-system-approve");
   }
 
+  @Test
+  void theConsoleIsOffByDefault() {
+    assertThat(render("crds: {flux: false}").toString()).doesNotContain("weir-ui", "impersonate");
+  }
+
+  @Test
+  void theConsoleRunsApartFromTheControllerAndWithFewRights() {
+    List<ObjectNode> objects = render(EVERYTHING + "crds: {flux: false}");
+    JsonNode deployment = find(objects, "Deployment", "weir-ui");
+    JsonNode pod = deployment.at("/spec/template/spec");
+    JsonNode controller = find(objects, "Deployment", "weir-controller").at("/spec/template/spec");
+
+    for (String labels : List.of("/metadata/labels", "/spec/template/metadata/labels")) {
+      assertThat(deployment.at(labels).path("app.kubernetes.io/name").asText())
+          .isEqualTo("weir-ui");
+      assertThat(deployment.at(labels).toString()).doesNotContain("part-of", "controller");
+    }
+    assertThat(pod.path("serviceAccountName").asText()).isEqualTo("weir-ui");
+    for (String same :
+        List.of(
+            "/securityContext",
+            "/nodeSelector",
+            "/imagePullSecrets",
+            "/containers/0/image",
+            "/containers/0/securityContext")) {
+      assertThat(pod.at(same)).isNotEqualTo(Json.parse("{}")).isEqualTo(controller.at(same));
+    }
+    assertThat(WeirChart.arguments(pod.at("/containers/0")))
+        .startsWith("ui-server", "--url=https://weir.example.com")
+        .contains(
+            "--oidc-group=oidc:on call",
+            "--ca-file=/etc/weir/ca.crt",
+            "--artifact-server=http://source-controller.flux-system.svc.cluster.local.",
+            "--artifact-server=http://source-controller-blue.flux-system.svc.cluster.local.");
+    assertThat(pod.at("/containers/0/env").findValuesAsText("name"))
+        .containsExactly("HTTPS_PROXY", "NO_PROXY");
+
+    JsonNode rules = find(objects, "ClusterRole", "weir-flux-system-ui").path("rules");
+    assertThat(rules.findValues("verbs").stream().flatMap(JsonNode::valueStream))
+        .map(JsonNode::asText)
+        .containsOnly("list", "watch", "impersonate");
+    assertThat(rules)
+        .filteredOn(rule -> rule.at("/apiGroups/0").asText().isEmpty())
+        .containsExactly(
+            Json.yaml(
+                "{apiGroups: [''], resources: [groups], verbs: [impersonate], resourceNames: ['oidc:on call']}"),
+            Json.yaml("{apiGroups: [''], resources: [users], verbs: [impersonate]}"));
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       value = {
+        "ui: {enabled: true}                     | ui.oidc.issuerUrl, ui.oidc.secretName, ui.url",
+        "ui: {url: 'http://weir.example.com'}    | /ui/url",
+        "ui: {stackGroups: ['*']}                | /ui/stackGroups/0",
+        "{ui: {enabled: true}, singleNamespace: true} | cannot go with singleNamespace",
         "replica: 2                              | replica",
         "shards: [Blue]                          | /shards/0",
         "sync: {url: 'git@example.com:fleet.git'} | /sync/url",
