@@ -22,6 +22,8 @@ interface View {
   isOpen: boolean;
   /** The namespace that goes without saying. */
   namespace: string;
+  /** The cause that the row above has given, which is not repeated. */
+  said?: string;
 }
 
 export function Objects({ object }: { object: ObjectId }) {
@@ -160,14 +162,14 @@ function Branch({ node, view }: { node: TreeNode; view: View }) {
         </span>
         {state ? <StateBadge state={state} /> : <span class="muted">unknown</span>}
         {place && <code class="tree-place muted">{visible(place)}</code>}
-        {message && <p class="tree-cause">{visible(message)}</p>}
+        {message && message !== view.said && <p class="tree-cause">{visible(message)}</p>}
       </div>
       {isChosen && <Details object={object} />}
       {isOpen && children.length > 0 && (
         <Level
           nodes={children}
           step={10}
-          view={{ ...view, namespace: partsOf(object).namespace }}
+          view={{ ...view, namespace: partsOf(object).namespace, said: message }}
         />
       )}
     </li>

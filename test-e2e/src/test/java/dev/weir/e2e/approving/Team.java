@@ -51,7 +51,7 @@ public final class Team implements AutoCloseable {
   final String namespace = sandbox.namespace();
   final String id = "Kustomization/" + namespace + "/app";
   public final LiveObject app = sandbox.object("Kustomization", "app");
-  final Person admin = new Person("admin", sandbox.plane().kubeconfig());
+  public final Person admin = new Person("admin", sandbox.plane().kubeconfig());
 
   /** Takes the ends of the roles' names: view, edit or approve. */
   public Person person(String name, String... roles) {
