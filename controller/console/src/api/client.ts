@@ -61,7 +61,7 @@ function addressOf(path: string, parameters: Parameters): string {
   return `/api/v1/${path}${query.size ? `?${query}` : ""}`;
 }
 
-export function get<P extends keyof Reads>(path: P, parameters: Parameters, signal: AbortSignal) {
+export function get<P extends keyof Reads>(path: P, parameters: Parameters, signal?: AbortSignal) {
   return send<Reads[P]>(addressOf(path, parameters), undefined, signal);
 }
 

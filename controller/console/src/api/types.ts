@@ -15,10 +15,61 @@ export interface Reads {
   "events": ObjectEvents;
   "log": PodLogsTail;
   "values": TracedValues;
+  "actions": ActionOffers;
 }
 
 /** The body of a POST to each path, and its answer. */
 export interface Writes {
+  "effect": { body: ActionRoutesProposal; answer: ActionEffect };
+  "act": { body: ActionChoices; answer: ActionOutcome };
+}
+
+export interface ActionChoices {
+  plan: string;
+  revision: string;
+  withSource: boolean;
+  duration: string;
+  override: boolean;
+  reason: string;
+}
+
+export interface ActionEffect {
+  lines: Array<string>;
+  warnings: Array<string>;
+  objection: string;
+  others: Array<ActionEffectOthers>;
+  objects: Array<HoldSpecHeldObject>;
+  count: number;
+  deletions: number;
+  sources: Array<ObjectId>;
+  window: string;
+  needsOverride: boolean;
+  plan: string;
+}
+
+export interface ActionEffectOthers {
+  meaning: string;
+  objects: Array<ObjectId>;
+  count: number;
+}
+
+export interface ActionOffers {
+  offers: Array<ActionOffersOffer>;
+}
+
+export interface ActionOffersOffer {
+  object: ObjectId;
+  action: UserAction;
+  token: string;
+}
+
+export interface ActionOutcome {
+  lines: Array<string>;
+  warnings: Array<string>;
+}
+
+export interface ActionRoutesProposal {
+  revision: string;
 }
 
 export interface ClusterStatusRow {
@@ -62,6 +113,19 @@ export interface ExplanationLog {
   container: string;
   previous: boolean;
   lines: Array<string>;
+}
+
+export interface HoldSpecChangedField {
+  after: string | null;
+  before: string | null;
+  path: string;
+}
+
+export interface HoldSpecHeldObject {
+  action: string;
+  detail: string;
+  fields: Array<HoldSpecChangedField>;
+  object: string;
 }
 
 export interface ObjectEvents {
@@ -172,3 +236,13 @@ export interface TracedValuesValue {
   path: string;
   settings: Array<TracedValuesSetting>;
 }
+
+export type UserAction =
+  | "approve_change"
+  | "approve_prune"
+  | "resume"
+  | "reconcile"
+  | "pause"
+  | "suspend"
+  | "unsuspend"
+  | "rollback";

@@ -78,7 +78,8 @@ export function useApi<P extends keyof Reads>(
   return last.key === key ? last : {};
 }
 
-function onChange(object: string | undefined, tell: () => void): () => void {
+/** Tells when an object changes, or with none when anything does, and after an action. */
+export function onChange(object: string | undefined, tell: () => void): () => void {
   let before = "";
   return effect(() => {
     const known = cluster.value;

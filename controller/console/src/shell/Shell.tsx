@@ -1,6 +1,7 @@
 import "./shell.css";
 import { useEffect, useRef } from "preact/hooks";
 import { Link, Route, Switch, useLocation } from "wouter-preact";
+import { ActionHost } from "../actions/ActionHost";
 import { challenge } from "../api/client";
 import { cluster, outage } from "../api/live";
 import { ChangesScreen } from "../changes/ChangesScreen";
@@ -54,6 +55,7 @@ export function Shell() {
       <main ref={main} tabIndex={-1} class="stack">
         {challenge.value ? <SignedOut challenge={challenge.value} /> : <Screens />}
       </main>
+      {!challenge.value && <ActionHost />}
     </>
   );
 }

@@ -4,7 +4,6 @@ import dev.weir.api.hold.HoldSpec;
 import dev.weir.clients.kube.Connection;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.engines.gate.WaitReason;
-import dev.weir.entry.app.ClusterOptions;
 import dev.weir.entry.report.HoldReport;
 import dev.weir.features.preview.report.Escapes;
 import dev.weir.services.approval.Approver;
@@ -14,7 +13,6 @@ import dev.weir.services.approval.WaitingChange;
 import dev.weir.services.deploy.Holds;
 import dev.weir.values.fault.WeirException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -23,7 +21,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -31,6 +28,7 @@ import picocli.CommandLine.Spec;
     description =
         "Lists the changes and deletes that are held, or shows and releases exactly those of one owner.",
     footer = {
+      "%nThe owner may also be NAMESPACE/NAME. Without one, all holds are listed.",
       "%nExamples:",
       "  weir approve",
       "  weir approve kustomization/apps -n flux-system",
@@ -51,22 +49,8 @@ final class ApproveCommand implements Callable<Integer> {
   @Spec
   CommandSpec spec;
 
-  @Mixin ClusterOptions cluster = new ClusterOptions();
+  @Mixin SubjectOptions target = new SubjectOptions();
   @Mixin ConsentOptions options = new ConsentOptions();
-
-  @Parameters(
-      arity = "0..2",
-      paramLabel = "[KIND/NAME]",
-      hideParamSyntax = true,
-      description =
-          "The owner; NAMESPACE/NAME and KIND/NAMESPACE/NAME work too. Without it, all holds are listed.")
-  List<String> subject = new ArrayList<>();
-
-  @Option(
-      names = {"-n", "--namespace"},
-      paramLabel = "NAME",
-      description = "The namespace.")
-  String namespace = "";
 
   @Option(
       names = "--kind",
@@ -83,17 +67,18 @@ final class ApproveCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Consent consent = options.consent();
-    if (subject.isEmpty() && (options.yes || consent.override())) {
+    if (target.words.isEmpty() && (options.yes || consent.override())) {
       throw new WeirException(
           "name the owner whose change or deletes to approve; without --yes and --override, all holds are listed");
     }
-    try (Connection connection = cluster.connect(Connection.Settings.DEFAULT)) {
+    try (Connection connection = target.cluster.connect(Connection.Settings.DEFAULT)) {
       KubeClient kube = connection.client();
-      HoldFinder finder = new HoldFinder(kube, namespace, cluster.defaultNamespace(), kind);
-      if (subject.isEmpty()) {
+      HoldFinder finder =
+          new HoldFinder(kube, target.namespace, target.cluster.defaultNamespace(), kind);
+      if (target.words.isEmpty()) {
         list(wanted(finder.all(note -> tell("note: " + note))));
       } else {
-        HoldSpec hold = chosen(finder.of(subject), consent);
+        HoldSpec hold = chosen(finder.of(target.words), consent);
         WaitingChange.of(hold)
             .ifPresentOrElse(
                 change -> approveChange(kube, change, consent), () -> approvePrune(kube, hold));
@@ -156,11 +141,7 @@ final class ApproveCommand implements Callable<Integer> {
 
   private void approveChange(KubeClient kube, WaitingChange change, Consent consent) {
     print(HoldReport.ofChange(change, Instant.now()));
-    change
-        .objectionToApproval(consent)
-        .ifPresent(objection -> {
-          throw new WeirException("nothing was approved: " + objection);
-        });
+    change.requireApprovable(consent);
     Approver approver = new Approver(kube);
     approver.check(change, consent);
     options.ask(

@@ -1,23 +1,17 @@
 package dev.weir.entry.cli;
 
 import dev.weir.clients.kube.Connection;
-import dev.weir.engines.plan.SyncPause;
-import dev.weir.entry.app.ClusterOptions;
 import dev.weir.entry.app.DurationOption;
 import dev.weir.features.preview.report.Escapes;
 import dev.weir.services.query.Kinds;
 import dev.weir.services.query.Pausing;
 import dev.weir.services.query.Subject;
-import dev.weir.values.fault.WeirException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** What {@code weir pause} and {@code weir resume} share. */
@@ -26,29 +20,14 @@ abstract sealed class PauseCommand implements Callable<Integer> {
   @Spec
   CommandSpec spec;
 
-  @Mixin ClusterOptions cluster = new ClusterOptions();
-
-  @Option(
-      names = {"-n", "--namespace"},
-      paramLabel = "NAME",
-      description = "The namespace.")
-  String namespace = "";
-
-  @Parameters(
-      arity = "1..2",
-      paramLabel = "KIND/NAME",
-      hideParamSyntax = true,
-      description = "The object, as in kubectl; KIND/NAMESPACE/NAME works too.")
-  List<String> words = new ArrayList<>();
+  @Mixin SubjectOptions target = new SubjectOptions();
 
   abstract Pausing.Result run(Pausing pausing, Subject subject);
 
   @Override
   public Integer call() {
-    Subject subject =
-        Subject.parse(
-            words, namespace, namespace.isEmpty() ? cluster.defaultNamespace() : namespace);
-    try (Connection connection = cluster.connect(Connection.Settings.DEFAULT)) {
+    Subject subject = target.subject();
+    try (Connection connection = target.cluster.connect(Connection.Settings.DEFAULT)) {
       Kinds kinds = new Kinds(connection.client().discovery());
       Pausing.Result result = run(new Pausing(connection.client(), kinds), subject);
       result.lines().forEach(line -> spec.commandLine().getOut().println(Escapes.line(line)));
@@ -90,11 +69,6 @@ abstract sealed class PauseCommand implements Callable<Integer> {
 
     @Override
     Pausing.Result run(Pausing pausing, Subject subject) {
-      if (reason.length() > SyncPause.LONGEST_TEXT) {
-        throw new WeirException(
-            "--reason has %d characters; shorten it to %d"
-                .formatted(reason.length(), SyncPause.LONGEST_TEXT));
-      }
       return pausing.pause(subject, length, reason, timeout);
     }
   }

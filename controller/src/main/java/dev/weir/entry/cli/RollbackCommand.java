@@ -3,7 +3,6 @@ package dev.weir.entry.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.clients.kube.Connection;
 import dev.weir.clients.kube.KubeClient;
-import dev.weir.entry.app.ClusterOptions;
 import dev.weir.entry.app.DurationOption;
 import dev.weir.entry.report.HoldReport;
 import dev.weir.features.preview.report.Escapes;
@@ -11,20 +10,16 @@ import dev.weir.services.approval.Consent;
 import dev.weir.services.approval.Rollback;
 import dev.weir.services.approval.RollbackProgress;
 import dev.weir.services.approval.WaitingChange;
-import dev.weir.services.gate.RollbackRequest;
 import dev.weir.services.query.Kinds;
 import dev.weir.services.query.Subject;
 import dev.weir.values.fault.WeirException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -42,21 +37,8 @@ final class RollbackCommand implements Callable<Integer> {
   @Spec
   CommandSpec spec;
 
-  @Mixin ClusterOptions cluster = new ClusterOptions();
+  @Mixin SubjectOptions target = new SubjectOptions();
   @Mixin ConsentOptions options = new ConsentOptions();
-
-  @Parameters(
-      arity = "1..2",
-      paramLabel = "KIND/NAME",
-      hideParamSyntax = true,
-      description = "The owner, as in kubectl; KIND/NAMESPACE/NAME works too.")
-  List<String> subject = new ArrayList<>();
-
-  @Option(
-      names = {"-n", "--namespace"},
-      paramLabel = "NAME",
-      description = "The namespace.")
-  String namespace = "";
 
   @Option(
       names = "--to",
@@ -75,10 +57,8 @@ final class RollbackCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     Consent consent = options.consent();
-    Subject named =
-        Subject.parse(
-            subject, namespace, namespace.isEmpty() ? cluster.defaultNamespace() : namespace);
-    try (Connection connection = cluster.connect(Connection.Settings.DEFAULT)) {
+    Subject named = target.subject();
+    try (Connection connection = target.cluster.connect(Connection.Settings.DEFAULT)) {
       KubeClient kube = connection.client();
       JsonNode owner = named.require(kube, new Kinds(kube.discovery()));
       Rollback rollback = new Rollback(kube, owner, to, timeout);
@@ -107,15 +87,8 @@ final class RollbackCommand implements Callable<Integer> {
     return result.failure().isEmpty() && result.heldPrune().isEmpty() ? Weir.OK : Weir.NEEDS_PERSON;
   }
 
-  /** A failure here must not hide how the rollback went. */
   private void takeBack(Rollback rollback) {
-    try {
-      rollback.close();
-    } catch (WeirException e) {
-      tell(
-          "note: the annotation %s could not be removed, and lapses by itself: %s"
-              .formatted(RollbackRequest.ANNOTATION, e.getMessage()));
-    }
+    rollback.takeBack().ifPresent(note -> tell("note: " + note));
   }
 
   private void print(String report) {

@@ -92,21 +92,7 @@ public final class HoldReport {
   }
 
   private static String headingOf(WaitingChange waiting) {
-    HeldChange change = waiting.change();
-    String from = Revisions.shorten(change.appliedRevision());
-    String to = Revisions.shorten(change.revision());
-    int count = waiting.hold().count();
-    if (to.isEmpty()) {
-      return "%s: its deletion, with %d %s"
-          .formatted(waiting.owner(), count, count == 1 ? "object" : "objects");
-    }
-    return "%s: a %s of %d %s, %s"
-        .formatted(
-            waiting.owner(),
-            change.request().isEmpty() ? "change" : "rollback",
-            count,
-            count == 1 ? "object" : "objects",
-            from.isEmpty() || from.equals(to) ? "at " + to : "from " + from + " to " + to);
+    return waiting.owner() + ": " + waiting.describe();
   }
 
   private void waits(List<HeldChange.Cause> waits, Instant now) {

@@ -1,6 +1,7 @@
 package dev.weir.features.console;
 
 import dev.weir.clients.kube.KubeException;
+import dev.weir.services.approval.OutOfDateException;
 import dev.weir.services.query.NoSuchObjectException;
 import dev.weir.values.fault.WeirException;
 
@@ -20,6 +21,9 @@ final class Refusal extends WeirException {
     }
     if (failure instanceof NoSuchObjectException) {
       return 404;
+    }
+    if (failure instanceof OutOfDateException) {
+      return 409;
     }
     return KubeException.behind(failure)
         .map(refusal ->

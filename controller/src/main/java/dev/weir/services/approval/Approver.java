@@ -44,8 +44,8 @@ public final class Approver {
         Holds.list(kube, Hold.namespaceFor(waiting.owner().namespace())).stream()
             .anyMatch(hold -> hold.token().equals(waiting.hold().token()));
     if (!isCurrent) {
-      throw new WeirException(
-          "nothing was approved: the plan has changed or gone since it was shown; run the command again");
+      throw new OutOfDateException(
+          "nothing was approved: the plan has changed or gone since it was shown; ask for it again");
     }
     return create(kube, waiting, consent);
   }

@@ -21,20 +21,22 @@ import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
- * One {@code weir rollback}: a talk with the controller through an annotation and a Hold. Call
- * {@link #plan}, then {@link #carryOut} if the user agrees, and {@link #close} in any case.
+ * One rollback by hand: a talk with the controller through an annotation and a Hold. Call {@link
+ * #plan}, then {@link #carryOut} or {@link #begin} if the user agrees, and {@link #takeBack} in any
+ * case.
  *
  * <p>A later request replaces an earlier one, so that a killed command blocks nobody. Hence each
  * write after the first holds only if the annotation is still this command's.
  */
-public final class Rollback implements AutoCloseable {
+public final class Rollback {
   private static final String MANAGER = "weir-rollback";
   private static final String POINTER =
       "/metadata/annotations/" + RollbackRequest.ANNOTATION.replace("/", "~1");
   private static final ResourceType HOLD = ResourceType.of(Hold.KIND);
-  private static final Duration POLL = Duration.ofMillis(250);
+  private static final Duration POLL = Duration.ofMillis(150);
   private static final Duration PATIENCE = Duration.ofSeconds(10);
 
   private final KubeClient kube;
@@ -44,7 +46,7 @@ public final class Rollback implements AutoCloseable {
   private final Approver approver;
   private final String to;
   private final Duration timeout;
-  private final String id = UUID.randomUUID().toString();
+  private final String id;
   private boolean hasAsked;
   private boolean isClosed;
 
@@ -55,6 +57,14 @@ public final class Rollback implements AutoCloseable {
    * @param timeout for the plan, and again for the outcome
    */
   public Rollback(KubeClient kube, JsonNode live, String to, Duration timeout) {
+    this(kube, live, to, timeout, UUID.randomUUID());
+  }
+
+  /**
+   * The id is part of the plan's token. So with the id of a request that was taken back, the token
+   * is the same again if the plan is, and nothing need stay in the cluster while a person reads.
+   */
+  public Rollback(KubeClient kube, JsonNode live, String to, Duration timeout, UUID id) {
     RollbackProgress.requireRunning(live, Instant.now());
     if (kube.discovery().all().stream()
         .noneMatch(type ->
@@ -73,12 +83,18 @@ public final class Rollback implements AutoCloseable {
     this.approver = new Approver(kube);
     this.to = to;
     this.timeout = timeout;
+    this.id = id.toString();
   }
 
   /** Asks for the plan, and tells {@code notes} if that takes long. */
   public WaitingChange plan(Consumer<String> notes) throws InterruptedException {
-    ask();
     Instant start = Instant.now();
+    // The run that removes an earlier answer to this id also removes the Approvals of its token.
+    while (answer().isPresent()) {
+      requireTime(start);
+      Thread.sleep(POLL);
+    }
+    ask();
     boolean hasTold = false;
     while (true) {
       Optional<WaitingChange> answer = answer();
@@ -86,17 +102,20 @@ public final class Rollback implements AutoCloseable {
         return answer.get();
       }
       requireOurs(owner());
-      Duration waited = Duration.between(start, Instant.now());
-      if (waited.compareTo(timeout) > 0) {
-        throw new WeirException(
-            "no Weir has answered, so nothing was rolled back; see with `weir status` that Weir runs, is of this release, and watches the namespace and shard of "
-                + owner);
-      }
-      if (!hasTold && waited.compareTo(PATIENCE) > 0) {
+      requireTime(start);
+      if (!hasTold && Instant.now().isAfter(start.plus(PATIENCE))) {
         notes.accept("No Weir has answered yet. It may be building the revision, or not running.");
         hasTold = true;
       }
       Thread.sleep(POLL);
+    }
+  }
+
+  private void requireTime(Instant start) {
+    if (Instant.now().isAfter(start.plus(timeout))) {
+      throw new WeirException(
+          "no Weir has answered, so nothing was rolled back; see with `weir status` that Weir runs, is of this release, and watches the namespace and shard of "
+              + owner);
     }
   }
 
@@ -114,38 +133,63 @@ public final class Rollback implements AutoCloseable {
   /** Confirms the plan, and waits until its objects are applied and their health is known. */
   public RollbackProgress.Result carryOut(
       WaitingChange plan, Consent consent, Consumer<String> notes) throws InterruptedException {
+    Instant deadline = Instant.now().plus(timeout);
+    RollbackProgress progress = begin(plan, consent);
+    if (progress.result(consent).isEmpty()) {
+      notes.accept("Rolling back. It goes on if you stop waiting.");
+      progress = await(plan, consent, deadline, each -> each.result(consent).isPresent());
+    }
+    return progress.result(consent).orElseThrow();
+  }
+
+  /** Confirms the plan, and waits until the owner is pinned. From then on it needs no request. */
+  public RollbackProgress begin(WaitingChange plan, Consent consent) throws InterruptedException {
     requireOurs(owner());
     if (plan.isHelpedBy(consent)) {
       approver.approve(plan, consent);
     }
     confirm(plan.hold().token());
-    Instant deadline = Instant.now().plus(timeout);
-    boolean hasTold = false;
+    return await(plan, consent, Instant.now().plus(timeout), RollbackProgress::isPinned);
+  }
+
+  private RollbackProgress await(
+      WaitingChange plan, Consent consent, Instant deadline, Predicate<RollbackProgress> isDone)
+      throws InterruptedException {
     while (true) {
       // The Hold first: it goes before the status tells of the rollback.
       Optional<WaitingChange> answer = answer();
       ObjectNode live = owner();
       RollbackProgress progress = new RollbackProgress(plan, answer, live);
-      Optional<RollbackProgress.Result> result = progress.result(consent);
-      if (result.isPresent()) {
-        return result.get();
+      if (progress.result(consent).isPresent() || isDone.test(progress)) {
+        return progress;
       }
       if (!progress.isPinned()) {
         requireOurs(live);
-      } else if (!hasTold) {
-        notes.accept("Rolling back. It goes on if you stop waiting.");
-        hasTold = true;
       }
       if (Instant.now().isAfter(deadline)) {
-        throw new WeirException("--timeout has passed: " + progress.standing());
+        throw new WeirException("the timeout has passed: " + progress.standing());
       }
       Thread.sleep(POLL);
     }
   }
 
-  /** Takes the request back. Any thread may call it, and no request is written afterwards. */
-  @Override
-  public synchronized void close() {
+  /**
+   * Takes the request back. Any thread may call it, and no request is written afterwards.
+   *
+   * @return a note if that has failed, which must not hide how the rollback went
+   */
+  public Optional<String> takeBack() {
+    try {
+      close();
+      return Optional.empty();
+    } catch (WeirException e) {
+      return Optional.of(
+          "the annotation %s could not be removed, and lapses by itself: %s"
+              .formatted(RollbackRequest.ANNOTATION, e.getMessage()));
+    }
+  }
+
+  private synchronized void close() {
     if (hasAsked && !isClosed) {
       isClosed = true;
       kube.get(ownerRef)

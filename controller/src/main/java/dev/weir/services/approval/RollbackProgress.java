@@ -32,7 +32,7 @@ public record RollbackProgress(WaitingChange plan, Optional<WaitingChange> answe
   /** The controller does not run the others, so they would never answer. */
   static void requireRunning(JsonNode live, Instant now) {
     ObjectId id = ObjectId.of(live);
-    if (Owner.of(id).filter(owner -> !owner.kind().isOfStack() && !owner.isGenerator()).isEmpty()) {
+    if (Owner.of(id).isEmpty()) {
       throw new WeirException(
           "only a Kustomization or a HelmRelease can be rolled back; `weir why %s` names the owner of an object"
               .formatted(id));
@@ -57,8 +57,8 @@ public record RollbackProgress(WaitingChange plan, Optional<WaitingChange> answe
   Optional<Result> result(Consent consent) {
     if (answer.isPresent()) {
       if (!answer.get().hold().token().equals(plan.hold().token())) {
-        throw new WeirException(
-            "nothing was rolled back: the plan has changed since it was shown; run the command again");
+        throw new OutOfDateException(
+            "nothing was rolled back: the plan has changed since it was shown; ask for it again");
       }
       answer
           .get()

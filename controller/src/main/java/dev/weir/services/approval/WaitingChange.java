@@ -10,6 +10,8 @@ import dev.weir.api.hold.HeldChange.Cause;
 import dev.weir.api.hold.HoldSpec;
 import dev.weir.engines.gate.WaitReason;
 import dev.weir.services.deploy.Holds;
+import dev.weir.services.query.Revisions;
+import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +28,26 @@ public record WaitingChange(HoldSpec hold, HeldChange change) {
     return Holds.ownerOf(hold);
   }
 
+  /** Such as "a change of 2 objects, from main@1a2b3c4d to main@5e6f7a8b". */
+  public String describe() {
+    String from = Revisions.shorten(change.appliedRevision());
+    String to = Revisions.shorten(change.revision());
+    String objects = hold.count() + (hold.count() == 1 ? " object" : " objects");
+    if (to.isEmpty()) {
+      return "its deletion, with " + objects;
+    }
+    return "a %s of %s, %s"
+        .formatted(
+            change.request().isEmpty() ? "change" : "rollback",
+            objects,
+            from.isEmpty() || from.equals(to) ? "at " + to : "from " + from + " to " + to);
+  }
+
+  /** The waits that only an override ends. */
+  public List<Cause> windows() {
+    return change.waits().stream().filter(cause -> OUTSIDE_WINDOW.is(cause.reason())).toList();
+  }
+
   /** What it still waits for once it is approved. */
   public List<Cause> waitsAfter(Consent consent) {
     return change.waits().stream()
@@ -35,8 +57,16 @@ public record WaitingChange(HoldSpec hold, HeldChange change) {
   }
 
   /** Whether an Approval would end any of its waits. */
-  boolean isHelpedBy(Consent consent) {
+  public boolean isHelpedBy(Consent consent) {
     return waitsAfter(consent).size() < change.waits().size();
+  }
+
+  /** Fails with the {@link #objectionToApproval objection}, if there is one. */
+  public void requireApprovable(Consent consent) {
+    objectionToApproval(consent)
+        .ifPresent(objection -> {
+          throw new WeirException("nothing was approved: " + objection);
+        });
   }
 
   /** Why approving it would do nothing, and what to do instead. */
@@ -80,7 +110,7 @@ public record WaitingChange(HoldSpec hold, HeldChange change) {
                 : ""));
   }
 
-  static String messagesOf(List<Cause> causes) {
+  public static String messagesOf(List<Cause> causes) {
     return causes.stream().map(Cause::message).collect(Collectors.joining("; "));
   }
 

@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Keeps an owner's {@code Hold} and its condition {@code PruneHeld}. Both only describe: what stays
@@ -73,6 +74,16 @@ public final class Holds {
     }
   }
 
+  /** The Holds of one owner's prune and of its change, by their names and so without a list. */
+  public static List<HoldSpec> of(KubeClient kube, ObjectId owner) {
+    return Stream.of("", "change-")
+        .map(ownerWith(owner)::holdId)
+        .flatMap(hold -> kube.get(TYPE.ref(hold.namespace(), hold.name())).stream())
+        .map(hold -> ApiJson.decode(hold, Hold.class).spec())
+        .filter(hold -> ownerOf(hold).equals(owner))
+        .toList();
+  }
+
   public static ObjectId ownerOf(HoldSpec hold) {
     HoldSpec.OwnerName owner = hold.owner();
     return new ObjectId(
@@ -81,7 +92,6 @@ public final class Holds {
 
   /** Releases a prune. If the held objects have changed meanwhile, they stay held. */
   public static void approve(KubeClient kube, HoldSpec hold) {
-
     HoldSpec.OwnerName owner = hold.owner();
     ObjectRef ref =
         kube.discovery()
@@ -245,13 +255,15 @@ public final class Holds {
     ObjectId self =
         new ObjectId(
             run.kind().group(), run.kind().kind(), run.key().namespace(), run.key().name());
-    ObjectId hold =
-        Owner.of(self)
-            .or(() ->
-                Optional.of(new Owner(OwnerKind.GENERATOR, run.key()))
-                    .filter(owner -> owner.id().equals(self)))
-            .orElseGet(() -> new Owner(OwnerKind.ofStack(self.group(), self.kind()), run.key()))
-            .holdId();
+    ObjectId hold = ownerWith(self).holdId();
     return TYPE.ref(hold.namespace(), hold.name());
+  }
+
+  private static Owner ownerWith(ObjectId id) {
+    Key key = new Key(id.namespace(), id.name());
+    return Owner.of(id)
+        .or(() ->
+            Optional.of(new Owner(OwnerKind.GENERATOR, key)).filter(owner -> owner.id().equals(id)))
+        .orElseGet(() -> new Owner(OwnerKind.ofStack(id.group(), id.kind()), key));
   }
 }

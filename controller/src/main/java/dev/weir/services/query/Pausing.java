@@ -56,20 +56,16 @@ public final class Pausing {
 
   /** Returns once the controller has confirmed the pause, or has not within the timeout. */
   public Result pause(Subject subject, Duration length, String reason, Duration timeout) {
-    JsonNode live = subject.find(kube, kinds).orElseThrow(() -> subject.notFound(kube, kinds));
-    FluxObject object = FluxObject.of(live);
-    ObjectId id = object.id();
-    List<FluxObject> owners = ownersOf(object);
-    if (owners.isEmpty() && unreachable.isEmpty() && !hasRuns(object)) {
-      throw unmanaged(object);
+    if (reason.length() > SyncPause.LONGEST_TEXT) {
+      throw new WeirException(
+          "the reason has %d characters; shorten it to %d"
+              .formatted(reason.length(), SyncPause.LONGEST_TEXT));
     }
+    FluxObject object = FluxObject.of(subject.require(kube, kinds));
+    List<FluxObject> owners = ownersOf(object);
     Instant until = Instant.now().plus(length).plusMillis(999).truncatedTo(ChronoUnit.SECONDS);
-    SyncPause pause = new SyncPause(id, Optional.of(until), kube.username(), reason);
-
-    // All is tried first, so that a missing right leaves no half of a pause.
-    patch(kube.dryRun(), object, object.pauses().patchFor(pause));
-    unreachable.forEach(owner -> goWithoutCopy(owner, id));
-    List<FluxObject> copying = owners.stream().filter(owner -> takesCopy(owner, pause)).toList();
+    SyncPause pause = new SyncPause(object.id(), Optional.of(until), kube.username(), reason);
+    List<FluxObject> copying = tryOut(object, owners, pause);
     patch(kube, object, object.pauses().patchFor(pause));
     copying.forEach(owner -> patch(kube, owner, owner.pauses().patchFor(pause)));
 
@@ -81,6 +77,27 @@ public final class Pausing {
                 "%s has not confirmed the pause, so a write that is under way may still arrive. See that Weir runs: Flux knows no pause."
                     .formatted(owner.id())));
     return new Result(List.of(pause.toString()), notes);
+  }
+
+  /** Fails as {@link #pause} would, and gives its notes, but stores nothing. */
+  public List<String> check(FluxObject object) {
+    tryOut(
+        object, ownersOf(object), new SyncPause(object.id(), Optional.of(Instant.now()), "", ""));
+    return notes;
+  }
+
+  /**
+   * Tries every write, so that a missing right leaves no half of a pause.
+   *
+   * @return the owners that take a copy
+   */
+  private List<FluxObject> tryOut(FluxObject object, List<FluxObject> owners, SyncPause pause) {
+    if (owners.isEmpty() && unreachable.isEmpty() && !hasRuns(object)) {
+      throw unmanaged(object);
+    }
+    patch(kube.dryRun(), object, object.pauses().patchFor(pause));
+    unreachable.forEach(owner -> goWithoutCopy(owner, object.id()));
+    return owners.stream().filter(owner -> takesCopy(owner, pause)).toList();
   }
 
   /**
@@ -136,7 +153,7 @@ public final class Pausing {
   }
 
   /** The owners that an object names, if they bear that out. */
-  private List<FluxObject> ownersOf(FluxObject object) {
+  public List<FluxObject> ownersOf(FluxObject object) {
     List<FluxObject> owners = new ArrayList<>();
     for (ObjectId named : namedBy(object)) {
       try {
@@ -155,7 +172,8 @@ public final class Pausing {
     return owners;
   }
 
-  private static List<ObjectId> namedBy(FluxObject object) {
+  /** The owners that an object names, whether or not they list it. */
+  public static List<ObjectId> namedBy(FluxObject object) {
     return Stream.concat(
             Owner.namedBy(object.json()).stream().map(Owner::id),
             object.is("ExternalArtifact") ? object.sources().stream() : Stream.empty())
@@ -169,7 +187,7 @@ public final class Pausing {
   }
 
   /** Whether Weir has a controller for it, which a pause stops. */
-  private static boolean hasRuns(FluxObject object) {
+  public static boolean hasRuns(FluxObject object) {
     ObjectId id = object.id();
     return Owner.of(id).isPresent()
         || object.isInstance()
@@ -180,7 +198,7 @@ public final class Pausing {
             && !object.isStatic());
   }
 
-  private static boolean isRolledBack(FluxObject owner) {
+  public static boolean isRolledBack(FluxObject owner) {
     return owner
         .condition(Status.CHANGE_HELD)
         .filter(held -> held.isTrue() && WaitReason.ROLLED_BACK.is(held.reason()))
