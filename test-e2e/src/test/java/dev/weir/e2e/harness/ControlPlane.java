@@ -22,7 +22,7 @@ public final class ControlPlane implements Cluster, AutoCloseable {
       apiVersion: audit.k8s.io/v1
       kind: Policy
       omitStages: [RequestReceived]
-      rules: [{level: Metadata, userGroups: [audited]}]
+      rules: [{level: Metadata, userGroups: [audited, "system:serviceaccounts:audited"]}]
       """;
 
   private final Path folder = Host.folder("cluster");
@@ -80,6 +80,11 @@ public final class ControlPlane implements Cluster, AutoCloseable {
     public List<ApiRequest> requests() {
       return audit.requestsOf(name);
     }
+  }
+
+  /** What a service account of the namespace {@code audited} has sent. */
+  public List<ApiRequest> requestsOfAudited(String serviceAccount) {
+    return audit.requestsOf("system:serviceaccount:audited:" + serviceAccount);
   }
 
   /** An administrator for one controller. */
