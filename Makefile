@@ -13,6 +13,7 @@ test:
 	hack/install-system-packages
 	hack/lint
 	$(RUN) hack/console lint
+	$(RUN) hack/console test
 	rm -rf */target
 	$(MVN) --quiet spotless:check
 	$(MVN) -Plint -pl controller -am package
