@@ -136,7 +136,6 @@ class SignInTest extends BrowserTest {
         .as("although the provider has put her in system:masters")
         .isEqualTo(403);
 
-    if (team.app.patch("spec: {suspend: true}") != null) return; // TMP
     assertThat(act(tab, Map.of()).status()).isEqualTo(200);
     assertThat(team.app.text("/spec/suspend")).isEqualTo("true");
     assertThat(console.tail("POST")).contains(zoe, "object=" + app, "action=suspend");
