@@ -159,6 +159,42 @@ class ActionsTest extends BrowserTest {
   }
 
   @Test
+  void takesAReleaseToItsNewChartAndBackAndPausesOneOfItsObjects() {
+    sandbox.push(chart("1.0.0"));
+    LiveObject release =
+        sandbox.apply(
+            """
+            apiVersion: helm.toolkit.fluxcd.io/v2
+            kind: HelmRelease
+            metadata: {name: web}
+            spec:
+              interval: 1h
+              chart: {spec: {chart: ./chart, sourceRef: {kind: GitRepository, name: repo}}}
+            """);
+    release.awaitReady();
+    sandbox.repo().commit(chart("2.0.0"));
+    Tab tab = admin().open(pageOf("HelmRelease", "web"));
+
+    open(tab, "Reconcile", "/repo, then HelmChart/");
+    dialog(tab).getByLabel("Fetch its source first").check();
+    confirm(tab, "Reconcile", "HelmChart/");
+    release.awaitText("/status/history/0/chartVersion", "2.0.0");
+    release.awaitReady();
+    open(tab, "Roll back", "from 2.0.0 to 1.0.0");
+    confirm(tab, "Roll back", "is pinned to 1.0.0");
+    value.awaitText("/data/value", "1.0.0");
+
+    tab.open("/object/ConfigMap/" + namespace + "/a");
+    open(tab, "Pause", "its whole next upgrade waits");
+    dialog(tab).getByLabel("Reason").fill("hot-fix");
+    confirm(tab, "Pause", "is paused by");
+    release.awaitCondition("Paused", "True");
+    open(tab, "Resume", "a hot-fix that is not committed is lost");
+    confirm(tab, "Resume", "no longer paused");
+    assertThat(value.text(ANNOTATIONS + "paused-until")).isEmpty();
+  }
+
+  @Test
   void offersTenantsOnlyWhatTheyMayAndWorksByKeyboard() {
     team.deploy("1");
     team.gate("approval: true");
@@ -211,6 +247,14 @@ class ActionsTest extends BrowserTest {
     pressByKeyboard(tab, buttonIn(tab, "Resume"));
     assertThat(outcome(tab)).containsText("no longer paused");
     assertThat(app.text(ANNOTATIONS + "paused-until")).isEmpty();
+  }
+
+  private static Map<String, String> chart(String version) {
+    return Map.of(
+        "chart/Chart.yaml",
+        "{apiVersion: v2, name: web, version: " + version + "}",
+        "chart/templates/a.yaml",
+        Json.toYaml(Json.yaml(Team.configMap("a", version))));
   }
 
   private static Locator dialog(Tab tab) {
