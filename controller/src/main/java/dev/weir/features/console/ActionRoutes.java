@@ -7,6 +7,7 @@ import dev.weir.services.action.ActionOutcome;
 import dev.weir.services.action.UserAction;
 import dev.weir.services.action.UserActions;
 import dev.weir.values.fault.WeirException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -64,14 +65,12 @@ final class ActionRoutes {
   }
 
   private static UserAction actionOf(Call call) {
-    List<String> names =
-        Stream.of(UserAction.values())
-            .map(action -> action.name().toLowerCase(Locale.ROOT))
-            .toList();
-    int index = names.indexOf(call.text("action"));
-    if (index < 0) {
-      throw new WeirException("the parameter action must be one of " + String.join(", ", names));
-    }
-    return UserAction.values()[index];
+    return Stream.of(UserAction.values())
+        .filter(action -> action.name().equalsIgnoreCase(call.text("action")))
+        .findFirst()
+        .orElseThrow(() ->
+            new WeirException(
+                "the parameter action must be one of "
+                    + Arrays.toString(UserAction.values()).toLowerCase(Locale.ROOT)));
   }
 }

@@ -4,6 +4,8 @@ import dev.weir.api.hold.HeldChange;
 import dev.weir.api.hold.HoldSpec;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.services.approval.WaitingChange;
+import dev.weir.values.fault.Scrubber;
+import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.tree.Digests;
 import java.util.ArrayList;
@@ -68,8 +70,8 @@ public record ActionEffect(
       warnings.add(warning);
     }
 
-    void object(String why) {
-      objection = why;
+    void refuse(WeirException why) {
+      objection = new Scrubber().scrub(WeirException.messageOf(why));
     }
 
     void affect(Others more) {

@@ -4,7 +4,6 @@ import dev.weir.api.meta.GoDuration;
 import dev.weir.services.query.FluxObject;
 import dev.weir.services.query.Pausing;
 import dev.weir.services.query.Subject;
-import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import java.time.Duration;
 import java.util.Optional;
@@ -37,7 +36,7 @@ record PauseProcedure(ViewerAccess access, Situation situation) implements Proce
     try {
       access.pausing().check(object).forEach(effect::warn);
     } catch (WeirException e) {
-      effect.object(new Scrubber().scrub(WeirException.messageOf(e)));
+      effect.refuse(e);
     }
   }
 

@@ -44,7 +44,7 @@ record RollbackProcedure(ViewerAccess access, Situation situation, String revisi
       try {
         rollback.check(plan, plan.windows().isEmpty() ? Situation.PLAIN : Situation.OVERRIDE);
       } catch (WeirException e) {
-        effect.object(WeirException.messageOf(e));
+        effect.refuse(e);
       }
     } finally {
       rollback.takeBack().ifPresent(effect::warn);

@@ -59,8 +59,8 @@ final class ViewerAccess {
 
   /** Empty if it does not exist, or the viewer may not read it. */
   Optional<FluxObject> find(ObjectId id) {
-    return unlessForbidden(() -> refOf(id).flatMap(kube::get).map(FluxObject::of))
-        .flatMap(found -> found);
+    return unlessForbidden(
+        () -> refOf(id).flatMap(kube::get).map(FluxObject::of), Optional.empty());
   }
 
   Situation situationOf(FluxObject object) {
@@ -84,7 +84,7 @@ final class ViewerAccess {
         object,
         true,
         pause,
-        holds ? unlessForbidden(() -> Holds.of(kube, id)).orElse(List.of()) : List.of());
+        holds ? unlessForbidden(() -> Holds.of(kube, id), List.of()) : List.of());
   }
 
   /** Whether the viewer has the rights for an action that the situation allows. */
@@ -130,14 +130,14 @@ final class ViewerAccess {
     return kinds.of(id).map(type -> type.ref(id.namespace(), id.name()));
   }
 
-  private static <T> Optional<T> unlessForbidden(Supplier<T> read) {
+  private static <T> T unlessForbidden(Supplier<T> read, T otherwise) {
     try {
-      return Optional.of(read.get());
+      return read.get();
     } catch (KubeException refusal) {
       if (!refusal.isForbidden()) {
         throw refusal;
       }
-      return Optional.empty();
+      return otherwise;
     }
   }
 }
