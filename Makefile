@@ -1,7 +1,7 @@
 RUN := hack/with-tools
 MVN := $(RUN) mvn --batch-mode --no-transfer-progress
 
-.PHONY: build test demo conformance bench bench-commands image dist config crds console-types format clean
+.PHONY: build test demo screenshot conformance bench bench-commands image dist config crds console-types format clean
 
 ## Leaves the command at bin/weir.
 build:
@@ -20,9 +20,13 @@ test:
 	hack/assemble
 	$(MVN) -Plint -pl test-e2e test
 
-## A sync, a commit, a repair and Helm releases on a local API server. With KEEP=1 it stays up afterwards.
+## A sync, a commit, a repair and Helm releases on a local API server. With KEEP=1 it stays up, with the console.
 demo: build
 	$(RUN) hack/test-main test-e2e dev.weir.e2e.demo.Demo $(if $(filter-out 0,$(KEEP)),--keep)
+
+## Writes docs/console.png from the demo. It needs Chromium.
+screenshot: build
+	$(RUN) hack/test-main test-e2e dev.weir.e2e.demo.Screenshot
 
 ## Compares Weir with the real programs on everything under CORPUS, one folder or several.
 conformance:

@@ -33,6 +33,15 @@ export function Drawing({ view, shown, chosen, everything }: DrawingProps) {
     [graph, active],
   );
 
+  const linkOf = (id: ObjectId) =>
+    panel.current?.querySelector<HTMLElement>(`[data-object="${CSS.escape(id)}"]`);
+
+  // A new layout may move the focused link to another group, which would cost it the focus.
+  const focused = panel.current?.querySelector<HTMLElement>(":focus")?.dataset.object;
+  useLayoutEffect(() => {
+    linkOf(focused ?? "")?.focus();
+  }, [layout]);
+
   const faultOf = ({ from, to, relation }: Edge) => {
     const state = graph.get(from)?.node?.state;
     if (!state) {
@@ -51,8 +60,8 @@ export function Drawing({ view, shown, chosen, everything }: DrawingProps) {
     const next = step(layout, id, event.key);
     if (next) {
       event.preventDefault();
-      panel.current?.querySelector<HTMLElement>(`[data-object="${CSS.escape(next)}"]`)?.focus();
-    } else if (event.key === "f") {
+      linkOf(next)?.focus();
+    } else if (event.key.toLowerCase() === "f") {
       navigate(`/graph?${new URLSearchParams({ focus: id })}`);
     } else if (event.key === "Escape") {
       activate("");

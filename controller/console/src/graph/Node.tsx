@@ -1,8 +1,8 @@
 import { Link } from "wouter-preact";
 import type { ObjectId } from "../api/types";
-import { pageOf, shortNameOf } from "../parts/names";
+import { pageOf } from "../parts/names";
 import { needsPerson, StateMark } from "../parts/State";
-import type { Box } from "./piece";
+import { type Box, wraps } from "./piece";
 import { causeOf, relationsOf, type View } from "./view";
 
 interface NodeProps {
@@ -22,7 +22,8 @@ export function Node({ view, box, startsLevel, prefix, lit, chosen, activate }: 
   const absence = node ? "" : view.absenceOf(id);
   const warning = absence || (box.inCycle ? "in a cycle" : "");
   const chartFault = chart && needsPerson(chart.state) && chart.state;
-  const status = [node?.state, warning, chartFault && `chart ${chartFault}`].filter(Boolean);
+  const status = [node?.state, chartFault && `chart ${chartFault}`].filter(Boolean);
+  const cause = causeOf(view, id);
   const description = `graph-${encodeURIComponent(id)}`;
   return (
     <li style={{ left: x, top: y, width, height }}>
@@ -30,7 +31,6 @@ export function Node({ view, box, startsLevel, prefix, lit, chosen, activate }: 
       <Link
         href={pageOf(id)}
         class="graph-node"
-        aria-label={[shortNameOf(id), ...status].join(", ")}
         aria-describedby={description}
         data-object={id}
         data-role={box.role}
@@ -44,20 +44,21 @@ export function Node({ view, box, startsLevel, prefix, lit, chosen, activate }: 
       >
         {node && <StateMark state={node.state} />}
         <span class="graph-label">
-          <b>{box.name}</b>
+          <b data-wraps={wraps(box.name, width) || undefined}>{box.name}</b>
           {box.detail && <small>{box.detail}</small>}
           {warning && (
             <small data-state={box.inCycle || absence === "missing" ? "failing" : undefined}>
               {warning}
             </small>
           )}
-          <span id={description} class="graph-about">
-            {causeOf(view, id) && <span>{causeOf(view, id)} </span>}
-            <span class="muted">{relationsOf(view, id, prefix)}</span>
-          </span>
         </span>
+        <span class="graph-status">{status.join(", ")}</span>
         {chartFault && <StateMark state={chartFault} />}
       </Link>
+      <div id={description} class="graph-about">
+        {cause && <p>{cause}</p>}
+        <p class="muted">{relationsOf(view, id, prefix)}</p>
+      </div>
     </li>
   );
 }

@@ -64,10 +64,14 @@ function widthFor(columns: number, room: number): number {
   return Math.min(NODE.widest, Math.max(NODE.narrowest, fitting));
 }
 
+/** A guess, since the layout knows no font. CSS cuts a name that is longer than it seemed. */
+export function wraps(name: string, width: number): boolean {
+  return name.length * NODE.letter > width - NODE.inset;
+}
+
 /** A name has up to two lines, and the detail and a warning have one each. */
 function heightOf({ name, detail, role, inCycle }: Box, width: number): number {
-  const wraps = name.length * NODE.letter > width - NODE.inset;
-  const more = [wraps, detail, role === "absent" || inCycle].filter(Boolean).length;
+  const more = [wraps(name, width), detail, role === "absent" || inCycle].filter(Boolean).length;
   return NODE.padding + NODE.line * (1 + more);
 }
 
