@@ -20,7 +20,7 @@ export function Cause({ why }: { why: Explanation }) {
         data-state={cause?.state ?? "ready"}
         aria-label="Cause"
       >
-        {cause ? <Headline cause={cause} /> : <h2>Nothing is wrong.</h2>}
+        {cause ? <Headline cause={cause} /> : <h2>It is ready.</h2>}
         <dl class="cause-parts">
           {advice && (
             <Part name="What to do">
@@ -82,7 +82,7 @@ function Headline({ cause }: { cause: Problem }) {
         <ObjectLink object={cause.object} /> <StateBadge state={cause.state} />{" "}
         {cause.since && (
           <span class="muted">
-            since <Age of={cause.since} />
+            began <Age of={cause.since} />
           </span>
         )}
       </h2>

@@ -20,7 +20,9 @@ type Part = keyof typeof PARTS;
 /** The page of any object, whether or not it is an owner. */
 export function OwnerScreen({ object }: { object: ObjectId }) {
   const why = useApi("why", { object });
-  const isOutOfReach = [400, 403, 404].includes(why.error?.status ?? 0);
+  // An object whose cause cannot be found out keeps its tabs and actions.
+  const isOutOfReach =
+    [400, 403, 404].includes(why.error?.status ?? 0) && !cluster.value?.nodes.has(object);
   const tabs = tabsOf(object);
   const tab = useTab(tabs);
   const Chosen = PARTS[tab];

@@ -1,11 +1,10 @@
 import "./values.css";
-import { useState } from "preact/hooks";
 import type { ObjectId, TracedValuesSetting as Setting, TracedValuesValue } from "../api/types";
 import { useApi } from "../api/useApi";
 import { partsOf } from "../parts/names";
 import { Empty, Loaded, Notes } from "../parts/Page";
+import { useFirst } from "../parts/ShowMore";
 import { useParameter } from "../parts/useParameter";
-import { More } from "./More";
 import { visible } from "./visible";
 
 /** Each value of a release, where it comes from, and what it overrides. */
@@ -76,11 +75,11 @@ function sourceOf({ from, key, targetPath }: Setting): string {
 }
 
 function List({ values }: { values: TracedValuesValue[] }) {
-  const [most, setMost] = useState(200);
+  const [shown, more] = useFirst(values, 200);
   return (
     <>
       <ul class="panel lines" aria-label="Values">
-        {values.slice(0, most).map(({ path, settings }) => (
+        {shown.map(({ path, settings }) => (
           <li key={path} class="value">
             <code class="value-path">{visible(path)}</code>
             {settings.map((setting, at) => (
@@ -101,7 +100,7 @@ function List({ values }: { values: TracedValuesValue[] }) {
           </li>
         ))}
       </ul>
-      <More left={values.length - most} onClick={() => setMost(most + 500)} />
+      {more}
     </>
   );
 }

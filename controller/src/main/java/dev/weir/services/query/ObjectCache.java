@@ -104,7 +104,7 @@ final class ObjectCache {
     try {
       kube.listCached(
               LiveFacts.hasHealth(wanted.iterator().next()) ? query : query.onlyMetadata(),
-              Set.of("fieldsV1"),
+              Set.of(),
               live ->
                   wanted.contains(ObjectId.of(live))
                       ? Optional.<JsonNode>of(live)

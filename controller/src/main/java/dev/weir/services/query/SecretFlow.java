@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.release.ReleaseValues;
 import dev.weir.services.cluster.SecretUse;
+import dev.weir.services.runtime.Status;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.yaml.JsonWriter;
@@ -63,6 +64,10 @@ final class SecretFlow {
       return Optional.of(
           id + (owner.path("spec").has("decryption") ? " decrypts with SOPS" : " reads a Secret"));
     }
+    if (mayLagItsSpec(FluxObject.of(owner))) {
+      return Optional.of(
+          id + " may not have applied its spec, and an earlier one may have used Secrets");
+    }
     if (asked.contains(id)) {
       return Optional.empty();
     }
@@ -71,6 +76,18 @@ final class SecretFlow {
     return Stream.concat(Stream.of(id), SecretUse.configsOf(owner))
         .flatMap(input -> through(input, below).stream())
         .findFirst();
+  }
+
+  /** A release's failure does not count: with no source to compare, it would mask all below it. */
+  private static boolean mayLagItsSpec(FluxObject owner) {
+    boolean isStopped =
+        owner.isSuspended()
+            || Stream.of(Status.PAUSED, Status.CHANGE_HELD)
+                .anyMatch(
+                    type -> owner.condition(type).filter(FluxObject.Condition::isTrue).isPresent())
+            || (owner.isFailed()
+                && owner.outcome().filter(ready -> Blame.isHealthReason(ready.reason())).isEmpty());
+    return !owner.isObserved() || (owner.is("Kustomization") && isStopped);
   }
 
   /** An owner passes on what has been put into its own spec, or into a ConfigMap that it reads. */

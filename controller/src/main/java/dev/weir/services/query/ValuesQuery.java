@@ -40,6 +40,9 @@ import java.util.stream.Stream;
 public final class ValuesQuery {
   private static final int MOST_VALUES = 20_000;
 
+  /** What the loader calls the chart's archive, before the path of each file. */
+  private static final String CHART = "chart";
+
   private final KubeClient kube;
   private final SourceAccess sources;
   private final ObjectCache cache;
@@ -71,7 +74,7 @@ public final class ValuesQuery {
   private TracedValues trace(boolean withDefaults) {
     ReleaseValues given = new MaskedMerge(release, cache).values();
     given.warnings().forEach(cache::note);
-    Map<Layer, ValuesLayer> layers = new IdentityHashMap<>();
+    IdentityHashMap<Layer, ValuesLayer> layers = new IdentityHashMap<>();
     given.layers().forEach(layer -> layers.put(layer, describe(layer)));
     Map<JsonPointer, ReleaseValues.Origin> origins = new HashMap<>();
     given.origins().forEach(origin -> origins.put(origin.path(), origin));
@@ -121,7 +124,7 @@ public final class ValuesQuery {
             .allMatch(leaf -> described.shows(leaf.pointer()))) {
       cache.note(
           (plain.isPresent()
-                  ? "In %s, what its source does not have in plain text is masked, since %s."
+                  ? "Values of %s are masked unless its source has them in plain text, since %s."
                   : "All of %s is masked, since %s, and there is no source to compare it with.")
               .formatted(id, reason.get()));
     }
@@ -167,7 +170,7 @@ public final class ValuesQuery {
             Optional.empty(),
             "",
             "",
-            place.line() > 0 ? place.toString() : ""));
+            place.line() > 0 ? place.toString().replaceFirst("^" + CHART + "/", "") : ""));
   }
 
   private ObjectNode defaultsFor(ObjectNode values) {
@@ -185,9 +188,7 @@ public final class ValuesQuery {
               List.of("chart", source.id(), source.artifact().path("digest")),
               () ->
                   sources.read(
-                      source,
-                      files ->
-                          ChartLoader.fromArtifact(files, source.id().toString(), Limits.DEFAULT)),
+                      source, files -> ChartLoader.fromArtifact(files, CHART, Limits.DEFAULT)),
               Chart::heapSize)
           .defaults(values);
     } catch (WeirException e) {

@@ -171,7 +171,9 @@ class OwnerApiTest {
             "plain/c.yaml", release.formatted("c", "{region: '${region}'}")));
     sandbox.kustomization(
         "app", "{path: ./app, decryption: {provider: sops, secretRef: {name: keys}}}");
-    sandbox.kustomization("plain", "{path: ./plain, postBuild: {substitute: {region: north}}}");
+    sandbox
+        .kustomization("plain", "{path: ./plain, postBuild: {substitute: {region: north}}}")
+        .awaitReady();
     Stream.of("a", "b", "c").forEach(name -> sandbox.object("HelmRelease", name).awaitExists());
 
     try (Api api = new Api(team.admin.kubeconfig())) {
@@ -179,6 +181,10 @@ class OwnerApiTest {
       assertThat(api.valuesOf("b"))
           .isEqualTo(Map.of("user", "\"bob\"", "password", "null", "***", "null"));
       assertThat(api.valuesOf("c")).isEqualTo(Map.of("region", "\"north\""));
+
+      // What is in the cluster may stem from a spec that is gone.
+      sandbox.object("Kustomization", "plain").patch("spec: {suspend: true}");
+      assertThat(api.valuesOf("c")).isEqualTo(Map.of("region", "null"));
     }
   }
 

@@ -71,7 +71,7 @@ class OwnerTest extends BrowserTest {
         values,
         "3 spec.values app/release.yaml:13",
         "overrides 2 ConfigMap base, key values.yaml app/release.yaml:24",
-        "overrides 1 chart default");
+        "overrides 1 chart default values.yaml:1");
 
     Tab tenant = tenant(team.person("ann", "view").kubeconfig());
     tenant
