@@ -14,6 +14,7 @@ import dev.weir.e2e.harness.Sandbox;
 import dev.weir.e2e.harness.Site;
 import dev.weir.e2e.harness.Wait;
 import dev.weir.e2e.harness.WeirUi;
+import dev.weir.e2e.stack.Platform;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -274,6 +275,77 @@ class OwnerApiTest {
       assertThat(remote.findValuesAsText("state")).containsExactly("null", "null");
       assertThat(api.get("tree", RELEASE, "shop").findValuesAsText("object"))
           .containsExactly("Secret/" + sandbox.namespace() + "/login");
+    }
+  }
+
+  @Test
+  void showsTheObjectsOfAGeneratorAndOfAnInstanceWhoseKindIsNew() {
+    Platform platform = new Platform(sandbox);
+    try (Api api = new Api(team.admin.kubeconfig())) {
+      platform.push(Platform.lab(Team.configMap("a", "1"), ""));
+      sandbox
+          .apply(
+              """
+              apiVersion: source.extensions.fluxcd.io/v1beta1
+              kind: ArtifactGenerator
+              metadata: {name: all}
+              spec:
+                sources: [{alias: repo, kind: GitRepository, name: repo}]
+                artifacts: [{name: copy, copy: [{from: "@repo/**", to: "@artifact/"}]}]
+              """)
+          .awaitReady();
+      assertThat(
+              api.get("tree", "ArtifactGenerator.source.extensions.fluxcd.io", "all")
+                  .findValuesAsText("object"))
+          .containsExactly(
+              "ExternalArtifact.source.toolkit.fluxcd.io/" + sandbox.namespace() + "/copy");
+
+      platform.stack("lab", "").awaitReady();
+      platform.instance("one", "").awaitReady();
+      // The API server's list of kinds lags a new CRD by a moment.
+      String kind = "Lab." + platform.group();
+      Wait.until("the kind to be listed", () -> api.get("tree", kind, "one").has("objects"));
+      assertThat(api.get("tree", kind, "one").findValuesAsText("state")).containsExactly("ready");
+    }
+  }
+
+  @Test
+  void masksTheValuesOfAReleaseWhoseParentChartIsGivenASecret() {
+    sandbox.push(
+        Map.of(
+            "chart/Chart.yaml", "{apiVersion: v2, name: parent, version: 1.0.0}",
+            "chart/templates/child.yaml",
+                """
+                apiVersion: helm.toolkit.fluxcd.io/v2
+                kind: HelmRelease
+                metadata: {name: {{ .Release.Name }}-child}
+                spec:
+                  interval: 1h
+                  suspend: true
+                  chartRef: {kind: OCIRepository, name: none}
+                  values: {word: {{ .Values.word }} }
+                """));
+    String parent =
+        """
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: %s}
+        spec:
+          interval: 1h
+          install: {disableWait: true}
+          chart: {spec: {chart: ./chart, sourceRef: {kind: GitRepository, name: repo}}}
+          %s
+        """;
+    sandbox.apply(
+        "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {values.yaml: 'word: Zq7word'}}");
+    sandbox.apply(parent.formatted("open", "values: {word: hello}")).awaitReady();
+    sandbox.apply(parent.formatted("closed", "valuesFrom: [{kind: Secret, name: s}]")).awaitReady();
+
+    try (Api api = new Api(team.admin.kubeconfig())) {
+      JsonNode open = api.get("values", RELEASE, "open-child").at("/values/0/settings/0");
+      assertThat(open.path("json").asText()).isEqualTo("\"hello\"");
+      assertThat(open.path("place").asText()).isEqualTo("parent/templates/child.yaml");
+      assertThat(api.valuesOf("closed-child")).isEqualTo(Map.of("***", "null"));
     }
   }
 }

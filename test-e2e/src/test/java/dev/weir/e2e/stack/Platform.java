@@ -9,10 +9,10 @@ import java.util.Locale;
 import java.util.Map;
 
 /** A platform team's packages and kinds, in an API group of one sandbox's own. */
-record Platform(Sandbox sandbox) {
+public record Platform(Sandbox sandbox) {
   static final String BEHAVIOR = ".registry/behavior.yaml";
 
-  String group() {
+  public String group() {
     return sandbox.namespace() + ".example.com";
   }
 
@@ -21,14 +21,14 @@ record Platform(Sandbox sandbox) {
     return text.replace("GROUP", group()).replace("NAMESPACE", sandbox.namespace());
   }
 
-  String push(Map<String, String> files) {
+  public String push(Map<String, String> files) {
     Map<String, String> filled = new HashMap<>(files);
     filled.replaceAll((_, text) -> fill(text));
     return sandbox.push(filled);
   }
 
   /** A package of the kind Lab whose folder has these objects. */
-  static Map<String, String> lab(String objects, String behavior) {
+  public static Map<String, String> lab(String objects, String behavior) {
     return Map.of(
         BEHAVIOR,
         "crd: {apiVersion: GROUP/v1, kind: Lab}\n" + behavior,
@@ -38,7 +38,7 @@ record Platform(Sandbox sandbox) {
         objects);
   }
 
-  LiveObject stack(String name, String spec) {
+  public LiveObject stack(String name, String spec) {
     return sandbox.apply(
         """
         apiVersion: weir.dev/v1alpha1
@@ -49,7 +49,7 @@ record Platform(Sandbox sandbox) {
             .formatted(name, spec));
   }
 
-  LiveObject instance(String name, String spec) {
+  public LiveObject instance(String name, String spec) {
     return sandbox.apply(
         "{apiVersion: %s/v1, kind: Lab, metadata: {name: %s}, spec: {%s}}"
             .formatted(group(), name, spec));
