@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Looks at the pods of unhealthy workloads for one caller, and remembers what it has found. */
 final class Inspections {
@@ -52,7 +54,7 @@ final class Inspections {
 
   private final KubeClient kube;
   private final Optional<Runnable> onNews;
-  private CompletableFuture<Findings> round = CompletableFuture.completedFuture(Findings.NONE);
+  private @Nullable CompletableFuture<Findings> round;
   private Findings last = Findings.NONE;
 
   /** Inspections that the caller waits for. */
@@ -68,41 +70,32 @@ final class Inspections {
   }
 
   Findings of(List<Unhealthy> workloads, Kinds kinds, Instant now) {
-    if (onNews.isEmpty()) {
-      last = inspect(workloads, last, kinds, now);
-      return last;
-    }
-    if (round.isDone()) {
-      takeRound();
-      Findings before = last;
-      if (workloads.stream().noneMatch(workload -> before.isDue(workload, now))) {
-        // This sends no request, and forgets those that have recovered.
-        last = inspect(workloads, before, kinds, now);
+    CompletableFuture<Findings> earlier = round;
+    if (earlier != null) {
+      if (!earlier.isDone()) {
         return last;
       }
-      round =
-          CompletableFuture.supplyAsync(
-              () -> inspect(workloads, before, kinds, now), Thread::startVirtualThread);
-      var _ = round.thenRun(onNews.get());
-      if (!workloads.stream().map(Unhealthy::id).allMatch(before.byWorkload()::containsKey)) {
-        last =
-            round
-                .copy()
-                .exceptionally(_ -> before)
-                .completeOnTimeout(before, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
-      }
+      round = null;
+      last = earlier.join();
+    }
+    if (onNews.isPresent() && workloads.stream().anyMatch(each -> last.isDue(each, now))) {
+      startRound(workloads, kinds, now, onNews.get());
+    } else {
+      last = inspect(workloads, last, kinds, now);
     }
     return last;
   }
 
-  /** A round that has met a bug throws it here, once. */
-  private void takeRound() {
-    CompletableFuture<Findings> ended = round;
-    round = CompletableFuture.completedFuture(Findings.NONE);
-    Findings found = ended.join();
-    if (!found.equals(Findings.NONE)) {
-      last = found;
+  private void startRound(List<Unhealthy> workloads, Kinds kinds, Instant now, Runnable onEnd) {
+    Findings before = last;
+    CompletableFuture<Findings> started =
+        CompletableFuture.supplyAsync(
+            () -> inspect(workloads, before, kinds, now), Thread::startVirtualThread);
+    round = started;
+    var _ = started.thenRun(onEnd);
+    if (!workloads.stream().map(Unhealthy::id).allMatch(before.byWorkload()::containsKey)) {
+      last =
+          started.copy().completeOnTimeout(before, PATIENCE.toMillis(), TimeUnit.MILLISECONDS).join();
     }
   }
 
@@ -110,8 +103,8 @@ final class Inspections {
     ObjectCache cache = new ObjectCache(kube, kinds);
     Inspector inspector = new Inspector(kube, cache, now);
     List<Unhealthy> due = workloads.stream().filter(each -> before.isDue(each, now)).toList();
-    Map<ObjectId, Inspection> found = new HashMap<>();
-    workloads.forEach(each -> found.compute(each.id(), (id, _) -> before.byWorkload().get(id)));
+    Map<ObjectId, Inspection> found = new HashMap<>(before.byWorkload());
+    found.keySet().retainAll(workloads.stream().map(Unhealthy::id).collect(Collectors.toSet()));
     // If the API server fails to answer, what was known stands until the next look.
     due.forEach(each -> found.put(each.id(), new Inspection(now, each, before.about(each))));
     Parallel.map(

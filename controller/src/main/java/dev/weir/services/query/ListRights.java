@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one viewer may list, as the API server has lately said.
@@ -140,7 +141,7 @@ final class ListRights implements Snapshot.Rights {
 
   /** Stops at the first failure, since each further request would wait for the same. */
   private void ask(List<Scope> questions) {
-    AtomicReference<WeirException> failure = new AtomicReference<>();
+    AtomicReference<@Nullable WeirException> failure = new AtomicReference<>();
     Parallel.map(
             questions,
             scope -> {
