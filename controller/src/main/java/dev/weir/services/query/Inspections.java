@@ -95,7 +95,10 @@ final class Inspections {
     var _ = started.thenRun(onEnd);
     if (!workloads.stream().map(Unhealthy::id).allMatch(before.byWorkload()::containsKey)) {
       last =
-          started.copy().completeOnTimeout(before, PATIENCE.toMillis(), TimeUnit.MILLISECONDS).join();
+          started
+              .copy()
+              .completeOnTimeout(before, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+              .join();
     }
   }
 

@@ -18,6 +18,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -148,6 +149,36 @@ class LiveOverviewTest {
 
   private static Path fileOf(String kubeconfig) {
     return Host.write(Host.folder("kubeconfig").resolve("config"), kubeconfig);
+  }
+
+  @Test
+  void aTenantSeesTheirNamespaceAndACauseThatOnlyAPodShows() {
+    Operator operator = new Operator(sandbox);
+    sandbox.push(Map.of("web/web.yaml", Operator.WEB));
+    sandbox.kustomization("web", "path: ./web").awaitReady();
+    operator.reportWeb(0, "ReplicaSetUpdated");
+    LiveObject pod = operator.startUnreadyPod();
+    sandbox.kubectl("create", "serviceaccount", "tenant").ok();
+    sandbox
+        .kubectl(
+            "create",
+            "rolebinding",
+            "tenant",
+            "--clusterrole=cluster-admin",
+            "--serviceaccount=" + namespace + ":tenant")
+        .ok();
+    String token = sandbox.kubectl("create", "token", "tenant").ok().strip();
+    try (WeirUi ui = new WeirUi(sandbox.plane().kubeconfigFor(token), "-n", namespace)) {
+      Reader reader = new Reader(ui);
+      reader.awaitStates(Map.of("GitRepository repo", "ready", "Kustomization web", "progressing"));
+      assertThat(Json.parse(reader.get("").body()).path("objects")).hasSize(2);
+      assertThat(reader.last.path("notes").toString()).contains("only in " + namespace);
+
+      operator.reportRunning(pod, Instant.now().minusSeconds(7200));
+
+      reader.awaitStates(Map.of("GitRepository repo", "ready", "Kustomization web", "degraded"));
+      assertThat(reader.last.path("causes").toString()).contains("readiness probe");
+    }
   }
 
   @Test
