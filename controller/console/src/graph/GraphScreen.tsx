@@ -44,8 +44,8 @@ function ClusterGraph({ cluster }: { cluster: Cluster }) {
           <strong>
             Showing {shown.size} of {total.toLocaleString()},
           </strong>{" "}
-          starting from what needs a person. To see others, search, choose a namespace, or open the
-          graph from an owner's page.
+          starting from any that need a person. To see others, search, choose a namespace, or open
+          the graph from an owner's page.
         </p>
       )}
       {shown.size > 0 ? (

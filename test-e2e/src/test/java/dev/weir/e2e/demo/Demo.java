@@ -69,12 +69,11 @@ public final class Demo {
     }
   }
 
-  /** Leaves something failing and something held, and starts the console. */
-  WeirUi openConsole() {
+  /** Leaves something failing and something held, for the console to show. */
+  void stageIncident() {
     heading("Adding a shop, a release that fails and a change that waits for approval");
     out.println("No container runs here: the demo writes the status of each pod.");
     new Incident(plane, repo).stage();
-    return new WeirUi(plane.kubeconfig());
   }
 
   private void sync() {
@@ -133,6 +132,7 @@ public final class Demo {
     String file = "platform/cluster/values.yaml";
     repo.describeAs("Give the scheduler eight workers");
     repo.commit(file, read(file).replace("workers: 2", "workers: 8"));
+    fetch(plane);
     for (String name : List.of("platform-scheduler", "platform")) {
       release(name).awaitText("/status/history/1/status", "superseded");
       release(name).awaitReady();
@@ -155,7 +155,9 @@ public final class Demo {
             patch: "[{op: add, path: /spec/template/spec/priorityClassName, value: urgnet}]"
         """;
     repo.describeAs("Raise the priority of web in staging");
-    awaitApplied(repo.commit(file, good + patch));
+    repo.commit(file, good + patch);
+    fetch(plane);
+    awaitApplied(repo.revision());
     plane
         .kube()
         .object("Deployment", "staging", "web")
@@ -166,8 +168,15 @@ public final class Demo {
             List.of(Host.ROOT.resolve("bin/weir").toString(), "why", "kustomization/staging"));
     out.println((why.out() + why.err()).stripTrailing());
     repo.describeAs("Revert \"Raise the priority of web in staging\"");
-    awaitApplied(repo.commit(file, good));
+    repo.commit(file, good);
+    fetch(plane);
+    awaitApplied(repo.revision());
     out.println("\nThe change is reverted.");
+  }
+
+  /** Spares the wait for the next poll. */
+  static void fetch(ControlPlane plane) {
+    plane.kube().object("GitRepository", "flux-system", "samples").requestReconcile();
   }
 
   private LiveObject release(String name) {
@@ -184,7 +193,8 @@ public final class Demo {
   }
 
   private void stayUp() {
-    try (WeirUi ui = openConsole()) {
+    stageIncident();
+    try (WeirUi ui = new WeirUi(plane.kubeconfig())) {
       heading("Running until you press Ctrl-C. In another shell:");
       out.println("export KUBECONFIG=" + plane.kubeconfig());
       out.println("export PATH=" + Host.ROOT.resolve(".tools/env/bin") + ":$PATH");

@@ -10,7 +10,6 @@ import dev.weir.e2e.harness.ControlPlane;
 import dev.weir.e2e.harness.Json;
 import dev.weir.e2e.harness.Kube;
 import dev.weir.e2e.harness.WeirProcess;
-import dev.weir.e2e.harness.WeirUi;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.List;
@@ -39,9 +38,7 @@ class DemoTest {
   }
 
   private static void assertIncident(Demo demo) {
-    try (WeirUi ui = demo.openConsole()) {
-      assertThat(ui.link()).startsWith("http://127.0.0.1:");
-    }
+    demo.stageIncident();
     Kube kube = demo.plane.kube();
     assertThat(kube.object("Kustomization", "shop", "payments").awaitFailure("HealthCheckFailed"))
         .contains("payments:4.2.O");

@@ -35,7 +35,7 @@ final class Incident {
   private void addShop() {
     repo.describeAs("Add the shop and its search");
     repo.commitFolder(FILES);
-    fetch();
+    Demo.fetch(plane);
     for (String name : List.of("database", "payments", "checkout", "reports")) {
       kustomization("shop", name).awaitReady();
     }
@@ -68,7 +68,7 @@ final class Incident {
                 """,
                 PRODUCTION,
                 Demo.read(PRODUCTION).replace("resources:\n", "resources:\n  - banner.yaml\n")));
-    fetch();
+    Demo.fetch(plane);
     LiveObject production = kustomization("flux-system", "production");
     production.awaitText("/status/lastAppliedRevision", revision);
     plane.kube().awaitApprovalsChecked();
@@ -106,18 +106,13 @@ final class Incident {
         PAYMENTS,
         io(() -> Files.readString(FILES.resolve(PAYMENTS))).replace("4.1.0", Kubelet.MISSING_TAG)
             + "  progressDeadlineSeconds: 2\n");
-    fetch();
+    Demo.fetch(plane);
     plane.kube().object("Hold", "flux-system", "change-kustomization-production").awaitExists();
     LiveObject payments = kustomization("shop", "payments");
     payments.awaitFailure("HealthCheckFailed");
     payments.await(
         "name the cause", live -> live.path("status").toString().contains("cannot pull"));
     kustomization("shop", "checkout").awaitFailure("DependencyNotReady");
-  }
-
-  /** Spares the wait for the next poll. */
-  private void fetch() {
-    plane.kube().object("GitRepository", "flux-system", "samples").requestReconcile();
   }
 
   private LiveObject kustomization(String namespace, String name) {

@@ -20,6 +20,9 @@ public final class Screenshot {
   /** Narrow, so that the text can still be read at the width of a README. */
   private static final int WIDTH = 1100;
 
+  /** The picture ends after this many owners, since the rest are all ready. */
+  private static final int ROWS = 7;
+
   private Screenshot() {}
 
   public static void main(String[] arguments) {
@@ -28,7 +31,8 @@ public final class Screenshot {
       Demo.run(
           System.out,
           demo -> {
-            try (WeirUi ui = demo.openConsole()) {
+            demo.stageIncident();
+            try (WeirUi ui = new WeirUi(demo.plane.kubeconfig())) {
               take(chromium, ui);
             }
           });
@@ -45,11 +49,11 @@ public final class Screenshot {
     for (String text : List.of("cannot pull image", "asks for an approval", "being migrated")) {
       assertThat(main).containsText(text);
     }
-    BoundingBox last = main.locator(":scope > *").last().boundingBox();
+    BoundingBox last = main.locator("tbody tr").nth(ROWS - 1).boundingBox();
     page.screenshot(
         new Page.ScreenshotOptions()
             .setPath(FILE)
             .setFullPage(true)
-            .setClip(0, 0, WIDTH, Math.ceil(last.y + last.height) + 18));
+            .setClip(0, 0, WIDTH, Math.ceil(last.y + last.height)));
   }
 }
