@@ -22,6 +22,8 @@ public final class Listeners implements AutoCloseable {
   static {
     // In seconds. Webhooks come from the internet, and the JDK would wait for ever for their end.
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "60");
+    // A body would wait 40 ms for the client to acknowledge the headers.
+    System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
   }
 
   private final List<HttpServer> servers = new CopyOnWriteArrayList<>();

@@ -30,14 +30,14 @@ import java.util.stream.Stream;
  * are. New files in an artifact are like a source's new revision, and meet the gates of the owners
  * that read it.
  */
-record GatedGenerator(ArtifactGenerator generator, Owner owner) implements Deployable {
+record GatedGenerator(Owner owner) implements Deployable {
   private static final Location ORIGIN = Location.of("spec");
 
   /** What a snapshot keeps, so that the Namespaces can be healed. */
   private record Details(List<DesiredNamespace> namespaces) {}
 
   GatedGenerator(ArtifactGenerator generator) {
-    this(generator, new Owner(OwnerKind.GENERATOR, Key.of(generator.metadata())));
+    this(new Owner(OwnerKind.GENERATOR, Key.of(generator.metadata())));
   }
 
   @Override
