@@ -169,7 +169,7 @@ final class Triage {
                     problems.add(
                         new Problem(
                             object.id(), State.PAUSED, flag.reason(), line, Optional.empty()))));
-    return problems;
+    return List.copyOf(problems);
   }
 
   /** Whether mending what it waits for would not mend it. */
