@@ -39,6 +39,14 @@
 {{- range include "weir.instances" . | fromJsonArray }}
 {{- $flags = append $flags (printf "--artifact-server=http://%s.%s.svc.%s." .artifacts $.Release.Namespace (include "weir.clusterDomain" $)) }}
 {{- end }}
+{{- /* The diff of two revisions fetches sources, under the controller's rules. */}}
+{{- range .Values.mirrors }}
+{{- $flags = append $flags (printf "--mirror=%s=%s" .from .to) }}
+{{- end }}
+{{- $extra := .Values.extraArgs | default list }}
+{{- if or .Values.multiTenancy.enabled (has "--no-remote-bases" $extra) (has "--no-remote-bases=true" $extra) }}
+{{- $flags = append $flags "--no-remote-bases" }}
+{{- end }}
 {{- if $caSource }}
 {{- $flags = append $flags "--ca-file=/etc/weir/ca.crt" }}
 {{- end }}

@@ -15,6 +15,10 @@ export interface Reads {
   "events": ObjectEvents;
   "log": PodLogsTail;
   "values": TracedValues;
+  "holds": Waiting;
+  "hold": HoldQueryContent;
+  "history": Timeline;
+  "diff": RevisionDiff;
   "actions": ActionOffers;
 }
 
@@ -115,6 +119,19 @@ export interface ExplanationLog {
   lines: Array<string>;
 }
 
+export interface HeldChangeCause {
+  message: string;
+  policy: string;
+  reason: string;
+  until: string | null;
+}
+
+export interface HoldQueryContent {
+  token: string;
+  objects: Array<HoldSpecHeldObject>;
+  count: number;
+}
+
 export interface HoldSpecChangedField {
   after: string | null;
   before: string | null;
@@ -192,6 +209,12 @@ export interface Problem {
   pause: SyncPause | null;
 }
 
+export interface RevisionDiff {
+  objects: Array<HoldSpecHeldObject>;
+  count: number;
+  notes: Array<string>;
+}
+
 export interface RoutesSession {
   user: string;
   groups: Array<string>;
@@ -217,6 +240,22 @@ export interface SyncPause {
   until: Instant | null;
   by: string;
   reason: string;
+}
+
+export interface Timeline {
+  changes: Array<TimelineChange>;
+  notes: Array<string>;
+}
+
+export interface TimelineChange {
+  time: Instant;
+  owner: ObjectId;
+  revision: string;
+  exact: boolean;
+  outcome: string;
+  commit: CommitInfo | null;
+  version: string;
+  restorable: boolean;
 }
 
 export interface TracedValues {
@@ -246,3 +285,26 @@ export type UserAction =
   | "suspend"
   | "unsuspend"
   | "rollback";
+
+export interface Waiting {
+  holds: Array<WaitingItem>;
+  notes: Array<string>;
+}
+
+export interface WaitingItem {
+  hold: ObjectId;
+  owner: ObjectId;
+  token: string;
+  prune: boolean;
+  state: State;
+  reason: string;
+  summary: string;
+  waits: Array<HeldChangeCause>;
+  since: Instant | null;
+  goesAt: Instant | null;
+  appliedRevision: string;
+  revision: string;
+  commit: CommitInfo | null;
+  count: number;
+  deletes: number;
+}

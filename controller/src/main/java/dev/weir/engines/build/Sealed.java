@@ -22,4 +22,9 @@ public final class Sealed extends TextNode {
   public int hashCode() {
     return ciphertext.hashCode();
   }
+
+  /** For comparing only. */
+  public String ciphertext() {
+    return ciphertext;
+  }
 }

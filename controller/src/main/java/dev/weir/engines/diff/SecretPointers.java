@@ -62,6 +62,16 @@ public final class SecretPointers {
     return pointers;
   }
 
+  /**
+   * What holds a value that the scrubber knows. An object stays recognisable if its name is such a
+   * value, as when a Secret's user name is that of its application.
+   */
+  public static List<String> known(JsonNode object, Scrubber scrubber) {
+    return where(object, scrubber::mayBeIn).stream()
+        .filter(pointer -> !pointer.matches("/(apiVersion|kind|metadata(/name(space)?)?)(/~key)?"))
+        .toList();
+  }
+
   /** All scalars. */
   public static List<String> ofValues(JsonNode object) {
     List<String> pointers = new ArrayList<>();

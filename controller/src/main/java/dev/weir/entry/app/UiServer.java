@@ -12,6 +12,7 @@ import dev.weir.features.console.PublicUrl;
 import dev.weir.services.query.ArtifactServers;
 import dev.weir.services.query.Overviews;
 import dev.weir.services.query.RecentReads;
+import dev.weir.services.query.RevisionDiffs;
 import dev.weir.services.runtime.Log;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
@@ -69,6 +70,9 @@ public final class UiServer {
       description = "Where /healthz and /readyz are; 0 for nowhere (default: :9440).")
   String healthAddress = ":9440";
 
+  @Option(names = "--no-remote-bases", description = "Refuse resources that are named by a URL.")
+  boolean noRemoteBases;
+
   /** Serves until the process ends. */
   public void run() throws InterruptedException {
     Log log = new Log(System.err, Log.Level.INFO);
@@ -86,7 +90,8 @@ public final class UiServer {
               overviews,
               Optional.empty(),
               viewer -> artifacts.downloadFor(viewer.kube()),
-              new RecentReads());
+              new RecentReads(),
+              new RevisionDiffs(() -> http, !noRemoteBases));
       OidcSignIn signIn =
           new OidcSignIn(settings, provider, connection.client(), InstantSource.system(), log);
       HttpServer server = listeners.bind("--addr", address);

@@ -5,7 +5,6 @@ import dev.weir.clients.kube.Connection;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.entry.app.ClusterOptions;
 import dev.weir.entry.app.Listeners;
-import dev.weir.entry.app.NetworkOptions;
 import dev.weir.features.console.Backend;
 import dev.weir.features.console.Console;
 import dev.weir.features.console.LinkSignIn;
@@ -14,6 +13,7 @@ import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.query.Kinds;
 import dev.weir.services.query.Overviews;
 import dev.weir.services.query.RecentReads;
+import dev.weir.services.query.RevisionDiffs;
 import dev.weir.services.query.Viewer;
 import dev.weir.services.runtime.Log;
 import dev.weir.services.takeover.ArtifactDetour;
@@ -39,6 +39,7 @@ final class UiCommand implements Callable<Integer> {
   CommandSpec spec;
 
   @Mixin ClusterOptions cluster = new ClusterOptions();
+  @Mixin RemoteOptions remote = new RemoteOptions();
 
   @Option(
       names = {"-n", "--namespace"},
@@ -77,7 +78,8 @@ final class UiCommand implements Callable<Integer> {
               overviews,
               QueryOptions.checkout(),
               viewer -> download(viewer.kube()),
-              new RecentReads());
+              new RecentReads(),
+              new RevisionDiffs(() -> remote.network.http(Limits.DEFAULT), !remote.refused));
       HttpServer server = listeners.bind("--port", "127.0.0.1:" + port);
       LinkSignIn signIn =
           new LinkSignIn(
@@ -105,7 +107,6 @@ final class UiCommand implements Callable<Integer> {
   private Artifacts.Download download(KubeClient kube) {
     ArtifactDetour route = new ArtifactDetour(kube, artifactsUrl, Limits.DEFAULT);
     return url ->
-        route.open(
-            url, direct -> Artifacts.download(new NetworkOptions().http(Limits.DEFAULT), direct));
+        route.open(url, direct -> Artifacts.download(remote.network.http(Limits.DEFAULT), direct));
   }
 }

@@ -21,13 +21,13 @@ public final class HistoryReport {
           List.of(
               change.time().toString(),
               change.owner().toString(),
-              Revisions.shorten(change.revision()) + (change.isExact() ? "" : "*"),
+              Revisions.shorten(change.revision()) + (change.exact() ? "" : "*"),
               change.outcome(),
               change.commit().map(CommitInfo::author).filter(name -> !name.isEmpty()).orElse("-"),
               change.commit().map(CommitInfo::subject).orElse("-")));
     }
     return Words.table(rows)
-        + (timeline.changes().stream().allMatch(Timeline.Change::isExact)
+        + (timeline.changes().stream().allMatch(Timeline.Change::exact)
             ? ""
             : "\n* Or an earlier revision that gave the same objects: Flux records only the last.\n");
   }

@@ -91,7 +91,7 @@ public final class JsonReports {
                 with(change.commit(), about(change.owner()))
                     .put("time", change.time().toString())
                     .put("revision", change.revision())
-                    .put("exact", change.isExact())
+                    .put("exact", change.exact())
                     .put("outcome", change.outcome())));
     return write(json, timeline.notes(), JsonWriter.PRETTY);
   }

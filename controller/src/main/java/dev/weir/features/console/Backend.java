@@ -4,6 +4,7 @@ import dev.weir.clients.git.LocalRepository;
 import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.query.Overviews;
 import dev.weir.services.query.RecentReads;
+import dev.weir.services.query.RevisionDiffs;
 import dev.weir.services.query.Viewer;
 import java.util.Optional;
 import java.util.function.Function;
@@ -20,4 +21,5 @@ public record Backend(
     Overviews overviews,
     Optional<LocalRepository> checkout,
     Function<Viewer, Artifacts.Download> downloads,
-    RecentReads recent) {}
+    RecentReads recent,
+    RevisionDiffs diffs) {}

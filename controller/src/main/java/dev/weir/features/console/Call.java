@@ -3,6 +3,7 @@ package dev.weir.features.console;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.query.Kinds;
+import dev.weir.services.query.SourceAccess;
 import dev.weir.services.query.Viewer;
 import dev.weir.values.manifest.ObjectId;
 
@@ -19,6 +20,10 @@ record Call(Backend backend, Viewer viewer, Request request) {
 
   Artifacts.Download download() {
     return backend.downloads().apply(viewer);
+  }
+
+  SourceAccess sources() {
+    return new SourceAccess(backend.checkout(), download(), backend.recent());
   }
 
   /** A parameter; empty if it is not given. */

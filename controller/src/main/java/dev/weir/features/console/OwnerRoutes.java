@@ -4,7 +4,6 @@ import dev.weir.services.query.Explanation;
 import dev.weir.services.query.ObjectEvents;
 import dev.weir.services.query.ObjectTree;
 import dev.weir.services.query.PodLogs;
-import dev.weir.services.query.SourceAccess;
 import dev.weir.services.query.Subject;
 import dev.weir.services.query.TracedValues;
 import dev.weir.services.query.TreeQuery;
@@ -21,7 +20,7 @@ final class OwnerRoutes {
               "why",
               Explanation.class,
               call ->
-                  new WhyQuery(call.kube(), call.kinds(), sourcesOf(call))
+                  new WhyQuery(call.kube(), call.kinds(), call.sources())
                       .explain(Subject.of(call.object()), WhyQuery.LOG_LINES)),
           Route.get(
               "tree",
@@ -30,7 +29,7 @@ final class OwnerRoutes {
                   TreeQuery.read(
                       call.kube(),
                       call.kinds(),
-                      sourcesOf(call),
+                      call.sources(),
                       call.backend().overviews().read(call.viewer(), ""),
                       call.object())),
           Route.get(
@@ -54,15 +53,11 @@ final class OwnerRoutes {
                   ValuesQuery.read(
                       call.kube(),
                       call.kinds(),
-                      sourcesOf(call),
+                      call.sources(),
                       call.object(),
                       isSet(call, "defaults"))));
 
   private OwnerRoutes() {}
-
-  private static SourceAccess sourcesOf(Call call) {
-    return new SourceAccess(call.backend().checkout(), call.download(), call.backend().recent());
-  }
 
   private static boolean isSet(Call call, String name) {
     return switch (call.text(name)) {

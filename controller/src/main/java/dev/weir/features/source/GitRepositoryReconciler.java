@@ -14,6 +14,7 @@ import dev.weir.clients.git.GitSelector;
 import dev.weir.clients.http.Deadline;
 import dev.weir.services.artifact.ArtifactStore;
 import dev.weir.services.artifact.Artifacts;
+import dev.weir.services.pull.GitRemotes;
 import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Outcome;
@@ -65,7 +66,11 @@ final class GitRepositoryReconciler extends SourceReconciler<GitRepository> {
   @Override
   Outcome produce(GitRepository repository, SourceRun run) {
     GitRepositorySpec spec = repository.spec();
-    GitRemote remote = run.during(Stage.FETCH, Secrets.FAILED, () -> remotes.of(spec, run.run()));
+    GitRemote remote =
+        run.during(
+            Stage.FETCH,
+            Secrets.FAILED,
+            () -> remotes.of(spec, new Secrets(run.run()), run.run().scrubber()));
     Includes includes =
         run.during(Stage.INCLUDE, "NotFound", () -> Includes.resolve(spec.include(), run.run()));
     Deadline deadline = Deadline.after(GoDuration.parse(spec.timeout()));

@@ -2,13 +2,10 @@ package dev.weir.features.source;
 
 import dev.weir.api.meta.ApiKind;
 import dev.weir.api.meta.GoDuration;
-import dev.weir.api.meta.LocalReference;
 import dev.weir.api.source.Artifact;
 import dev.weir.api.source.OCIRepository;
 import dev.weir.api.source.OCIRepositorySpec;
 import dev.weir.clients.http.Deadline;
-import dev.weir.clients.kube.ResourceType;
-import dev.weir.clients.oci.Logins;
 import dev.weir.clients.oci.OciClient;
 import dev.weir.clients.oci.OciManifest;
 import dev.weir.clients.oci.OciName;
@@ -16,16 +13,13 @@ import dev.weir.clients.oci.Registry;
 import dev.weir.clients.oci.RegistryAccess;
 import dev.weir.services.artifact.ArtifactStore;
 import dev.weir.services.artifact.EqualArtifacts;
+import dev.weir.services.pull.OciAccess;
 import dev.weir.services.pull.OciArtifact;
 import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.Outcome;
-import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.services.verify.Cosign;
 import dev.weir.values.fault.Limits;
-import dev.weir.values.fault.WeirException;
-import dev.weir.values.manifest.Key;
 import dev.weir.values.tree.Tree;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -71,7 +65,10 @@ final class OciRepositoryReconciler extends SourceReconciler<OCIRepository> {
   Outcome produce(OCIRepository repository, SourceRun run) {
     OCIRepositorySpec spec = repository.spec();
     RegistryAccess access =
-        run.during(Stage.FETCH, Secrets.FAILED, () -> accessOf(spec, run.run(), run.run().key()));
+        run.during(
+            Stage.FETCH,
+            Secrets.FAILED,
+            () -> OciAccess.of(spec, run.run().kube(), new Secrets(run.run())));
     Deadline deadline = Deadline.after(GoDuration.parse(spec.timeout()));
     Registry registry =
         run.orStall(Stage.FETCH, "URLInvalid", () -> oci.open(spec.url(), access, deadline));
@@ -158,30 +155,6 @@ final class OciRepositoryReconciler extends SourceReconciler<OCIRepository> {
                         () -> artifact.files(manifest, limits)));
     run.store((store, directory) ->
         store.putTarball(directory, file, artifact.revision(), manifest.annotations(), files));
-  }
-
-  static RegistryAccess accessOf(OCIRepositorySpec spec, ReconcileContext run, Key source) {
-    List<LocalReference> names = new ArrayList<>();
-    if (spec.secretRef() != null) {
-      names.add(spec.secretRef());
-    }
-    String account = Objects.toString(spec.serviceAccountName(), "");
-    if (!account.isEmpty()) {
-      run.kube()
-          .get(ResourceType.SERVICE_ACCOUNT.ref(source.namespace(), account))
-          .orElseThrow(() ->
-              new WeirException(
-                  "service account '%s' not found".formatted(source.resolve(null, account))))
-          .path("imagePullSecrets")
-          .forEach(secret -> names.add(new LocalReference(secret.path("name").asText())));
-    }
-    Secrets secrets = new Secrets(run, source);
-    Logins logins =
-        names.stream()
-            .flatMap(name -> secrets.read(name, data -> Logins.from(data, spec.url())).stream())
-            .reduce(Logins.NONE, Logins::and);
-    return new RegistryAccess(
-        logins, secrets.route(spec.certSecretRef(), spec.proxySecretRef()), spec.insecure());
   }
 
   private static SourceRun.Success successOf(String revision, Map<String, String> annotations) {

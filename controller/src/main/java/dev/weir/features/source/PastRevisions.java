@@ -17,7 +17,9 @@ import dev.weir.clients.oci.OciClient;
 import dev.weir.clients.oci.OciManifest;
 import dev.weir.clients.oci.Registry;
 import dev.weir.services.artifact.Artifacts;
+import dev.weir.services.pull.GitRemotes;
 import dev.weir.services.pull.Inclusion;
+import dev.weir.services.pull.OciAccess;
 import dev.weir.services.pull.OciArtifact;
 import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.ReconcileContext;
@@ -85,7 +87,7 @@ record PastRevisions(
     return new OciArtifact(
         oci.open(
             spec.url(),
-            OciRepositoryReconciler.accessOf(spec, run, Key.of(repository.metadata())),
+            OciAccess.of(spec, run.kube(), new Secrets(run, Key.of(repository.metadata()))),
             deadline),
         repository.status().observedLayerSelector(),
         repository.status().observedIgnore(),
@@ -168,7 +170,8 @@ record PastRevisions(
   }
 
   private GitRemote remoteOf(GitRepository repository, ReconcileContext run) {
-    return remotes.of(repository.spec(), run, new Secrets(run, Key.of(repository.metadata())));
+    return remotes.of(
+        repository.spec(), new Secrets(run, Key.of(repository.metadata())), run.scrubber());
   }
 
   private static GitRepository gitRepository(Key key, ReconcileContext run) {

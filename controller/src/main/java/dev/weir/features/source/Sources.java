@@ -10,6 +10,7 @@ import dev.weir.services.cluster.Clusters;
 import dev.weir.services.deploy.Pruner;
 import dev.weir.services.gate.Gates;
 import dev.weir.services.pull.ChartRepositories;
+import dev.weir.services.pull.GitRemotes;
 import dev.weir.services.pull.HelmIndexes;
 import dev.weir.services.runtime.Controllers;
 import dev.weir.services.runtime.Dependencies;

@@ -1,6 +1,8 @@
 package dev.weir.services.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.api.kustomize.HistoryEntry;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.engines.gate.WaitReason;
@@ -20,14 +22,23 @@ final class Changes {
   /** Failures that come before a build or a release, and so leave no entry in a history. */
   static final Set<String> UNRECORDED = Set.of("BuildFailed", "ArtifactFailed");
 
+  static final Set<String> WORKED = Set.of(Change.SUCCEEDED, "RolledBack");
   static final String PINNED = "Pinned";
 
   private static final String FAILED = "Failed";
+
+  /** A watch keeps the same node until its object changes, so a live timeline reads each once. */
+  private static final Cache<JsonNode, List<Change>> READ =
+      Caffeine.newBuilder().weakKeys().build();
 
   private Changes() {}
 
   /** What an owner's status tells, the newest first. */
   static List<Change> of(FluxObject owner) {
+    return READ.get(owner.json(), _ -> List.copyOf(read(owner)));
+  }
+
+  private static List<Change> read(FluxObject owner) {
     List<JsonNode> history = owner.json().at("/status/history").valueStream().toList();
     List<Change> changes = new ArrayList<>();
     if (owner.is("Kustomization")) {
@@ -38,33 +49,41 @@ final class Changes {
                 ApiJson.decode(history.get(i), HistoryEntry.class),
                 i + 1 < history.size()
                     ? FluxObject.timeOf(history.get(i + 1).path("lastReconciled"))
-                    : Optional.empty()));
+                    : Optional.empty(),
+                i > 0));
       }
     } else if (owner.is("HelmRelease")) {
-      history.forEach(snapshot -> ofSnapshot(owner.id(), snapshot).ifPresent(changes::add));
+      history.forEach(
+          snapshot -> ofSnapshot(owner.id(), snapshot, !changes.isEmpty()).ifPresent(changes::add));
     }
     present(owner, changes).ifPresent(changes::addFirst);
     return changes;
   }
 
   /** A revert reuses an old entry, which cannot have begun before the next one ended. */
-  private static Change ofBuild(ObjectId owner, HistoryEntry entry, Optional<Instant> notBefore) {
+  private static Change ofBuild(
+      ObjectId owner, HistoryEntry entry, Optional<Instant> notBefore, boolean isPast) {
     FirstRun first = FirstRun.of(entry);
     boolean isExact = !first.revision().isEmpty();
+    String outcome = outcomeOf(entry.lastReconciledStatus());
+    // An artifact that was made from a commit is shown by the commit, and fetched by its digest.
+    boolean isCommit = isExact && !entry.metadata().containsKey("originRevision");
     return new Change(
         notBefore.filter(time -> !isExact && time.isAfter(first.time())).orElse(first.time()),
         owner,
         isExact ? first.revision() : FirstRun.lastRevisionOf(entry),
         isExact,
-        outcomeOf(entry.lastReconciledStatus()),
-        first.commit());
+        outcome,
+        first.commit(),
+        isCommit ? first.revision() : entry.metadata().getOrDefault("revision", ""),
+        isPast && outcome.equals(Change.SUCCEEDED));
   }
 
   private static String outcomeOf(String reason) {
     return reason.equals("ReconciliationSucceeded") ? Change.SUCCEEDED : reason;
   }
 
-  private static Optional<Change> ofSnapshot(ObjectId owner, JsonNode snapshot) {
+  private static Optional<Change> ofSnapshot(ObjectId owner, JsonNode snapshot, boolean isPast) {
     boolean failedTests = snapshot.path("testHooks").findValuesAsText("phase").contains(FAILED);
     String outcome =
         failedTests
@@ -74,7 +93,9 @@ final class Changes {
                 snapshot.path("action").asText().equals("rollback"));
     return FluxObject.timeOf(snapshot.path("lastDeployed"))
         .map(time ->
-            ofRevision(
+            ofStored(
+                snapshot.path("version").asInt(),
+                isPast,
                 time,
                 owner,
                 snapshot.path("chartName").asText() + "@" + snapshot.path("chartVersion").asText(),
@@ -85,7 +106,9 @@ final class Changes {
     return release
         .time("last_deployed")
         .map(time ->
-            ofRevision(
+            ofStored(
+                release.version(),
+                true,
                 time.truncatedTo(ChronoUnit.SECONDS),
                 owner,
                 release.chart("name") + "@" + release.chart("version"),
@@ -95,8 +118,16 @@ final class Changes {
                         release.status(), release.description().startsWith("Rollback to"))));
   }
 
-  private static Change ofRevision(Instant time, ObjectId owner, String chart, String outcome) {
-    return new Change(time, owner, chart, true, outcome, Optional.empty());
+  private static Change ofRevision(Instant time, ObjectId owner, String revision, String outcome) {
+    String version = owner.kind().equals("Kustomization") ? revision : "";
+    return new Change(time, owner, revision, true, outcome, Optional.empty(), version, false);
+  }
+
+  private static Change ofStored(
+      int number, boolean isPast, Instant time, ObjectId owner, String chart, String outcome) {
+    boolean restorable = isPast && WORKED.contains(outcome);
+    return new Change(
+        time, owner, chart, true, outcome, Optional.empty(), Integer.toString(number), restorable);
   }
 
   private static String outcomeOf(String helmStatus, boolean isRollback) {
@@ -170,5 +201,10 @@ final class Changes {
         about.path("kind").asText(),
         about.path("namespace").asText(""),
         about.path("name").asText());
+  }
+
+  static boolean isFailure(Change change) {
+    return !WORKED.contains(change.outcome())
+        && !Set.of("Progressing", "Uninstalled").contains(change.outcome());
   }
 }

@@ -27,10 +27,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -40,6 +43,11 @@ import java.util.stream.Stream;
 public final class HistoryQuery {
   private static final String NEW_COMMIT = "stored artifact for commit '";
   private static final int MOST_EVENTS = 1000;
+
+  /** Events are listed in up to so many namespaces one by one, and else in the whole cluster. */
+  private static final int FEW_NAMESPACES = 5;
+
+  private static final Duration REUSED_FOR = Duration.ofSeconds(30);
 
   /** A release that follows its parent's change within this time is put down to that commit. */
   private static final Duration SOON = Duration.ofMinutes(2);
@@ -55,12 +63,33 @@ public final class HistoryQuery {
   private final Optional<LocalRepository> checkout;
   private final Instant since;
   private final int limit;
+  private final Optional<RecentReads> recent;
   private final Set<String> notes = new LinkedHashSet<>();
   private final Map<String, CommitInfo> commits = new HashMap<>();
 
   /** For the newest {@code limit} changes since a time. The checkout may know their commits. */
   public HistoryQuery(
       KubeClient kube, Kinds kinds, Optional<LocalRepository> checkout, Instant since, int limit) {
+    this(kube, kinds, checkout, since, limit, Optional.empty());
+  }
+
+  /**
+   * For a page that asks again and again. It reuses events and Helm's records for a short while,
+   * and leaves what waits to {@link HoldQuery}.
+   */
+  public static HistoryQuery live(KubeClient kube, Kinds kinds, SourceAccess sources, int limit) {
+    return new HistoryQuery(
+        kube, kinds, sources.checkout(), Instant.MIN, limit, Optional.of(sources.recent()));
+  }
+
+  private HistoryQuery(
+      KubeClient kube,
+      Kinds kinds,
+      Optional<LocalRepository> checkout,
+      Instant since,
+      int limit,
+      Optional<RecentReads> recent) {
+    this.recent = recent;
     this.kube = kube;
     this.kinds = kinds;
     this.checkout = checkout;
@@ -76,7 +105,42 @@ public final class HistoryQuery {
         snapshot.objects().stream().filter(filter::admits).filter(HistoryQuery::isOwner).toList();
     boolean isAtHome =
         owners.stream().allMatch(owner -> owner.id().namespace().equals(filter.namespace()));
-    return of(owners, snapshot::find, isAtHome ? filter.namespace() : "");
+    return of(owners, snapshot::find, List.of(isAtHome ? filter.namespace() : ""), _ -> true);
+  }
+
+  /**
+   * From the console's watches, so that no owner is listed.
+   *
+   * @param namespace of an owner, or of what it applies; empty for all
+   * @param search a part of an owner's {@code Kind/namespace/name}
+   */
+  public Timeline ofCluster(
+      Overviews overviews, Viewer viewer, String namespace, String search, boolean onlyFailed)
+      throws InterruptedException {
+    Snapshot snapshot = overviews.visibleTo(viewer).snapshot();
+    String part = search.strip().toLowerCase(Locale.ROOT);
+    List<FluxObject> owners =
+        snapshot.objects().stream()
+            .filter(HistoryQuery::isOwner)
+            .filter(owner -> namespace.isEmpty() || owner.concerns(namespace))
+            .filter(owner ->
+                part.isEmpty() || owner.id().toString().toLowerCase(Locale.ROOT).contains(part))
+            .toList();
+    return of(
+        owners,
+        snapshot::find,
+        placesOf(owners.stream()),
+        change -> !onlyFailed || Changes.isFailure(change));
+  }
+
+  private static List<String> placesOf(Stream<FluxObject> objects) {
+    List<String> namespaces =
+        objects
+            .map(object -> object.id().namespace())
+            .distinct()
+            .limit(FEW_NAMESPACES + 1)
+            .toList();
+    return namespaces.size() > FEW_NAMESPACES ? List.of("") : namespaces;
   }
 
   /** For any other object, that of the owner which applies it. */
@@ -92,7 +156,7 @@ public final class HistoryQuery {
                 new WeirException(
                     ObjectId.of(live)
                         + " has no owner that you may read; name a Kustomization or a HelmRelease"));
-    return of(List.of(owner), find, owner.id().namespace());
+    return of(List.of(owner), find, List.of(owner.id().namespace()), _ -> true);
   }
 
   private static boolean isOwner(FluxObject object) {
@@ -110,15 +174,20 @@ public final class HistoryQuery {
   }
 
   private Timeline of(
-      List<FluxObject> owners, Function<ObjectId, Optional<FluxObject>> find, String namespace) {
+      List<FluxObject> owners,
+      Function<ObjectId, Optional<FluxObject>> find,
+      List<String> namespaces,
+      Predicate<Change> isWanted) {
     List<Change> changes = new ArrayList<>();
     owners.forEach(owner -> changes.addAll(Changes.of(owner)));
-    changes.addAll(failedBuilds(owners, changes, namespace));
-    changes.addAll(held(owners));
+    namespaces.forEach(namespace -> changes.addAll(failedBuilds(owners, changes, namespace)));
+    if (recent.isEmpty()) {
+      changes.addAll(held(owners));
+    }
     changes.addAll(olderRevisions(owners, oldestShown(changes)));
-    changes.removeIf(change -> change.time().isBefore(since));
+    changes.removeIf(change -> change.time().isBefore(since) || !isWanted.test(change));
     changes.sort(NEWEST_FIRST);
-    if (changes.size() > limit) {
+    if (changes.size() > limit && recent.isEmpty()) {
       notes.add("Only the newest " + limit + " are shown; raise --limit for more.");
     }
     List<Change> shown = changes.stream().limit(limit).toList();
@@ -184,14 +253,25 @@ public final class HistoryQuery {
 
   private List<JsonNode> events(String namespace, String fields) {
     try {
-      return kube.stream(Query.all(ResourceType.EVENT, namespace), fields)
-          .limit(MOST_EVENTS)
-          .map(JsonNode.class::cast)
-          .toList();
+      // The API server reads every event to answer, however few match.
+      return reused(
+          List.of(
+              "events", namespace, fields, Instant.now().getEpochSecond() / REUSED_FOR.toSeconds()),
+          () ->
+              kube.stream(Query.all(ResourceType.EVENT, namespace), fields)
+                  .limit(MOST_EVENTS)
+                  .map(JsonNode.class::cast)
+                  .toList());
     } catch (KubeException e) {
       notes.add("Events are left out: " + e.getMessage());
       return List.of();
     }
+  }
+
+  private <T> List<T> reused(List<Object> subject, Supplier<List<T>> read) {
+    return recent
+        .map(reads -> reads.get(kube.identity(), subject, read, items -> 4096L * items.size()))
+        .orElseGet(read);
   }
 
   /** A release's status has its last two revisions, and Helm keeps more. */
@@ -210,6 +290,17 @@ public final class HistoryQuery {
   private List<Change> olderRevisions(FluxObject owner, Instant from) {
     JsonNode history = owner.json().at("/status/history");
     JsonNode oldest = history.path(history.size() - 1);
+    boolean mayShow =
+        oldest.path("version").asInt() > 1
+            && FluxObject.timeOf(oldest.path("lastDeployed")).filter(from::isBefore).isPresent();
+    return mayShow
+        ? reused(
+            List.of("revisions", owner.id(), oldest, from, limit),
+            () -> storedBefore(oldest, owner, from))
+        : List.of();
+  }
+
+  private List<Change> storedBefore(JsonNode oldest, FluxObject owner, Instant from) {
     StoredReleases stored = new StoredReleases(kube, Limits.DEFAULT);
     List<Change> older = new ArrayList<>();
     Optional<Instant> time = FluxObject.timeOf(oldest.path("lastDeployed"));
@@ -247,6 +338,7 @@ public final class HistoryQuery {
         .filter(source -> source.is("GitRepository"))
         .map(source -> source.id().namespace())
         .distinct()
+        .limit(recent.isEmpty() ? Long.MAX_VALUE : FEW_NAMESPACES)
         .filter(_ -> shown.stream().anyMatch(change -> commitOf(change, find).isEmpty()))
         .flatMap(namespace ->
             events(namespace, "involvedObject.kind=GitRepository,reason=NewArtifact").stream())
@@ -281,7 +373,7 @@ public final class HistoryQuery {
         .filter(parent -> parent.is("Kustomization"))
         .stream()
         .flatMap(parent -> Changes.of(parent).stream())
-        .filter(cause -> cause.isExact() && !Changes.UNRECORDED.contains(cause.outcome()))
+        .filter(cause -> cause.exact() && !Changes.UNRECORDED.contains(cause.outcome()))
         .filter(cause -> !cause.time().isAfter(change.time().plus(SKEW)))
         .filter(cause -> cause.time().plus(SOON).isAfter(change.time()))
         .findFirst()

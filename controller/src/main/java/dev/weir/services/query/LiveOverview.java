@@ -91,13 +91,21 @@ final class LiveOverview {
     return versions.after(version);
   }
 
+  /** What the viewer may see now. It sends no list, and judges nothing. */
+  synchronized VisiblePart visible() throws InterruptedException {
+    return partOf(cluster.now());
+  }
+
+  private VisiblePart partOf(ClusterWatch.Moment now) {
+    return rights
+        .map(theirs -> VisiblePart.of(now.snapshot(), now.failure().isPresent(), theirs))
+        .orElseGet(() -> new VisiblePart(now.snapshot(), now.notes()));
+  }
+
   private void judge() throws InterruptedException {
     judged = cluster.changes();
     ClusterWatch.Moment now = cluster.now();
-    VisiblePart part =
-        rights
-            .map(theirs -> VisiblePart.of(now.snapshot(), now.failure().isPresent(), theirs))
-            .orElseGet(() -> new VisiblePart(now.snapshot(), now.notes()));
+    VisiblePart part = partOf(now);
     ClusterStatus status;
     do {
       // Whether an object counts as missing may turn on a right that has not been asked about.

@@ -50,6 +50,10 @@ public final class Overviews implements AutoCloseable {
     return overviewOf(viewer.kube()).await(after, LONGEST_WAIT);
   }
 
+  VisiblePart visibleTo(Viewer viewer) throws InterruptedException {
+    return overviewOf(viewer.kube()).visible();
+  }
+
   private synchronized LiveOverview overviewOf(KubeClient kube) {
     KubeClient.Identity who = kube.identity();
     Kept known = viewers.get(who);

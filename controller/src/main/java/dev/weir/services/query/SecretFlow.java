@@ -43,6 +43,15 @@ final class SecretFlow {
     return into(object, new HashSet<>());
   }
 
+  /**
+   * Whether an owner's values, patches and ConfigMaps are now free of what others took from
+   * Secrets.
+   */
+  boolean hasPlainInputs(JsonNode owner) {
+    return Stream.concat(Stream.of(ObjectId.of(owner)), SecretUse.configsOf(owner))
+        .allMatch(input -> through(input, new HashSet<>()).isEmpty());
+  }
+
   /** The object as its Kustomization's source has it, with nothing substituted or decrypted. */
   Optional<Manifest> plainTextOf(JsonNode object) {
     return plainTextOf(object, new HashSet<>());

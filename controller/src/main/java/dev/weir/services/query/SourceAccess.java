@@ -38,7 +38,7 @@ public record SourceAccess(
   <T> T read(FluxObject source, Function<Tree, T> use) {
     Optional<WeirException> local = Optional.empty();
     try {
-      Optional<T> made = fromCheckout(source).map(use);
+      Optional<T> made = fromCheckout(source, source.revision()).map(use);
       if (made.isPresent()) {
         return made.get();
       }
@@ -55,20 +55,20 @@ public record SourceAccess(
   }
 
   /** Only where the artifact is the commit's files and no more. */
-  private Optional<Tree> fromCheckout(FluxObject source) {
+  Optional<Tree> fromCheckout(FluxObject source, String revision) {
     JsonNode spec = source.json().path("spec");
     if (!source.is("GitRepository")
         || !spec.path("include").isEmpty()
         || spec.path("recurseSubmodules").asBoolean()) {
       return Optional.empty();
     }
-    return Revisions.shaOf(source.revision())
+    return Revisions.shaOf(revision)
         .flatMap(
             sha -> checkout.filter(git -> git.find(sha).isPresent()).map(git -> git.treeOf(sha)))
         .map(tree -> IgnoreRules.ofSource(tree, spec.path("ignore").textValue()).filter(tree));
   }
 
-  private Tree fromCluster(FluxObject source) {
+  Tree fromCluster(FluxObject source) {
     FutureTask<InputStream> opening =
         new FutureTask<>(() -> download.open(source.artifact().path("url").asText()));
     Thread.startVirtualThread(opening);

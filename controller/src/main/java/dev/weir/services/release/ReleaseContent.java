@@ -2,10 +2,12 @@ package dev.weir.services.release;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.clients.kube.Discovery;
 import dev.weir.clients.kube.KubeJson;
 import dev.weir.clients.kube.ResourceType;
 import dev.weir.engines.diff.Decoys;
 import dev.weir.engines.diff.SecretPointers;
+import dev.weir.engines.diff.StoredSecrets;
 import dev.weir.engines.release.Documents;
 import dev.weir.engines.release.Marks;
 import dev.weir.engines.release.ReleaseValues;
@@ -23,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -35,12 +36,6 @@ import java.util.stream.Stream;
  */
 public record ReleaseContent(
     List<DesiredObject> objects, Map<ObjectId, List<String>> secretFields) {
-  /** What a reader needs most, and what no chart fills with an encoded value. */
-  private static final Pattern TELLING =
-      Pattern.compile(
-          "/apiVersion|/kind|/metadata/name(space)?|/spec/replicas|.*/\\d+/(name|image)"
-              + "|.*/labels/(helm.sh~1chart|app.kubernetes.io~1version)|/metadata/annotations/helm.sh~1.*");
-
   /** The same with the CRDs of another's {@code crds/}, which a stored revision does not have. */
   public ReleaseContent withCrdsOf(List<DesiredObject> others) {
     Set<ObjectId> own = objects.stream().map(DesiredObject::id).collect(Collectors.toSet());
@@ -96,7 +91,7 @@ public record ReleaseContent(
           mayHoldSecrets
               ? Stream.concat(
                       SecretPointers.ofValues(body).stream()
-                          .filter(TELLING.asMatchPredicate().negate()),
+                          .filter(pointer -> !StoredSecrets.isTelling(pointer)),
                       SecretPointers.where(body, secrets::mayBeIn).stream())
                   .distinct()
                   .toList()
@@ -105,21 +100,39 @@ public record ReleaseContent(
     return content.build();
   }
 
+  /** Two stored revisions outside a run, masked alike so that they can be compared. */
+  public static List<ReleaseContent> ofStored(
+      List<Release> releases, StoredSecrets secrets, Discovery discovery, Limits limits) {
+    List<List<Manifest>> manifests =
+        releases.stream().map(release -> manifestsOf(release, discovery, limits)).toList();
+    releases.forEach(release -> secrets.learnRevision(release.json(), release.usedSecret()));
+    manifests.stream().flatMap(List::stream).forEach(object -> secrets.learnObject(object.body()));
+    return manifests.stream()
+        .map(objects -> {
+          Builder content = new Builder();
+          objects.forEach(object -> content.add(object, secrets.in(object.body())));
+          return content.build();
+        })
+        .toList();
+  }
+
   /** The objects and then the hooks, as the cluster would name them. */
   static List<Manifest> manifestsOf(Release release, Target target, Limits limits) {
+    return manifestsOf(release, target.kube().discovery(), limits);
+  }
+
+  private static List<Manifest> manifestsOf(Release release, Discovery discovery, Limits limits) {
     List<Manifest> all = new ArrayList<>(release.objects(limits));
     all.forEach(object -> release.marks().putOn(object.body()));
     release
         .hooks()
         .forEach(hook -> all.addAll(Documents.objectsOf(hook.manifest(), hook.path(), limits)));
-    return all.stream().map(object -> placed(object, release.namespace(), target)).toList();
+    return all.stream().map(object -> placed(object, release.namespace(), discovery)).toList();
   }
 
-  private static Manifest placed(Manifest object, String namespace, Target target) {
+  private static Manifest placed(Manifest object, String namespace, Discovery discovery) {
     ObjectNode metadata = object.body().withObjectProperty("metadata");
-    if (!target
-        .kube()
-        .discovery()
+    if (!discovery
         .find(object.apiVersion(), object.id().kind())
         .map(ResourceType::namespaced)
         .orElse(true)) {

@@ -16,7 +16,7 @@ class ChangesTest {
                 .formatted(
                     change.time().toString().substring(11, 16),
                     change.revision(),
-                    change.isExact() ? "" : "*",
+                    change.exact() ? "" : "*",
                     change.outcome()))
         .toList();
   }

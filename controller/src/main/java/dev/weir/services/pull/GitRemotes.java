@@ -1,4 +1,4 @@
-package dev.weir.features.source;
+package dev.weir.services.pull;
 
 import dev.weir.api.meta.GoDuration;
 import dev.weir.api.source.GitRepositorySpec;
@@ -9,30 +9,24 @@ import dev.weir.clients.http.Deadline;
 import dev.weir.clients.http.Route;
 import dev.weir.clients.http.SecretData;
 import dev.weir.clients.http.Urls;
-import dev.weir.services.pull.Secrets;
 import dev.weir.services.runtime.Failure;
-import dev.weir.services.runtime.ReconcileContext;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import java.util.Optional;
 
 /** Turns a GitRepository's URL, provider and Secrets into access to its server. */
-record GitRemotes(GitHubTokens gitHubTokens) {
+public record GitRemotes(GitHubTokens gitHubTokens) {
   private static final String BAD_PROVIDER = "InvalidProviderConfiguration";
 
-  static boolean isGitHubApp(GitRepositorySpec spec) {
+  public static boolean isGitHubApp(GitRepositorySpec spec) {
     return "github".equals(spec.provider());
   }
 
-  GitRemote of(GitRepositorySpec spec, ReconcileContext run) {
-    return of(spec, run, new Secrets(run));
-  }
-
-  GitRemote of(GitRepositorySpec spec, ReconcileContext run, Secrets secrets) {
+  public GitRemote of(GitRepositorySpec spec, Secrets secrets, Scrubber scrubber) {
     Route route = secrets.route(null, spec.proxySecretRef());
     if (isGitHubApp(spec)) {
       return secrets
-          .read(spec.secretRef(), data -> asGitHubApp(spec, data, route, run.scrubber()))
+          .read(spec.secretRef(), data -> asGitHubApp(spec, data, route, scrubber))
           .orElseThrow(() ->
               Failure.stall(
                   BAD_PROVIDER,
