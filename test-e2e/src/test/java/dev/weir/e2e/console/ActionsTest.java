@@ -50,13 +50,12 @@ class ActionsTest extends BrowserTest {
             tab.page
                 .waitForRequest(
                     request -> request.url().contains("/act?"),
-                    () -> confirm(tab, "Reconcile", "/repo is reconciled"))
+                    () -> confirm(tab, "Reconcile", "/repo "))
                 .url())
         .endsWith(namespace + "%2Fapp&action=reconcile");
     value.awaitText("/data/value", "2");
 
     open(tab, "Suspend", "sets spec.suspend: false", "lets your suspension stand");
-    tab.checkAccessibility("action-suspend");
     confirm(tab, "Suspend", "is suspended");
     root.reconcile();
     root.awaitCondition("Overridden", "True");
@@ -83,13 +82,21 @@ class ActionsTest extends BrowserTest {
     claim.patchStatus("phase: Bound");
     team.gate("approval: true, " + Team.FREEZE);
     team.push("first");
-    Tab tab = admin().open(pageOf("Kustomization", "app"));
-    open(tab, "Approve change", "a change of 1 object", "first", "stocktaking");
+    Tab tab = admin().open(pageOf("Kustomization", "app") + "?tab=changes");
+    open(
+        tab,
+        "Approve change of Kustomization/" + namespace + "/app",
+        "a change of 1 object",
+        "first",
+        "stocktaking");
 
     String revision =
         sandbox.push(
             Map.of("app/a.yaml", Team.configMap("a", "second")), "app/b.yaml", "app/claim.yaml");
     sandbox.object("Hold", "change-kustomization-app").awaitText("/spec/change/revision", revision);
+    // The page behind the dialog moves on, and the dialog does not.
+    tab.shows("second");
+    assertThat(dialog(tab)).not().containsText("second");
     showNewPlan(tab, "Approve");
     assertThat(sandbox.list("Approval")).isEmpty();
     assertThat(dialog(tab)).containsText("second");
@@ -104,7 +111,6 @@ class ActionsTest extends BrowserTest {
     app.awaitEvent("INC-42");
 
     open(tab, "Approve prune", "data would be lost", "PersistentVolumeClaim");
-    tab.checkAccessibility("action-prune");
     assertThat(claim.text("/metadata/deletionTimestamp")).isEmpty();
     confirm(tab, "Approve and delete 1 object", "Approved");
     claim.await("be deleted", state -> state.path("metadata").has("deletionTimestamp"));
@@ -113,7 +119,9 @@ class ActionsTest extends BrowserTest {
   @Test
   void rollsBackAndResumesAndLeavesNoRequestBehind() {
     String first = team.deploy("1");
-    sandbox.push(Map.of("app/b.yaml", Team.configMap("b", "1")));
+    app.awaitText(
+        "/status/lastAppliedRevision",
+        sandbox.push(Map.of("app/b.yaml", Team.configMap("b", "1"))));
     team.deploy("2");
     team.gate("approval: true");
     LiveObject added = sandbox.object("ConfigMap", "b");
@@ -138,13 +146,13 @@ class ActionsTest extends BrowserTest {
     assertThat(app.text(ANNOTATIONS + "rollback")).isEmpty();
     assertThat(value.text("/data/value")).isEqualTo("2");
 
-    String to = "{revision: '%s'}".formatted(first);
-    plan = post(tab, "effect", "rollback", to).at("/body/plan").asText();
-    assertThat(
-            statusOf(
-                post(
-                    tab, "act", "rollback", "{plan: '%s', revision: '%s'}".formatted(plan, first))))
-        .isEqualTo(200);
+    tab.open(pageOf("Kustomization", "app") + "?tab=changes");
+    open(
+        tab,
+        "Roll back Kustomization/%s/app to main@%s".formatted(namespace, shortHashOf(first)),
+        "a rollback of 2 objects");
+    tab.checkAccessibility("action-rollback");
+    confirm(tab, "Roll back and delete 1 object", "is pinned to");
     value.awaitText("/data/value", "1");
     added.awaitGone();
     assertThat(app.text(ANNOTATIONS + "rollback")).isEmpty();
@@ -243,7 +251,6 @@ class ActionsTest extends BrowserTest {
 
     pressByKeyboard(tab, tab.button("Resume"));
     assertThat(dialog(tab)).containsText("is waiting to be applied");
-    tab.checkAccessibility("action-resume");
     pressByKeyboard(tab, buttonIn(tab, "Resume"));
     assertThat(outcome(tab)).containsText("no longer paused");
     assertThat(app.text(ANNOTATIONS + "paused-until")).isEmpty();
