@@ -9,6 +9,7 @@ export interface Cluster {
   causes: ClusterStatusRow[];
   nodes: Map<ObjectId, OverviewNode>;
   notes: string[];
+  stale: boolean;
 }
 
 export const cluster = signal<Cluster | null>(null);
@@ -27,7 +28,8 @@ function merge(known: Cluster | null, news: Overview): Cluster {
   for (const node of news.objects) {
     nodes.set(node.object, node);
   }
-  return { version: news.version, causes: news.causes, nodes, notes: news.notes };
+  const { version, causes, notes, stale } = news;
+  return { version, causes, nodes, notes, stale };
 }
 
 /** Keeps `cluster` current. The server answers each request as soon as anything has changed. */
@@ -50,7 +52,12 @@ export async function followCluster(): Promise<void> {
     } catch (failure) {
       if (!document.hidden) {
         const since = outage.value?.since ?? new Date().toISOString();
-        outage.value = { error: ApiError.of(failure), since };
+        const error = ApiError.of(failure);
+        batch(() => {
+          // Somebody who has lost their rights is not to go on looking at what they had.
+          cluster.value = error.status === 403 ? null : cluster.value;
+          outage.value = { error, since };
+        });
         await pause(Math.min(250 * 2 ** failures++, 5000));
       }
     }

@@ -180,6 +180,7 @@ export interface Overview {
   objects: Array<OverviewNode>;
   removed: Array<ObjectId>;
   notes: Array<string>;
+  stale: boolean;
 }
 
 export interface OverviewNode {

@@ -89,6 +89,12 @@ function Outage() {
           {lost.error.message}
         </p>
       )}
+      {!lost && !challenge.value && cluster.value?.stale && (
+        <p class="outage" data-state="held">
+          <strong>The API server cannot be watched.</strong> You see how the cluster last stood,
+          until it is back.
+        </p>
+      )}
     </div>
   );
 }

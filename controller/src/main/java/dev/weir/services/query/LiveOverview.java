@@ -114,7 +114,7 @@ final class LiveOverview {
               part.snapshot(), now.kinds(), inspections, part.notes(), Filter.NONE, Set.of());
     } while (rights.isPresent() && rights.get().learn());
     List<Overview.Node> all = nodes.of(status.objects(), part.snapshot(), now.kinds().known());
-    if (versions.update(status.rows(), all, status.notes())) {
+    if (versions.update(status.rows(), all, status.notes(), now.failure().isPresent())) {
       news.raise();
     }
   }

@@ -11,6 +11,7 @@ import java.util.Optional;
  * @param whole whether {@code objects} has every object, and not only those that have changed
  * @param causes always all of them, the most urgent first
  * @param notes what could not be seen
+ * @param stale whether the API server cannot be watched, so that this is how the cluster last stood
  */
 public record Overview(
     String version,
@@ -18,7 +19,8 @@ public record Overview(
     List<ClusterStatus.Row> causes,
     List<Node> objects,
     List<ObjectId> removed,
-    List<String> notes) {
+    List<String> notes,
+    boolean stale) {
 
   /**
    * A source, an owner or another of Flux's objects, with its place among the others.

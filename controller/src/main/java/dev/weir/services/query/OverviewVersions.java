@@ -24,6 +24,7 @@ final class OverviewVersions {
   private SequencedMap<ObjectId, Stamped> nodes = new LinkedHashMap<>();
   private List<ClusterStatus.Row> causes = List.of();
   private List<String> notes = List.of();
+  private boolean stale;
   private long latest;
   private long oldest = 1;
 
@@ -33,9 +34,14 @@ final class OverviewVersions {
   }
 
   /** Takes the present state. If that differs from the last, it makes a version and says so. */
-  boolean update(List<ClusterStatus.Row> newCauses, List<Node> newNodes, List<String> newNotes) {
+  boolean update(
+      List<ClusterStatus.Row> newCauses,
+      List<Node> newNodes,
+      List<String> newNotes,
+      boolean newStale) {
     long next = latest + 1;
-    boolean differs = latest == 0 || !causes.equals(newCauses) || !notes.equals(newNotes);
+    boolean differs =
+        latest == 0 || !causes.equals(newCauses) || !notes.equals(newNotes) || stale != newStale;
     SequencedMap<ObjectId, Stamped> before = nodes;
     nodes = LinkedHashMap.newLinkedHashMap(newNodes.size());
     for (Node node : newNodes) {
@@ -56,6 +62,7 @@ final class OverviewVersions {
     }
     causes = newCauses;
     notes = newNotes;
+    stale = newStale;
     latest = next;
     return true;
   }
@@ -65,7 +72,7 @@ final class OverviewVersions {
     String number = version.startsWith(prefix) ? version.substring(prefix.length()) : "";
     long had = NUMBER.matcher(number).matches() ? Long.parseLong(number) : 0;
     if (had == latest) {
-      return new Overview(version, false, causes, List.of(), List.of(), notes);
+      return new Overview(version, false, causes, List.of(), List.of(), notes, stale);
     }
     boolean whole = had < oldest || had > latest;
     return new Overview(
@@ -80,6 +87,7 @@ final class OverviewVersions {
             .filter(each -> !whole && each.getValue() > had)
             .map(each -> each.getKey())
             .toList(),
-        notes);
+        notes,
+        stale);
   }
 }

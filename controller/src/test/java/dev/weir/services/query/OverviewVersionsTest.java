@@ -68,7 +68,7 @@ class OverviewVersionsTest {
           """)
   void givesWhatHasChangedAfterAVersion(String states, String after, String expected) {
     for (String state : states.split(",", -1)) {
-      versions.update(List.of(), nodes(state), List.of());
+      versions.update(List.of(), nodes(state), List.of(), false);
     }
 
     assertThat(describe(versions.after(after))).isEqualTo(expected);
@@ -78,13 +78,14 @@ class OverviewVersionsTest {
   void aCauseOrANoteAloneMakesAVersion() {
     Problem problem = Problem.missing(new ObjectId("g", "K", "n", "source"));
     List<ClusterStatus.Row> causes = List.of(new ClusterStatus.Row(problem, List.of(), List.of()));
-    versions.update(List.of(), nodes("a"), List.of());
+    versions.update(List.of(), nodes("a"), List.of(), false);
 
-    assertThat(versions.update(causes, nodes("a"), List.of())).isTrue();
-    assertThat(versions.update(causes, nodes("a"), List.of("stale"))).isTrue();
-    assertThat(versions.update(causes, nodes("a"), List.of("stale"))).isFalse();
+    assertThat(versions.update(causes, nodes("a"), List.of(), false)).isTrue();
+    assertThat(versions.update(causes, nodes("a"), List.of("stale"), true)).isTrue();
+    assertThat(versions.update(causes, nodes("a"), List.of("stale"), true)).isFalse();
     assertThat(versions.after("s-1"))
-        .isEqualTo(new Overview("s-3", false, causes, List.of(), List.of(), List.of("stale")));
+        .isEqualTo(
+            new Overview("s-3", false, causes, List.of(), List.of(), List.of("stale"), true));
   }
 
   @Test
@@ -94,7 +95,7 @@ class OverviewVersionsTest {
             .mapToObj(number -> "x" + number)
             .collect(Collectors.joining(" "));
     for (String state : List.of("a b " + many, "a b", "a")) {
-      versions.update(List.of(), nodes(state), List.of());
+      versions.update(List.of(), nodes(state), List.of(), false);
     }
 
     assertThat(describe(versions.after("s-1"))).isEqualTo("s-3 whole a");

@@ -143,6 +143,7 @@ class LiveOverviewTest {
       first.awaitStates(Map.of(source, "ready", "Kustomization app", "ready"));
       forwarder.close();
       first.awaitNote("This may be out of date");
+      assertThat(first.last.path("stale").asBoolean()).isTrue();
       assertThat(first.states).containsEntry("Kustomization app", "ready");
     }
   }
