@@ -33,11 +33,9 @@ export function Comparison({ changes }: { changes: TimelineChange[] }) {
   const from = wantedFrom || versionBefore(to, changes);
   const isAsked = Boolean(wantedFrom || wantedTo);
   const section = useRef<HTMLElement>(null);
-  useEffect(() => {
-    if (isAsked) {
-      section.current?.scrollIntoView({ block: "nearest" });
-    }
-  }, [isAsked, from, to]);
+  const show = () => {
+    section.current?.scrollIntoView({ block: "nearest" });
+  };
 
   const owner = changes[0]?.owner;
   if (!owner || !to) {
@@ -63,7 +61,9 @@ export function Comparison({ changes }: { changes: TimelineChange[] }) {
         </div>
       )}
       {!from && <Empty>No earlier revision is on record, so there is none to compare with.</Empty>}
-      {isAsked && from && <Diff key={`${from} ${to}`} object={owner} from={from} to={to} />}
+      {isAsked && from && (
+        <Diff key={`${from} ${to}`} object={owner} from={from} to={to} show={show} />
+      )}
     </section>
   );
 }
@@ -93,9 +93,19 @@ function Choice({ name, value, labels, choose }: ChoiceProps) {
 }
 
 /** Each attempt may fetch from the source, so a refusal is not repeated unless a person asks. */
-function Diff(parameters: { object: ObjectId; from: string; to: string }) {
+function Diff({
+  show,
+  ...parameters
+}: {
+  object: ObjectId;
+  from: string;
+  to: string;
+  show: () => void;
+}) {
   const [answer, setAnswer] = useState<Answer<RevisionDiff>>({});
   const [attempt, setAttempt] = useState(0);
+  // A link leads here, below whatever waits.
+  useEffect(show, [answer.data, answer.error?.message]);
   useEffect(() => {
     const ended = new AbortController();
     let retry: number | undefined;

@@ -119,7 +119,9 @@ function Field({ path, before, after }: ObjectDiff["fields"][number]) {
         })}
       </pre>
       {more}
-      {before === after && <p class="diff-path">It differs in what is masked or cut.</p>}
+      {before === after && before !== "***" && (
+        <p class="diff-path">It differs in what is masked or cut.</p>
+      )}
     </div>
   );
 }

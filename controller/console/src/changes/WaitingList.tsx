@@ -91,7 +91,8 @@ function Held({ hold, startsOpen }: { hold: WaitingItem; startsOpen: boolean }) 
           }}
         >
           {counted(hold.count, "object")}
-          {hold.deletes > 0 && <b data-state="failing">, {hold.deletes} to delete</b>}
+          {hold.deletes > 0 && ", "}
+          {hold.deletes > 0 && <b data-state="failing">{hold.deletes} to delete</b>}
         </summary>
         {open && <HeldObjects hold={hold} />}
       </details>

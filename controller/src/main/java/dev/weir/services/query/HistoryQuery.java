@@ -263,7 +263,10 @@ public final class HistoryQuery {
                   .map(JsonNode.class::cast)
                   .toList());
     } catch (KubeException e) {
-      notes.add("Events are left out: " + e.getMessage());
+      notes.add(
+          e.isForbidden() && recent.isPresent()
+              ? "You may not list events, so earlier failed builds are left out."
+              : "Events are left out: " + e.getMessage());
       return List.of();
     }
   }

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
 import dev.weir.e2e.approving.Team;
+import dev.weir.e2e.harness.Command;
 import dev.weir.e2e.harness.LiveObject;
+import dev.weir.e2e.harness.Registry;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -141,6 +143,78 @@ class ChangesTest extends BrowserTest {
     viewer.open(pageOf("HelmRelease", "shop") + "?tab=changes&from=1&to=2");
     viewer.shows("Forbidden", "the right to get Secrets in " + namespace);
     viewer.checkAccessibility("changes-forbidden");
+  }
+
+  @Test
+  void comparesEncryptedArtifactsOfAPrivateRegistryUnderAParentsPatch() {
+    Registry registry = Registry.guarded();
+    String identity = Command.run("age-keygen").ok();
+    secret("keys", "identity.agekey", identity.replaceAll("(?s).*(AGE-SECRET-KEY\\S+).*", "$1"));
+    secret("variables", "TOKEN", PLANTED + "patch");
+    secret(
+        "login",
+        ".dockerconfigjson",
+        "{\"auths\": {\"%s\": {\"username\": \"%s\", \"password\": \"%s\"}}}"
+            .formatted(registry.host(), Registry.USERNAME, Registry.PASSWORD));
+    String first = pushEncrypted("old", identity);
+    LiveObject source =
+        sandbox.apply(
+            "{apiVersion: source.toolkit.fluxcd.io/v1, kind: OCIRepository, metadata: {name: oci}, spec: {interval: 1h, url: '%s', secretRef: {name: login}}}"
+                .formatted(registry.url(namespace + "/app")));
+    sandbox.push(
+        Map.of(
+            "root/app.yaml",
+            """
+            apiVersion: kustomize.toolkit.fluxcd.io/v1
+            kind: Kustomization
+            metadata: {name: app}
+            spec:
+              interval: 1h
+              prune: true
+              targetNamespace: %s
+              sourceRef: {kind: OCIRepository, name: oci}
+              decryption: {provider: sops, secretRef: {name: keys}}
+              patches: [{target: {kind: ConfigMap}, patch: '[{op: add, path: /data/token, value: ${TOKEN}}]'}]
+            """
+                .formatted(namespace)));
+    sandbox.kustomization(
+        "root", "path: ./root\npostBuild: {substituteFrom: [{kind: Secret, name: variables}]}");
+    team.app.awaitText("/status/history/0/metadata/revision", first);
+    String second = pushEncrypted("new", identity);
+    source.reconcile();
+    team.app.awaitText("/status/history/0/metadata/revision", second);
+    sandbox.object("ConfigMap", "new").awaitText("/data/token", PLANTED + "patch");
+
+    Tab tab = admin().open(pageOf("Kustomization", "app") + "?tab=changes");
+    tab.button("Compare").click();
+    tab.shows("1 object to delete", "data.password", "Nothing is decrypted");
+    tab.main().locator("summary").last().click();
+    tab.shows("token: '***'", "value: new");
+    String diff =
+        read(
+            tab,
+            "diff?object=%s&from=%s&to=%s".formatted(idOf("Kustomization", "app"), first, second),
+            200);
+    assertHasNoSecret(diff);
+    assertThat(diff).doesNotContain("ENC[");
+  }
+
+  private String pushEncrypted(String name, String identity) {
+    List<String> sops =
+        List.of(
+            "sops",
+            "encrypt",
+            "--age=" + identity.replaceAll("(?s).*public key: (\\S+).*", "$1"),
+            "--encrypted-regex=^stringData$",
+            "--filename-override=a.yaml");
+    String plain =
+        "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: %s}}"
+            .formatted(PLANTED + name);
+    Map<String, String> files =
+        Map.of(
+            "db.yaml", Command.run(sops, Map.of(), plain.getBytes(UTF_8)).ok(),
+            "map.yaml", Team.configMap(name, name));
+    return "latest@" + Registry.shared().pushArtifact(namespace + "/app:latest", files);
   }
 
   private static Map<String, String> files(String mode, String name) {
