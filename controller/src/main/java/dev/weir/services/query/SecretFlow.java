@@ -148,7 +148,7 @@ final class SecretFlow {
   }
 
   static boolean isSame(JsonNode one, JsonNode other) {
-    return one.isMissingNode() || other.isMissingNode()
+    return (one.isMissingNode() || other.isMissingNode())
         ? one.isMissingNode() && other.isMissingNode()
         : JsonWriter.RAW
             .write(ReleaseValues.withFloats(one))

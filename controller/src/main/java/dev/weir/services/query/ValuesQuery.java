@@ -92,7 +92,7 @@ public final class ValuesQuery {
       }
       JsonPointer path = leaf.pointer();
       Stream<Setting> set =
-          Stream.ofNullable(origins.get(path))
+          Optional.ofNullable(origins.get(path)).stream()
               .flatMap(origin ->
                   Stream.concat(Stream.of(origin.layer()), origin.overridden().reversed().stream()))
               .map(layer -> Objects.requireNonNull(layers.get(layer)).at(path));

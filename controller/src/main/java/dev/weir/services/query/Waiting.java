@@ -18,7 +18,7 @@ public record Waiting(List<Item> holds, List<String> notes) {
   /**
    * One Hold.
    *
-   * @param state {@code held} if it needs a person, and {@code gated} if it goes by itself
+   * @param state HELD if it needs a person, and GATED if it goes by itself
    * @param revision that would be applied; empty for a prune, like {@code appliedRevision}
    * @param count of its objects
    * @param deletes how many of its listed objects would be deleted
