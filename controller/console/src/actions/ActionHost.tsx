@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { useLocation } from "wouter-preact";
 import type { ActionOutcome, ObjectId, UserAction } from "../api/types";
-import { visible } from "../owner/visible";
+import { visible } from "../parts/visible";
 import { ActionDialog } from "./ActionDialog";
 
 /** An action that a person has picked and not yet confirmed. */

@@ -1,6 +1,6 @@
 import type { ActionChoices, ActionEffect, UserAction } from "../api/types";
-import { visible } from "../owner/visible";
 import { shortNameOf } from "../parts/names";
+import { visible } from "../parts/visible";
 
 type Choices = Omit<ActionChoices, "plan" | "revision">;
 

@@ -1,6 +1,6 @@
 import type { ActionEffect } from "../api/types";
-import { visible } from "../owner/visible";
 import { shortNameOf } from "../parts/names";
+import { visible } from "../parts/visible";
 
 /** An effect in words. */
 export function EffectView({ effect }: { effect: ActionEffect }) {

@@ -3,6 +3,7 @@ import { Link } from "wouter-preact";
 import { cluster } from "../api/live";
 import type { Timeline, WaitingItem } from "../api/types";
 import { useApi } from "../api/useApi";
+import { Clear, NamespaceChoice, SearchField, Tick } from "../parts/Filters";
 import { pageOf, partsOf, shortNameOf } from "../parts/names";
 import { Empty, Loaded, Notes, Title } from "../parts/Page";
 import { useParameter } from "../parts/useParameter";
@@ -13,8 +14,8 @@ const FIRST = 50;
 const MOST = 1000;
 
 export function ChangesScreen() {
-  const [search, setSearch] = useParameter("q");
-  const [namespace, setNamespace] = useParameter("namespace");
+  const [search] = useParameter("q");
+  const [namespace] = useParameter("namespace");
   const admits = ({ owner }: WaitingItem) =>
     shortNameOf(owner).toLowerCase().includes(search.trim().toLowerCase()) &&
     (!namespace ||
@@ -22,25 +23,12 @@ export function ChangesScreen() {
       cluster.peek()?.nodes.get(owner)?.namespaces.includes(namespace) === true);
   return (
     <>
-      <div class="row">
-        <Title>Changes</Title>
-        <search class="row push change-filters">
-          <input
-            type="search"
-            aria-label="Owner"
-            placeholder="Owner"
-            value={search}
-            onInput={(event) => setSearch(event.currentTarget.value)}
-          />
-          <input
-            type="search"
-            aria-label="Namespace"
-            placeholder="Namespace"
-            value={namespace}
-            onInput={(event) => setNamespace(event.currentTarget.value.trim())}
-          />
-        </search>
-      </div>
+      <Title hidden>Changes</Title>
+      <search class="row filters">
+        <SearchField placeholder="Search owners" />
+        <NamespaceChoice />
+        <Clear parameters={["q", "namespace", "outcome"]} />
+      </search>
       <WaitingList admits={admits} />
       <Deployed search={search} namespace={namespace} />
     </>
@@ -48,7 +36,7 @@ export function ChangesScreen() {
 }
 
 function Deployed({ search, namespace }: { search: string; namespace: string }) {
-  const [outcome, setOutcome] = useParameter("outcome");
+  const [outcome] = useParameter("outcome");
   const [limit, setLimit] = useParameter("limit");
   const answer = useApi("history", { q: search, namespace, outcome, limit });
   // The last list stays while the next one loads, so that the page keeps its place and its focus.
@@ -59,14 +47,9 @@ function Deployed({ search, namespace }: { search: string; namespace: string }) 
     <section class="stack" aria-label="Timeline">
       <div class="row">
         <h2>Timeline</h2>
-        <label class="push">
-          <input
-            type="checkbox"
-            checked={outcome === "failed"}
-            onChange={(event) => setOutcome(event.currentTarget.checked ? "failed" : "")}
-          />{" "}
+        <Tick parameter="outcome" value="failed" class="push">
           Only failures
-        </label>
+        </Tick>
       </div>
       <Loaded answer={{ ...answer, data: last.current }} what="the timeline">
         {(timeline) =>
@@ -96,7 +79,7 @@ function Deployed({ search, namespace }: { search: string; namespace: string }) 
               {timeline.changes.length >= count && count < MOST && (
                 <button
                   type="button"
-                  class="show-more"
+                  class="more"
                   onClick={() => setLimit(`${Math.min(4 * count, MOST)}`)}
                 >
                   Show older changes

@@ -3,10 +3,10 @@ import type { ComponentChildren } from "preact";
 import { RollbackButton } from "../actions/Actions";
 import type { State, Timeline, TimelineChange } from "../api/types";
 import { Age } from "../parts/Age";
+import { Commit } from "../parts/Commit";
 import { ObjectLink, Revision } from "../parts/names";
 import { Notes } from "../parts/Page";
 import { StateMark } from "../parts/State";
-import { Commit } from "./Commit";
 
 const CALM: Record<string, State> = {
   Succeeded: "ready",

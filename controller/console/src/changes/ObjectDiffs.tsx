@@ -1,7 +1,7 @@
 import "./diff.css";
 import { useMemo, useState } from "preact/hooks";
+import { counted, useFirst } from "../parts/ShowMore";
 import { linesBetween } from "./lines";
-import { counted, useFirst } from "./More";
 
 /** An object that would be written or deleted, as a Hold has it. */
 export interface ObjectDiff {

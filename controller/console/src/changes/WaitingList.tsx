@@ -4,11 +4,11 @@ import { ApproveButton } from "../actions/Actions";
 import type { ObjectId, WaitingItem } from "../api/types";
 import { useApi } from "../api/useApi";
 import { Age } from "../parts/Age";
+import { Commit } from "../parts/Commit";
 import { ObjectLink, Revision, shortRevision } from "../parts/names";
 import { Empty, Loaded, Notes } from "../parts/Page";
+import { counted, useFirst } from "../parts/ShowMore";
 import { StateBadge } from "../parts/State";
-import { Commit } from "./Commit";
-import { counted, useFirst } from "./More";
 import { ObjectDiffs } from "./ObjectDiffs";
 
 /** So many diffs are shown at once. Of more Holds, each diff is read when it is opened. */

@@ -3,7 +3,8 @@ import { useMemo, useRef } from "preact/hooks";
 import { Link } from "wouter-preact";
 import type { Cluster } from "../api/live";
 import type { ObjectId, State } from "../api/types";
-import { matcher, namespacesOf } from "../overview/selection";
+import { matcher } from "../overview/selection";
+import { Clear, NamespaceChoice, SearchField, Tick } from "../parts/Filters";
 import { ObjectLink } from "../parts/names";
 import { Empty, Notes, Title, WithCluster } from "../parts/Page";
 import { needsPerson } from "../parts/State";
@@ -32,7 +33,7 @@ function ClusterGraph({ cluster }: { cluster: Cluster }) {
   const states = [...shown].flatMap((id) => view.graph.get(id)?.node?.state ?? []);
   return (
     <>
-      <Filters cluster={cluster} states={states} />
+      <Filters states={states} />
       {focus && shown.size > 0 && (
         <p>
           What <ObjectLink object={focus} /> needs, and what needs it.{" "}
@@ -107,43 +108,16 @@ function useSelection(
   }, [graph, causes, causeOf, focus, q, namespace]);
 }
 
-function Filters({ cluster: { nodes }, states }: { cluster: Cluster; states: State[] }) {
-  const [q, setQ] = useParameter("q");
-  const [namespace, setNamespace] = useParameter("namespace");
-  const [lines, setLines] = useParameter("lines");
-  const known = useMemo(() => new Set([...nodes.values()].flatMap(namespacesOf)), [nodes]);
-  const namespaces = [...new Set([...known, namespace])].filter(Boolean).sort();
+function Filters({ states }: { states: State[] }) {
   return (
-    <search class="row graph-filters">
-      <input
-        type="search"
-        aria-label="Search"
-        placeholder="Search names, revisions and causes"
-        autocapitalize="off"
-        spellcheck={false}
-        value={q}
-        onInput={(event) => setQ(event.currentTarget.value)}
-      />
-      <select
-        aria-label="Namespace"
-        value={namespace}
-        onChange={(event) => setNamespace(event.currentTarget.value)}
-      >
-        <option value="">All namespaces</option>
-        {namespaces.map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </select>
-      {(q || namespace) && <Link href={addressWith({ q: "", namespace: "" })}>Clear</Link>}
+    <search class="row filters">
+      <SearchField />
+      <NamespaceChoice />
+      <Clear parameters={["q", "namespace"]} />
       <StateLegend states={states} />
-      <label class="muted wide-only">
-        <input
-          type="checkbox"
-          checked={lines === "all"}
-          onChange={(event) => setLines(event.currentTarget.checked ? "all" : "")}
-        />{" "}
+      <Tick parameter="lines" value="all" class="wide-only">
         Draw every line
-      </label>
+      </Tick>
     </search>
   );
 }

@@ -2,8 +2,9 @@ import { Link } from "wouter-preact";
 import type { ClusterStatusRow, ObjectId } from "../api/types";
 import { Age } from "../parts/Age";
 import { ObjectLink, pageOf, shortRevision } from "../parts/names";
-import { useFirst } from "../parts/ShowMore";
+import { counted, useFirst } from "../parts/ShowMore";
 import { StateBadge, StateMark } from "../parts/State";
+import { visible } from "../parts/visible";
 
 /** What needs a person, a row for each root cause. `hidden` is how many the filters leave out. */
 export function Causes({ causes, hidden }: { causes: ClusterStatusRow[]; hidden: number }) {
@@ -13,7 +14,7 @@ export function Causes({ causes, hidden }: { causes: ClusterStatusRow[]; hidden:
       <div class="row">
         <h2>Needs a person</h2>
         <span class="muted">
-          {causes.length > 0 && `${causes.length} ${causes.length === 1 ? "cause" : "causes"}`}
+          {causes.length > 0 && counted(causes.length, "cause")}
           {causes.length > 0 && hidden > 0 && ", "}
           {hidden > 0 && `${hidden} outside the filters`}
         </span>
@@ -52,7 +53,7 @@ function Cause({ row: { problem, alike, waiting } }: { row: ClusterStatusRow }) 
             </span>
           )}
         </p>
-        <p class="message">{shortRevision(problem.message)}</p>
+        <p class="message">{visible(shortRevision(problem.message))}</p>
         <Others objects={alike} one="Likewise" many="have the same problem" />
         <Others objects={waiting} one="Blocks" many="wait for it" />
       </div>

@@ -5,6 +5,7 @@ import { Empty } from "../parts/Page";
 import { useFirst } from "../parts/ShowMore";
 import { STATES, StateBadge, StateMark } from "../parts/State";
 import { addressWith, useParameter } from "../parts/useParameter";
+import { visible } from "../parts/visible";
 import { type Filters, isOfKind, kindOf } from "./selection";
 
 interface ObjectsProps {
@@ -115,7 +116,7 @@ function Row({ node, cause }: { node: OverviewNode; cause: ClusterStatusRow | un
               waits for <ObjectLink object={cause.problem.object} />
             </>
           ) : (
-            shortRevision(cause.problem.message.slice(0, 300))
+            visible(shortRevision(cause.problem.message.slice(0, 300)))
           ))}
       </td>
     </tr>

@@ -3,11 +3,12 @@ import { useState } from "preact/hooks";
 import { Link } from "wouter-preact";
 import type { Explanation, ExplanationDefinition, Problem } from "../api/types";
 import { Age } from "../parts/Age";
+import { Commit } from "../parts/Commit";
 import { ObjectLink, pageOf, Revision } from "../parts/names";
 import { Notes } from "../parts/Page";
+import { More, useFirst } from "../parts/ShowMore";
 import { StateBadge } from "../parts/State";
-import { More } from "./More";
-import { visible, visibleLog } from "./visible";
+import { visible, visibleLog } from "../parts/visible";
 import { WithCode } from "./WithCode";
 
 /** What `weir why` prints. */
@@ -66,7 +67,7 @@ export function Cause({ why }: { why: Explanation }) {
           {others.length > 0 && <Others problems={others} />}
         </dl>
       </section>
-      <Notes notes={why.notes.map(visible)} />
+      <Notes notes={why.notes} />
     </>
   );
 }
@@ -87,10 +88,8 @@ function Headline({ cause }: { cause: Problem }) {
         )}
       </h2>
       <p class="message">{lines.slice(0, isWhole ? undefined : MOST_LINES).join("\n")}</p>
-      {!isWhole && lines.length > MOST_LINES && (
-        <button type="button" class="owner-more" onClick={() => setWhole(true)}>
-          Show all {lines.length} lines
-        </button>
+      {!isWhole && (
+        <More left={lines.length - MOST_LINES} what="lines" onClick={() => setWhole(true)} />
       )}
     </div>
   );
@@ -126,30 +125,25 @@ function Definition({ of, isNamed }: { of: ExplanationDefinition; isNamed: boole
           {" at "}
           <Revision of={of.revision} />
         </>
-      )}
-      {of.commit && (
-        <span class="muted">
-          {" "}
-          “{visible(of.commit.subject)}”{of.commit.author && ` by ${visible(of.commit.author)}`}
-        </span>
-      )}
+      )}{" "}
+      <Commit of={of.commit} />
     </p>
   );
 }
 
 function Others({ problems }: { problems: Problem[] }) {
-  const [most, setMost] = useState(5);
+  const [shown, more] = useFirst(problems, 5);
   return (
     <Part name="Also">
       <ul class="cause-list">
-        {problems.slice(0, most).map(({ object, state, reason, message }) => (
+        {shown.map(({ object, state, reason, message }) => (
           <li key={object + reason}>
             <ObjectLink object={object} /> <StateBadge state={state} />{" "}
             {visible(message.split("\n", 1).join().slice(0, 300))}
           </li>
         ))}
       </ul>
-      <More left={problems.length - most} onClick={() => setMost(most + 50)} />
+      {more}
     </Part>
   );
 }

@@ -1,15 +1,14 @@
-import { useState } from "preact/hooks";
 import type { ObjectId } from "../api/types";
 import { useApi } from "../api/useApi";
 import { Age } from "../parts/Age";
 import { Empty, Loaded, Notes } from "../parts/Page";
+import { useFirst } from "../parts/ShowMore";
 import { StateMark } from "../parts/State";
-import { More } from "./More";
-import { visible } from "./visible";
+import { visible } from "../parts/visible";
 
 export function Events({ object, few = false }: { object: ObjectId; few?: boolean }) {
   const answer = useApi("events", { object });
-  const [most, setMost] = useState(few ? 5 : 30);
+  const [shown, more] = useFirst(answer.data?.events ?? [], few ? 5 : 30);
   return (
     <Loaded answer={answer} what="the events">
       {({ events, notes }) =>
@@ -18,7 +17,7 @@ export function Events({ object, few = false }: { object: ObjectId; few?: boolea
         ) : (
           <>
             <ul class="panel lines" aria-label="Events">
-              {events.slice(0, most).map((event, at) => (
+              {shown.map((event, at) => (
                 <li key={at} class="event">
                   <span class="muted">
                     <Age of={event.last} />
@@ -37,7 +36,7 @@ export function Events({ object, few = false }: { object: ObjectId; few?: boolea
                 </li>
               ))}
             </ul>
-            <More left={events.length - most} onClick={() => setMost(events.length)} />
+            {more}
             <Notes notes={notes} />
           </>
         )

@@ -1,13 +1,12 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import { Link } from "wouter-preact";
 import { Actions } from "../actions/Actions";
 import { cluster } from "../api/live";
 import type { Explanation, ObjectId } from "../api/types";
 import { ObjectLink, partsOf, Revision } from "../parts/names";
 import { Title } from "../parts/Page";
+import { useFirst } from "../parts/ShowMore";
 import { StateBadge, StateMark } from "../parts/State";
-import { More } from "./More";
 
 interface Props {
   object: ObjectId;
@@ -77,10 +76,10 @@ function Fact({ name, children }: { name: string; children: ComponentChildren })
 }
 
 function Related({ name, objects }: { name: string; objects: ObjectId[] }) {
-  const [most, setMost] = useState(3);
+  const [shown, more] = useFirst(objects, 3);
   return objects.length === 0 ? null : (
     <Fact name={name}>
-      {objects.slice(0, most).map((object) => {
+      {shown.map((object) => {
         const state = cluster.value?.nodes.get(object)?.state;
         return (
           <span key={object} class="owner-related" title={state}>
@@ -90,7 +89,7 @@ function Related({ name, objects }: { name: string; objects: ObjectId[] }) {
           </span>
         );
       })}
-      <More left={objects.length - most} onClick={() => setMost(most + 50)} />
+      {more}
     </Fact>
   );
 }

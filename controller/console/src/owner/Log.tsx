@@ -1,9 +1,10 @@
 import { useRef } from "preact/hooks";
 import type { ObjectId, PodLogsTail } from "../api/types";
 import { useApi } from "../api/useApi";
+import { Tick } from "../parts/Filters";
 import { Empty, Loaded, Notes } from "../parts/Page";
 import { useParameter } from "../parts/useParameter";
-import { visible, visibleLog } from "./visible";
+import { visibleLog } from "../parts/visible";
 import { WithCode } from "./WithCode";
 
 const LENGTHS = ["50", "200", "2000"];
@@ -11,7 +12,7 @@ const LENGTHS = ["50", "200", "2000"];
 /** The end of a pod's log, which follows what the pod writes. */
 export function Log({ object }: { object: ObjectId }) {
   const [container, setContainer] = useParameter("container");
-  const [previous, setPrevious] = useParameter("previous");
+  const [previous] = useParameter("previous");
   const [lines, setLines] = useParameter("lines");
   const answer = useApi("log", { object, container, previous, lines });
   // The choices stay while another log loads, and so does the keyboard's focus.
@@ -19,7 +20,7 @@ export function Log({ object }: { object: ObjectId }) {
   last.current = answer.data ?? last.current;
   return (
     <>
-      <div class="row owner-choices">
+      <div class="row filters">
         <label>
           Container{" "}
           <select
@@ -39,14 +40,7 @@ export function Log({ object }: { object: ObjectId }) {
             ))}
           </select>
         </label>
-        <label>
-          <input
-            type="checkbox"
-            checked={previous === "true"}
-            onChange={(event) => setPrevious(event.currentTarget.checked ? "true" : "")}
-          />{" "}
-          Previous run
-        </label>
+        <Tick parameter="previous">Previous run</Tick>
       </div>
       <Loaded answer={answer} what="the log">
         {(tail) =>
@@ -56,7 +50,7 @@ export function Log({ object }: { object: ObjectId }) {
               <section class="panel log" aria-label={`Log of ${tail.container}`} tabIndex={0}>
                 <pre>{visibleLog(tail.lines)}</pre>
               </section>
-              <Notes notes={tail.notes.map(visible)} />
+              <Notes notes={tail.notes} />
             </>
           ) : (
             <Empty>

@@ -4,14 +4,15 @@ import { Link } from "wouter-preact";
 import { cluster } from "../api/live";
 import type { ObjectId, ObjectTree, ObjectTreeNode as TreeNode } from "../api/types";
 import { useApi } from "../api/useApi";
+import { SearchField } from "../parts/Filters";
 import { pageOf, partsOf, shortNameOf } from "../parts/names";
 import { Empty, Loaded, Notes } from "../parts/Page";
+import { counted, More } from "../parts/ShowMore";
 import { StateBadge } from "../parts/State";
 import { addressWith, useParameter } from "../parts/useParameter";
+import { visible } from "../parts/visible";
 import { Events } from "./Events";
 import { Log } from "./Log";
-import { More } from "./More";
-import { visible } from "./visible";
 
 /** A tree of up to so many objects starts out open. A larger one opens where something is wrong. */
 const SMALL = 40;
@@ -33,7 +34,7 @@ export function Objects({ object }: { object: ObjectId }) {
       {(tree) => (
         <>
           <Tree tree={tree} namespace={partsOf(object).namespace} />
-          <Notes notes={tree.notes.map(visible)} />
+          <Notes notes={tree.notes} />
         </>
       )}
     </Loaded>
@@ -41,7 +42,7 @@ export function Objects({ object }: { object: ObjectId }) {
 }
 
 function Tree({ tree, namespace }: { tree: ObjectTree; namespace: string }) {
-  const [search, setSearch] = useParameter("q");
+  const [search] = useParameter("q");
   const [chosen] = useParameter("select");
   const all = useMemo(() => everyOf(tree.objects), [tree]);
   const found = useMemo(
@@ -55,17 +56,14 @@ function Tree({ tree, namespace }: { tree: ObjectTree; namespace: string }) {
   const isOpen = search !== "" || all.length <= SMALL;
   return (
     <>
-      <div class="row owner-choices">
-        <input
-          type="search"
-          aria-label="Filter the objects"
-          placeholder="Filter by kind, name, state or file"
-          value={search}
-          onInput={(event) => setSearch(event.currentTarget.value)}
+      <div class="row filters">
+        <SearchField
+          label="Search the objects"
+          placeholder="Search kinds, names, states and files"
         />
         <span class="muted">
-          {all.length.toLocaleString("en")} {all.length === 1 ? "object" : "objects"}
-          {troubled > 0 && `, ${troubled.toLocaleString("en")} not ready`}
+          {counted(all.length, "object")}
+          {troubled > 0 && `, ${troubled.toLocaleString()} not ready`}
         </span>
       </div>
       {chosen && !all.some((node) => node.object === chosen) && (

@@ -1,43 +1,31 @@
 import "./values.css";
 import type { ObjectId, TracedValuesSetting as Setting, TracedValuesValue } from "../api/types";
 import { useApi } from "../api/useApi";
+import { SearchField, Tick } from "../parts/Filters";
 import { partsOf } from "../parts/names";
 import { Empty, Loaded, Notes } from "../parts/Page";
 import { useFirst } from "../parts/ShowMore";
 import { useParameter } from "../parts/useParameter";
-import { visible } from "./visible";
+import { visible } from "../parts/visible";
 
 /** Each value of a release, where it comes from, and what it overrides. */
 export function Values({ object }: { object: ObjectId }) {
-  const [search, setSearch] = useParameter("q");
-  const [defaults, setDefaults] = useParameter("defaults");
+  const [search] = useParameter("q");
+  const [defaults] = useParameter("defaults");
   const answer = useApi("values", { object, defaults });
   const words = search.toLowerCase().split(/\s+/);
   return (
     <>
-      <div class="row owner-choices">
-        <input
-          type="search"
-          aria-label="Search the values"
-          placeholder="Search by path, value or source"
-          value={search}
-          onInput={(event) => setSearch(event.currentTarget.value)}
-        />
-        <label>
-          <input
-            type="checkbox"
-            checked={defaults === "true"}
-            onChange={(event) => setDefaults(event.currentTarget.checked ? "true" : "")}
-          />{" "}
-          Chart defaults
-        </label>
+      <div class="row filters">
+        <SearchField label="Search the values" placeholder="Search paths, values and sources" />
+        <Tick parameter="defaults">Chart defaults</Tick>
       </div>
       <Loaded answer={answer} what="the values">
         {({ values, notes }) => {
           const found = values.filter((value) => matches(value, words));
           return (
             <>
-              <Notes notes={notes.map(visible)} />
+              <Notes notes={notes} />
               {found.length > 0 ? (
                 <List values={found} />
               ) : (

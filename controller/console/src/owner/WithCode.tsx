@@ -1,4 +1,4 @@
-import { visible } from "./visible";
+import { visible } from "../parts/visible";
 
 /** Advice, which has its commands between backticks. */
 export function WithCode({ text }: { text: string }) {

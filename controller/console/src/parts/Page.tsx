@@ -5,6 +5,7 @@ import { useEffect } from "preact/hooks";
 import type { ApiError } from "../api/client";
 import { type Cluster, cluster, outage } from "../api/live";
 import type { Answer } from "../api/useApi";
+import { visible } from "./visible";
 
 /** The screen's one h1, and the tab's name. `hidden` leaves it to screen readers. */
 export function Title({ children, hidden = false }: { children: string; hidden?: boolean }) {
@@ -24,7 +25,7 @@ export function Notes({ notes }: { notes: string[] }) {
   return notes.length === 0 ? null : (
     <ul class="notes" aria-label="Notes">
       {notes.map((note) => (
-        <li key={note}>{note}</li>
+        <li key={note}>{visible(note)}</li>
       ))}
     </ul>
   );
@@ -51,7 +52,7 @@ export function Failure({ error }: { error: ApiError }) {
       role="alert"
     >
       <strong>{heading}</strong>
-      <p class="message">{error.message}</p>
+      <p class="message">{visible(error.message)}</p>
       {advice && <p class="muted">{advice}</p>}
     </div>
   );

@@ -42,7 +42,7 @@ class OwnerTest extends BrowserTest {
 
     tab.find(AriaRole.COMBOBOX, "Container").selectOption("proxy");
     tab.find(AriaRole.CHECKBOX, "Previous run").check();
-    tab.find(AriaRole.SEARCHBOX, "Filter the objects").fill("pod/");
+    tab.find(AriaRole.SEARCHBOX, "Search the objects").fill("pod/");
     tab.page.reload();
     assertHas(tab.find(AriaRole.REGION, "Log of proxy"), "earlier run of proxy");
     PlaywrightAssertions.assertThat(tab.link("ConfigMap a")).hasCount(0);

@@ -1,10 +1,11 @@
 import type { CommitInfo } from "../api/types";
+import { visible } from "./visible";
 
 export function Commit({ of }: { of: CommitInfo | null }) {
   return (
     of && (
       <span class="message">
-        {of.subject} {of.author && <span class="muted">by {of.author}</span>}
+        {visible(of.subject)} {of.author && <span class="muted">by {visible(of.author)}</span>}
       </span>
     )
   );
