@@ -45,12 +45,7 @@ final class PreflightCommand implements Callable<Integer> {
   @Spec
   CommandSpec spec;
 
-  @Option(
-      names = "--artifacts-url",
-      paramLabel = "URL",
-      description =
-          "A port forward to Flux's source-controller (default: the API server's service proxy).")
-  String artifactsUrl = "";
+  @Mixin ArtifactOptions artifacts = new ArtifactOptions();
 
   @Option(
       names = "--values",
@@ -140,7 +135,7 @@ final class PreflightCommand implements Callable<Integer> {
   private DryRun.Report dryRun(Optional<Translation> flux) throws IOException {
     Path scratch = Files.createTempDirectory("weir-preflight");
     try {
-      return Preflight.of(options, LimitOptions.of(spec), flux, artifactsUrl, scratch);
+      return Preflight.of(options, LimitOptions.of(spec), flux, artifacts.url, scratch);
     } finally {
       try (Stream<Path> files = Files.walk(scratch)) {
         files.toList().reversed().forEach(file -> file.toFile().delete());

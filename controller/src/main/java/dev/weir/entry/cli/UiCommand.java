@@ -9,14 +9,12 @@ import dev.weir.features.console.Backend;
 import dev.weir.features.console.Console;
 import dev.weir.features.console.LinkSignIn;
 import dev.weir.features.preview.report.Escapes;
-import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.query.Kinds;
 import dev.weir.services.query.Overviews;
 import dev.weir.services.query.RecentReads;
 import dev.weir.services.query.RevisionDiffs;
 import dev.weir.services.query.Viewer;
 import dev.weir.services.runtime.Log;
-import dev.weir.services.takeover.ArtifactDetour;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import java.io.PrintWriter;
@@ -50,12 +48,7 @@ final class UiCommand implements Callable<Integer> {
   @Option(names = "--port", paramLabel = "PORT", description = "The port (default: any free one).")
   int port;
 
-  @Option(
-      names = "--artifacts-url",
-      paramLabel = "URL",
-      description =
-          "A port forward to the Service source-controller (default: the API server's service proxy).")
-  String artifactsUrl = "";
+  @Mixin ArtifactOptions artifacts = new ArtifactOptions();
 
   @Override
   public Integer call() throws InterruptedException {
@@ -77,7 +70,7 @@ final class UiCommand implements Callable<Integer> {
               name,
               overviews,
               QueryOptions.checkout(),
-              viewer -> download(viewer.kube()),
+              viewer -> artifacts.download(viewer.kube(), remote.network),
               new RecentReads(),
               new RevisionDiffs(() -> remote.network.http(Limits.DEFAULT), !remote.refused));
       HttpServer server = listeners.bind("--port", "127.0.0.1:" + port);
@@ -102,11 +95,5 @@ final class UiCommand implements Callable<Integer> {
     PrintWriter out = spec.commandLine().getOut();
     out.println(link);
     out.flush();
-  }
-
-  private Artifacts.Download download(KubeClient kube) {
-    ArtifactDetour route = new ArtifactDetour(kube, artifactsUrl, Limits.DEFAULT);
-    return url ->
-        route.open(url, direct -> Artifacts.download(remote.network.http(Limits.DEFAULT), direct));
   }
 }

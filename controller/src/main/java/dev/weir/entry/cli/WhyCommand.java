@@ -6,14 +6,11 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.entry.app.NetworkOptions;
 import dev.weir.entry.report.JsonReports;
 import dev.weir.entry.report.WhyReport;
-import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.query.Explanation;
 import dev.weir.services.query.Kinds;
 import dev.weir.services.query.RecentReads;
 import dev.weir.services.query.SourceAccess;
 import dev.weir.services.query.WhyQuery;
-import dev.weir.services.takeover.ArtifactDetour;
-import dev.weir.values.fault.Limits;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,26 +52,19 @@ final class WhyCommand implements Callable<Integer> {
       description = "How much of the container's log to show (default: 10); 0 for none.")
   int tail = WhyQuery.LOG_LINES;
 
-  @Option(
-      names = "--artifacts-url",
-      paramLabel = "URL",
-      description =
-          "A port forward to the Service source-controller (default: the API server's service proxy).")
-  String artifactsUrl = "";
+  @Mixin ArtifactOptions artifacts = new ArtifactOptions();
 
   @Override
   public Integer call() {
     Optional<LocalRepository> checkout = QueryOptions.checkout();
     try (Connection connection = options.connect()) {
       KubeClient kube = connection.client();
-      ArtifactDetour route = new ArtifactDetour(kube, artifactsUrl, Limits.DEFAULT);
-      Artifacts.Download direct =
-          url -> Artifacts.download(new NetworkOptions().http(Limits.DEFAULT), url);
       Explanation why =
           new WhyQuery(
                   kube,
                   new Kinds(kube.discovery()),
-                  new SourceAccess(checkout, url -> route.open(url, direct), new RecentReads()))
+                  new SourceAccess(
+                      checkout, artifacts.download(kube, new NetworkOptions()), new RecentReads()))
               .explain(options.subjectOf(subject), tail);
       options.print(
           spec,

@@ -2,8 +2,6 @@ package dev.weir.e2e.bench;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.e2e.harness.Kube;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -14,7 +12,7 @@ import java.util.stream.IntStream;
 final class SyncedFleet {
   private static final int WAITING = 30;
   private static final String REVISION = "main@sha1:" + "1f".repeat(20);
-  private static final Instant SYNCED = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+  private static final String SYNCED = "2026-01-01T00:00:00Z";
 
   private final Kube kube;
   private int size;

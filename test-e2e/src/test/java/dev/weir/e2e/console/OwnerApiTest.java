@@ -155,7 +155,8 @@ class OwnerApiTest {
           patches:
             - target: {kind: HelmRelease}
               patch: '[{op: add, path: /spec/values/patched, value: Zq7patch}]'
-        """;
+        """
+            .formatted(sandbox.namespace());
     List<String> sops =
         List.of(
             "sops",
@@ -167,7 +168,7 @@ class OwnerApiTest {
     sandbox.push(
         Map.of(
             "app/a.yaml", encrypt.apply(release.formatted("a", "{user: ann, password: Zq7sops}")),
-            "app/child.yaml", encrypt.apply(child.formatted(sandbox.namespace())),
+            "app/child.yaml", encrypt.apply(child),
             "child/b.yaml", release.formatted("b", "{user: bob, password: '${password}'}"),
             "plain/c.yaml", release.formatted("c", "{region: '${region}'}")));
     sandbox.kustomization(
