@@ -78,7 +78,7 @@ final class UiCommand implements Callable<Integer> {
           new LinkSignIn(
               new Viewer(kube.username(), kube, own),
               path -> print("http://127.0.0.1:" + server.getAddress().getPort() + path));
-      server.createContext("/", new Console(backend, signIn, new Log(System.err, Log.Level.ERROR)));
+      server.createContext("/", new Console(backend, signIn, new Log(System.err, Log.Level.INFO)));
       server.start();
       spec.commandLine()
           .getErr()

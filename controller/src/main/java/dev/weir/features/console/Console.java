@@ -2,11 +2,11 @@ package dev.weir.features.console;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
-import dev.weir.services.query.Viewer;
 import dev.weir.services.runtime.Log;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 
@@ -20,6 +20,7 @@ public final class Console implements HttpHandler {
   private final Backend backend;
   private final SignIn signIn;
   private final Log log;
+  private final Turns turns = new Turns(Duration.ofSeconds(10));
 
   public Console(Backend backend, SignIn signIn, Log log) {
     this.backend = backend;
@@ -29,13 +30,14 @@ public final class Console implements HttpHandler {
 
   @Override
   public void handle(HttpExchange exchange) throws IOException {
-    try (exchange) {
+    try (exchange;
+        Turns.Ticket ticket = turns.ticket()) {
       Request request = new Request(exchange);
-      orFailure(() -> answer(request)).send(request);
+      orFailure(() -> answer(request, ticket)).send(request);
     }
   }
 
-  private Response answer(Request request) {
+  private Response answer(Request request, Turns.Ticket ticket) {
     if (!signIn.serves(request.header("Host"))) {
       throw new Refusal(421, "the console is not served under this host name");
     }
@@ -49,7 +51,7 @@ public final class Console implements HttpHandler {
     if (request.path().startsWith("/api/")) {
       return signIn
           .viewerOf(request)
-          .map(viewer -> logged(viewer, request))
+          .map(viewer -> logged(new Call(backend, viewer, request), ticket))
           .orElseGet(signIn::challenge);
     }
     if (!reads) {
@@ -71,17 +73,24 @@ public final class Console implements HttpHandler {
     }
   }
 
-  private Response logged(Viewer viewer, Request request) {
-    Response response = orFailure(() -> call(new Call(backend, viewer, request)));
-    log.with("user", viewer.name())
-        .info(
-            "%s %s %d"
-                .formatted(
-                    request.method(), request.exchange().getRequestURI(), response.status()));
+  /** On loopback the one user has no need to be told what they have looked at. */
+  private Response logged(Call call, Turns.Ticket ticket) {
+    Response response = orFailure(() -> call(call, ticket));
+    Request request = call.request();
+    if (call.viewer().isImpersonated() || request.path().equals(API + "act")) {
+      // As fields too: the message is scrubbed, and a query can be made to look like a password.
+      log.with("user", call.viewer().name())
+          .with("object", call.text("object"))
+          .with("action", call.text("action"))
+          .info(
+              "%s %s %d"
+                  .formatted(
+                      request.method(), request.exchange().getRequestURI(), response.status()));
+    }
     return response;
   }
 
-  private static Response call(Call call) throws InterruptedException {
+  private static Response call(Call call, Turns.Ticket ticket) throws InterruptedException {
     Route route =
         Routes.ALL.stream()
             .filter(each -> call.request().path().equals(API + each.path()))
@@ -90,7 +99,14 @@ public final class Console implements HttpHandler {
     if (!route.method().equals(call.request().method())) {
       throw new Refusal(405, "this path takes only " + route.method());
     }
-    return Response.json(200, route.handler().answer(call));
+    ticket.openFor(call.viewer().name());
+    if (!route.equals(Routes.OVERVIEW)) {
+      ticket.awaitTurn();
+    }
+    Object answer = route.handler().answer(call);
+    // The overview waits for a change without a turn, and takes memory only as JSON.
+    ticket.awaitTurn();
+    return Response.json(200, answer);
   }
 
   private Response orFailure(Callable<Response> work) {

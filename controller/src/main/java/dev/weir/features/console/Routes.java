@@ -24,14 +24,15 @@ final class Routes {
     }
   }
 
+  static final Route OVERVIEW =
+      Route.get(
+          "overview",
+          Overview.class,
+          call -> call.backend().overviews().read(call.viewer(), call.text("after")));
+
   static final List<Route> ALL =
       Stream.of(
-              List.of(
-                  Route.get("session", Session.class, Session::of),
-                  Route.get(
-                      "overview",
-                      Overview.class,
-                      call -> call.backend().overviews().read(call.viewer(), call.text("after")))),
+              List.of(Route.get("session", Session.class, Session::of), OVERVIEW),
               OwnerRoutes.ALL,
               ChangeRoutes.ALL,
               ActionRoutes.ALL)

@@ -96,6 +96,14 @@ class GuardsTest extends BrowserTest {
     assertThat(get("/api/v1/why?object=Deployment.apps/../..", key))
         .startsWith("HTTP/1.1 400")
         .contains("names no object");
+    send(
+        "POST /api/v1/act?a=://&action=suspend&object=Pod%2Fnone%2Fa&b=@",
+        "localhost", "{}", key, JSON);
+    Wait.until(
+        "the action in the log",
+        () ->
+            adminUi().daemon().log().contains("\"action\":\"suspend\",\"object\":\"Pod/none/a\""));
+    assertThat(adminUi().daemon().log()).doesNotContain("GET /api");
     assertThat(get("/api/v1/nothing", key)).startsWith("HTTP/1.1 404");
     assertThat(send("POST /api/v1/session", "localhost", "{}", key, JSON))
         .startsWith("HTTP/1.1 405");
