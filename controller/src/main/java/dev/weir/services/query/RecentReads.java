@@ -5,9 +5,11 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.memory.MemoryMeter;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
@@ -31,7 +33,10 @@ public final class RecentReads {
   private record Failure(WeirException cause) implements Outcome {}
 
   /** Each may hold a whole source in memory while it runs. */
-  private final Semaphore running = new Semaphore(4);
+  private final Semaphore running = new Semaphore(4, true);
+
+  /** The bytes that those which run may still take, of half the heap. */
+  private final AtomicLong free = new AtomicLong(Runtime.getRuntime().maxMemory() / 2);
 
   private final AsyncCache<Key, Outcome> outcomes =
       Caffeine.newBuilder()
@@ -60,14 +65,30 @@ public final class RecentReads {
 
   private <T> Outcome attempt(Supplier<T> read, ToLongFunction<T> bytes) {
     running.acquireUninterruptibly();
+    AtomicLong granted = new AtomicLong();
     try {
-      T value = read.get();
+      T value = new MemoryMeter(0, needed -> raise(granted, needed)).measure(read);
       return new Value(value, bytes.applyAsLong(value));
     } catch (WeirException e) {
       return new Failure(e);
+    } catch (MemoryMeter.ExhaustedError e) {
+      return new Failure(
+          new WeirException(
+              "There is no room for the %d MiB or more that this takes; try again, or give the console more memory"
+                  .formatted(Math.ceilDiv(e.needed(), 1 << 20))));
     } finally {
+      free.addAndGet(granted.get());
       running.release();
     }
+  }
+
+  /**
+   * A source may be larger than the heap, and running out of that would end everybody's session.
+   */
+  private long raise(AtomicLong granted, long needed) {
+    long more = needed - granted.get();
+    boolean fits = free.getAndUpdate(left -> left >= more ? left - more : left) >= more;
+    return granted.addAndGet(fits ? more : 0);
   }
 
   private static int weightOf(Outcome outcome) {

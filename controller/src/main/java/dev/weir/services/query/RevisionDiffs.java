@@ -7,7 +7,6 @@ import dev.weir.clients.kube.KubeClient;
 import dev.weir.engines.kustomize.Remotes;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
-import dev.weir.values.memory.MemoryMeter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -20,13 +19,12 @@ import java.util.function.Supplier;
 
 /**
  * Compares two revisions of an owner, with the rights of whoever asks. One instance serves all, and
- * bounds how many diffs are made at once, and the time and memory of each.
+ * bounds how many diffs are made at once, and the time of each.
  */
 public final class RevisionDiffs {
   private static final int AT_ONCE = 2;
   private static final Duration LONGEST_QUEUE = Duration.ofSeconds(10);
   private static final Duration LONGEST = Duration.ofSeconds(45);
-  private static final long MOST_MEMORY = Runtime.getRuntime().maxMemory() / 4;
 
   /** About what the texts of a diff take at most. */
   private static final long RESULT_BYTES = 1 << 20;
@@ -56,7 +54,7 @@ public final class RevisionDiffs {
     JsonNode metadata = owner.json().path("metadata");
     List<Object> subject =
         List.of("diff", metadata.path("uid"), metadata.path("generation"), from, to);
-    Supplier<RevisionDiff> diff = () -> metered(() -> of(kube, kinds, sources, owner, from, to));
+    Supplier<RevisionDiff> diff = () -> of(kube, kinds, sources, owner, from, to);
     return bounded(() -> sources.recent().get(kube.identity(), subject, diff, _ -> RESULT_BYTES));
   }
 
@@ -78,16 +76,6 @@ public final class RevisionDiffs {
       Remotes remotes = fetchesRemoteBases ? past : Remotes.REFUSED;
       return new BuildDiff(owner, past, remotes, flow.into(owner.json()).isPresent())
           .between(from, to);
-    }
-  }
-
-  private static RevisionDiff metered(Supplier<RevisionDiff> work) {
-    try {
-      return new MemoryMeter(MOST_MEMORY, _ -> MOST_MEMORY).measure(work);
-    } catch (MemoryMeter.ExhaustedError _) {
-      throw new WeirException(
-          "the diff needs more than %d MiB; give the console more memory"
-              .formatted(MOST_MEMORY >> 20));
     }
   }
 

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.values.fault.WeirException;
+import dev.weir.values.memory.MemoryMeter;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class RecentReadsTest {
@@ -30,6 +32,23 @@ class RecentReadsTest {
     assertThat(read(person("ann", "ops"), "b")).isEqualTo(2);
     assertThat(read(person("ann"), "a")).isEqualTo(3);
     assertThat(read(person("bob", "ops"), "a")).isEqualTo(4);
+  }
+
+  @Test
+  void refusesAReadThatWouldFillTheHeapAndGetsItsMemoryBack() {
+    long third = Runtime.getRuntime().maxMemory() / 3;
+    assertThatThrownBy(() -> take("large", third, third)).hasMessageContaining("more memory");
+    assertThat(take("one", third)).isEqualTo(third);
+    assertThat(take("another", third)).isEqualTo(third);
+  }
+
+  private long take(String subject, long... amounts) {
+    Supplier<Long> read =
+        () -> {
+          LongStream.of(amounts).forEach(MemoryMeter.current()::take);
+          return MemoryMeter.current().taken();
+        };
+    return recent.get(person("ann"), List.of(subject), read, _ -> 0);
   }
 
   @Test
