@@ -8,22 +8,21 @@ import dev.weir.values.tree.Tree;
 public interface Remotes {
   /** For {@code --no-remote-bases}. */
   Remotes REFUSED =
-      new Remotes() {
-        @Override
-        public Blob file(String url) {
-          throw refusal();
-        }
+      refusing("remote resources are turned off (--no-remote-bases); copy it into the repository");
 
-        @Override
-        public Tree repository(GitBase base) {
-          throw refusal();
-        }
+  static Remotes refusing(String why) {
+    return new Remotes() {
+      @Override
+      public Blob file(String url) {
+        throw new WeirException(why);
+      }
 
-        private WeirException refusal() {
-          return new WeirException(
-              "remote resources are turned off (--no-remote-bases); copy it into the repository");
-        }
-      };
+      @Override
+      public Tree repository(GitBase base) {
+        throw new WeirException(why);
+      }
+    };
+  }
 
   /** The body at an HTTP or HTTPS URL. */
   Blob file(String url);

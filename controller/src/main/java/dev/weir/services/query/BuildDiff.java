@@ -38,7 +38,7 @@ import java.util.stream.Stream;
  */
 record BuildDiff(FluxObject owner, PastSources past, Remotes remotes, boolean isSpecSuspect) {
   /** The fields of a spec whose texts go into objects. */
-  private static final List<String> EDITS = List.of("patches", "images", "commonMetadata");
+  static final List<String> EDITS = List.of("patches", "images", "commonMetadata");
 
   /** The objects, and for each its twin without the edits of a suspect spec. */
   private record Side(List<Manifest> objects, List<ObjectNode> twins) {}
@@ -46,8 +46,9 @@ record BuildDiff(FluxObject owner, PastSources past, Remotes remotes, boolean is
   RevisionDiff between(String from, String to) {
     FluxObject source = past.source(owner.sources().getFirst());
     Scrubber scrubber = new Scrubber();
-    Side before = past.read(source, from, files -> sideOf(files, from, scrubber));
-    Side after = past.read(source, to, files -> sideOf(files, to, scrubber));
+    Side before =
+        past.read(source, from, files -> sideOf(files, from, remotesOf(from, source), scrubber));
+    Side after = past.read(source, to, files -> sideOf(files, to, remotesOf(to, source), scrubber));
     boolean prunes = owner.json().at("/spec/prune").asBoolean();
     return RevisionDiff.between(
         masked(before, scrubber),
@@ -56,10 +57,30 @@ record BuildDiff(FluxObject owner, PastSources past, Remotes remotes, boolean is
         notes(source));
   }
 
-  private Side sideOf(Tree files, String revision, Scrubber scrubber) {
+  /**
+   * A viewer may name any commit, on some servers that of a stranger's fork. It must not choose
+   * where the console connects.
+   */
+  private Remotes remotesOf(String revision, FluxObject source) {
+    boolean isOnRecord =
+        Stream.concat(
+                Stream.of(
+                    source.revision(), owner.revision(), owner.status("lastAttemptedRevision")),
+                Changes.of(owner).stream().map(Timeline.Change::version))
+            .anyMatch(known ->
+                known.equals(revision)
+                    || known.endsWith(":" + revision)
+                    || known.endsWith("@" + revision));
+    return isOnRecord
+        ? remotes
+        : Remotes.refusing(
+            "remote resources are fetched only for a revision in the status of the owner or its source");
+  }
+
+  private Side sideOf(Tree files, String revision, Remotes bases, Scrubber scrubber) {
     List<Manifest> plain;
     try {
-      plain = build(files, isSpecSuspect ? EDITS : List.of(), scrubber);
+      plain = build(files, bases, isSpecSuspect ? EDITS : List.of(), scrubber);
     } catch (WeirException e) {
       throw failure(revision, scrubber.scrub(WeirException.messageOf(e)));
     }
@@ -67,7 +88,7 @@ record BuildDiff(FluxObject owner, PastSources past, Remotes remotes, boolean is
       return new Side(plain, plain.stream().map(Manifest::body).toList());
     }
     try {
-      List<Manifest> real = build(files, List.of(), scrubber);
+      List<Manifest> real = build(files, bases, List.of(), scrubber);
       return new Side(real, Decoys.match(real, plain, body -> Decoys.ofUnmatched(body, scrubber)));
     } catch (WeirException _) {
       // The message may quote a patch.
@@ -81,11 +102,11 @@ record BuildDiff(FluxObject owner, PastSources past, Remotes remotes, boolean is
             .formatted(Revisions.shorten(revision), owner.id(), why));
   }
 
-  private List<Manifest> build(Tree files, List<String> without, Scrubber scrubber) {
+  private List<Manifest> build(Tree files, Remotes bases, List<String> without, Scrubber scrubber) {
     ObjectNode json = owner.json().deepCopy();
     json.withObjectProperty("spec").remove(without).remove("postBuild");
     Kustomization kustomization = ApiJson.decode(json, Kustomization.class);
-    return new Builder(ParseCache.none(Limits.DEFAULT), remotes, false)
+    return new Builder(ParseCache.none(Limits.DEFAULT), bases, false)
         .build(files, kustomization, Map.of(), null, scrubber).objects().stream()
             .map(BuildDiff::comparable)
             .map(object ->

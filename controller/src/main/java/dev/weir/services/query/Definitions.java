@@ -1,6 +1,7 @@
 package dev.weir.services.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.kustomize.Kustomization;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.clients.kube.KubeClient;
@@ -149,7 +150,22 @@ record Definitions(KubeClient kube, LiveFacts facts, SourceAccess sources, Consu
         Revisions.commitOf(source).or(() -> Revisions.commitIn(sources.checkout(), revision)));
   }
 
+  /** A parent may have put a secret into the spec, so no failure that may quote that is told. */
   private static Origins build(Tree files, FluxObject kustomization) {
+    try {
+      return buildAsItIs(files, kustomization);
+    } catch (WeirException e) {
+      if (BuildDiff.EDITS.stream().noneMatch(kustomization.json().path("spec")::has)) {
+        throw e;
+      }
+      ObjectNode plain = kustomization.json().deepCopy();
+      plain.withObjectProperty("spec").remove(BuildDiff.EDITS);
+      buildAsItIs(files, FluxObject.of(plain));
+    }
+    throw new WeirException("It does not build here: its patches or images do not apply");
+  }
+
+  private static Origins buildAsItIs(Tree files, FluxObject kustomization) {
     try {
       return Origins.of(
           new Builder(ParseCache.none(Limits.DEFAULT), Remotes.REFUSED, false),
