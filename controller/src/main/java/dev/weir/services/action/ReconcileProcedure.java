@@ -86,7 +86,8 @@ record ReconcileProcedure(ViewerAccess access, Situation situation) implements P
         return true;
       }
       if (ready.status().equals("False")) {
-        warnings.add("%s has run, and is not Ready: %s".formatted(id, ready.message()));
+        warnings.add(
+            "%s has run, and is not Ready: %s".formatted(id, access.masked(id, ready.message())));
         return false;
       }
     }

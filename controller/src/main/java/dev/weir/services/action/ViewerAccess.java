@@ -12,6 +12,7 @@ import dev.weir.engines.plan.SyncPause;
 import dev.weir.services.deploy.Holds;
 import dev.weir.services.query.FluxObject;
 import dev.weir.services.query.Kinds;
+import dev.weir.services.query.KnownSecrets;
 import dev.weir.services.query.Pausing;
 import dev.weir.services.query.Subject;
 import dev.weir.services.runtime.Status;
@@ -51,6 +52,11 @@ final class ViewerAccess {
 
   Pausing pausing() {
     return new Pausing(kube, kinds);
+  }
+
+  /** A message of an object's status, without the values of Secrets. */
+  String masked(ObjectId id, String message) {
+    return new KnownSecrets(kube, kinds).around(List.of(id)).scrub(message);
   }
 
   FluxObject require(ObjectId id) {

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at the pods of unhealthy workloads for one caller, and remembers what it has found. */
@@ -84,6 +85,14 @@ final class Inspections {
       last = inspect(workloads, last, kinds, now);
     }
     return last;
+  }
+
+  /** From a workload to the object that its last look has blamed, such as a pod. */
+  Stream<ObjectId> pathFrom(ObjectId workload) {
+    return Stream.concat(
+        Stream.of(workload),
+        last.resultOf(workload).flatMap(Unhealthy::diagnosis).stream()
+            .flatMap(found -> found.path().stream()));
   }
 
   private void startRound(List<Unhealthy> workloads, Kinds kinds, Instant now, Runnable onEnd) {

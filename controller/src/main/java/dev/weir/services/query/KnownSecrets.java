@@ -18,11 +18,11 @@ import java.util.stream.Stream;
 
 /**
  * Masks, in text from the cluster, the values of the Secrets that may have gone into some objects:
- * those that their pods use, and those that their owners take variables or Helm values from. It
- * knows only the Secrets that the caller may read, as they are now.
+ * those that their pods or Providers use, and those that their owners take variables or Helm values
+ * from. It knows only the Secrets that the caller may read, as they are now.
  */
-final class KnownSecrets {
-  private static final int DEEPEST = 10;
+public final class KnownSecrets {
+  static final int DEEPEST = 10;
 
   /** Masking a shorter value would garble the counts and exit codes of a message. */
   private static final int SHORTEST = 6;
@@ -33,17 +33,21 @@ final class KnownSecrets {
   private final Scrubber scrubber = new Scrubber();
   private final Set<ObjectId> seen = new HashSet<>();
 
-  KnownSecrets(KubeClient kube, Kinds kinds) {
-    this.cache = new ObjectCache(kube, kinds);
+  public KnownSecrets(KubeClient kube, Kinds kinds) {
+    this(new ObjectCache(kube, kinds));
   }
 
-  String scrub(String text) {
+  KnownSecrets(ObjectCache cache) {
+    this.cache = cache;
+  }
+
+  public String scrub(String text) {
     return scrubber.scrub(text);
   }
 
   /** Learns every value that a pod is given, however short. False if one may not be read. */
   boolean addAllOf(JsonNode pod) {
-    List<ObjectId> secrets = usedByPodsOf(pod).toList();
+    List<ObjectId> secrets = referencesIn(pod).toList();
     cache.readAhead(secrets);
     secrets.forEach(secret -> cache.get(secret).ifPresent(scrubber::hideValuesOf));
     return secrets.stream()
@@ -55,9 +59,13 @@ final class KnownSecrets {
     scrubber.allow(object.toString());
   }
 
-  /** Learns what it can of the Secrets of an object, its controllers and its owners. */
-  void addAround(ObjectId object) {
-    cache.get(object).ifPresent(live -> addAround(live, 0));
+  /** Learns what it can of the Secrets of some objects, their controllers and their owners. */
+  public KnownSecrets around(List<ObjectId> objects) {
+    for (ObjectId object : objects) {
+      allow(object);
+      cache.get(object).ifPresent(this::addAround);
+    }
+    return this;
   }
 
   void addAround(JsonNode object) {
@@ -69,18 +77,33 @@ final class KnownSecrets {
       return;
     }
     add(object);
-    Stream.concat(
-            Owner.namedBy(object).stream().map(Owner::id), Trail.controllerOf(object).stream())
-        .flatMap(above -> cache.get(above).stream())
-        .forEach(above -> addAround(above, depth + 1));
+    above(object).flatMap(id -> cache.get(id).stream()).forEach(live -> addAround(live, depth + 1));
+  }
+
+  /** The objects whose Secrets may show in the messages of this one. */
+  static Stream<ObjectId> above(JsonNode object) {
+    ObjectId id = ObjectId.of(object);
+    Stream<ObjectId> provider =
+        Stream.ofNullable(object.at("/spec/providerRef/name").textValue())
+            .filter(_ -> id.kind().equals("Alert"))
+            .map(name -> new ObjectId(id.group(), "Provider", id.namespace(), name));
+    return Stream.of(
+            Owner.namedBy(object).stream().map(Owner::id),
+            Trail.controllerOf(object).stream(),
+            provider)
+        .flatMap(ids -> ids);
+  }
+
+  /** A Provider's Secret may hold its address, which Flux quotes when it cannot post there. */
+  static Stream<ObjectId> namedBy(JsonNode object) {
+    return FluxObject.isOne(object) && !FluxObject.of(object).is("Provider")
+        ? SecretUse.inputsOf(object, "Secret")
+        : referencesIn(object);
   }
 
   /** Learns what it can of the Secrets that one object names. */
   void add(JsonNode object) {
-    List<ObjectId> secrets =
-        (FluxObject.isOne(object) ? SecretUse.inputsOf(object, "Secret") : usedByPodsOf(object))
-            .filter(seen::add)
-            .toList();
+    List<ObjectId> secrets = namedBy(object).filter(seen::add).toList();
     cache.readAhead(secrets);
     secrets.stream()
         .flatMap(secret -> cache.get(secret).stream())
@@ -104,7 +127,7 @@ final class KnownSecrets {
     }
   }
 
-  private static Stream<ObjectId> usedByPodsOf(JsonNode object) {
+  private static Stream<ObjectId> referencesIn(JsonNode object) {
     return Stream.of("secretKeyRef", "secretRef", "secret")
         .flatMap(field -> object.path("spec").findValues(field).stream())
         .map(reference -> reference.path("name").asText(reference.path("secretName").asText()))

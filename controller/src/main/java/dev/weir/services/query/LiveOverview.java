@@ -23,6 +23,7 @@ final class LiveOverview {
   private final Signal news;
   private final Optional<ListRights> rights;
   private final Inspections inspections;
+  private final MaskedCauses causes;
   private final OverviewNodes nodes = new OverviewNodes();
   private final OverviewVersions versions =
       new OverviewVersions(HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
@@ -45,6 +46,7 @@ final class LiveOverview {
     this.cluster = cluster;
     this.news = news;
     this.inspections = new Inspections(kube, this::invalidate);
+    this.causes = new MaskedCauses(kube, inspections, this::invalidate);
     this.rights =
         ownsWatches
             ? Optional.empty()
@@ -114,7 +116,8 @@ final class LiveOverview {
               part.snapshot(), now.kinds(), inspections, part.notes(), Filter.NONE, Set.of());
     } while (rights.isPresent() && rights.get().learn());
     List<Overview.Node> all = nodes.of(status.objects(), part.snapshot(), now.kinds().known());
-    if (versions.update(status.rows(), all, status.notes(), now.failure().isPresent())) {
+    List<ClusterStatus.Row> rows = causes.of(status.rows(), part.snapshot(), now.kinds());
+    if (versions.update(rows, all, status.notes(), now.failure().isPresent())) {
       news.raise();
     }
   }

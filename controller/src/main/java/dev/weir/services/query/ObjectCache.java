@@ -50,6 +50,11 @@ final class ObjectCache {
     return answer(id).isAbsent();
   }
 
+  /** Spares the request for an object that the caller has listed. */
+  void remember(FluxObject object) {
+    answers.put(object.id(), new Answer(Optional.of(object.json()), false));
+  }
+
   void readAhead(Collection<ObjectId> ids) {
     Parallel.map(ids.stream().distinct().toList(), this::answer).orThrow();
   }

@@ -43,11 +43,8 @@ public record ObjectEvents(List<Event> events, List<String> notes) {
             .filter(event -> isOfGroup(event, object.group()))
             .sorted(Comparator.comparing(ObjectEvents::lastTimeOf).reversed())
             .toList();
-    KnownSecrets secrets = new KnownSecrets(kube, kinds);
-    if (!found.isEmpty()) {
-      secrets.allow(object);
-      secrets.addAround(object);
-    }
+    KnownSecrets secrets =
+        new KnownSecrets(kube, kinds).around(found.isEmpty() ? List.of() : List.of(object));
     return new ObjectEvents(
         found.stream().limit(MOST_SHOWN).map(event -> read(event, secrets)).toList(),
         found.size() > MOST_SHOWN

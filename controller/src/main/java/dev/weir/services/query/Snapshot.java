@@ -28,7 +28,7 @@ final class Snapshot {
 
   /** The bulk of an object, of which no verdict needs anything. */
   static final Set<String> UNNEEDED =
-      Set.of("fieldsV1", "template", "values", "postRenderers", "patches", "postBuild");
+      Set.of("fieldsV1", "template", "values", "postRenderers", "patches", "substitute");
 
   /** An object; of a healthy workload only the name, unless it runs a controller. */
   record Entry(ObjectId id, Optional<FluxObject> object) {

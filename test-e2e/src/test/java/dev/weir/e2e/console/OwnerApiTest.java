@@ -66,6 +66,21 @@ class OwnerApiTest {
       return Json.parse(answer);
     }
 
+    /** Repeats what leads to the cause, since a controller may still write its own status. */
+    void awaitCause(String text, Runnable provoke) {
+      StringBuffer answers = new StringBuffer();
+      HttpRequest.Builder overview =
+          request("/api/v1/overview").header("Authorization", "Bearer " + key);
+      Wait.until(
+          text,
+          () -> {
+            provoke.run();
+            answers.append(send(overview));
+            return answers.indexOf(text) >= 0 || answers.indexOf(Shop.PLANTED) >= 0;
+          });
+      Shop.assertHasNoSecret(answers.toString());
+    }
+
     /** The value in force by each path, and "null" for one that is masked. */
     Map<String, String> valuesOf(String release) {
       return get("values", RELEASE, release)
@@ -89,6 +104,14 @@ class OwnerApiTest {
     public void close() {
       ui.close();
     }
+  }
+
+  /** Of this namespace alone, since the overview of the cluster has other tests' Secrets in it. */
+  private Path readerOfSecrets() {
+    sandbox.kubectl("create", "role", "all", "--verb=get,list,watch", "--resource=*.*").ok();
+    String account = "--serviceaccount=" + sandbox.namespace() + ":bob";
+    sandbox.kubectl("create", "rolebinding", "all", "--role=all", account).ok();
+    return team.person("bob", "view").kubeconfig();
   }
 
   @Test
@@ -124,6 +147,52 @@ class OwnerApiTest {
       assertThat(api.valuesOf("shop"))
           .containsEntry("***", "null")
           .allSatisfy((_, value) -> assertThat(value).isEqualTo("null"));
+    }
+  }
+
+  @Test
+  void masksWhatAConditionOrAnEventQuotesAsUnderFlux() {
+    shop.release();
+    LiveObject release = sandbox.object("HelmRelease", "shop");
+    team.app.patch("spec: {suspend: true}");
+    release.patch("spec: {suspend: true}");
+    String failure =
+        """
+        conditions:
+          - type: Ready
+            status: "False"
+            reason: UpgradeFailed
+            message: Zq7token, Zq7password and https://ann:Zq7url@example.com are refused
+            lastTransitionTime: "2026-01-01T00:00:00Z"
+        """;
+    sandbox.apply(
+        """
+        {apiVersion: v1, kind: Secret, metadata: {name: chat}, stringData: {address: "https://example.com/Zq7hook"}}
+        ---
+        apiVersion: notification.toolkit.fluxcd.io/v1beta3
+        kind: Provider
+        metadata: {name: chat}
+        spec: {type: slack, suspend: true, secretRef: {name: chat}}
+        ---
+        apiVersion: notification.toolkit.fluxcd.io/v1beta3
+        kind: Alert
+        metadata: {name: all}
+        spec: {suspend: true, providerRef: {name: chat}, eventSources: [{kind: Bucket, name: none}]}
+        ---
+        apiVersion: v1
+        kind: Event
+        metadata: {name: lost}
+        involvedObject: {kind: Alert, namespace: %s, name: all}
+        message: Post "https://example.com/Zq7hook" failed
+        """
+            .formatted(sandbox.namespace()));
+
+    try (Api api = new Api(readerOfSecrets())) {
+      api.awaitCause(
+          "last failed: ***, *** and https://***@example.com are refused",
+          () -> release.patchStatus(failure));
+      assertThat(api.get("events", "Alert.notification.toolkit.fluxcd.io", "all").toString())
+          .contains("***");
     }
   }
 
@@ -193,7 +262,8 @@ class OwnerApiTest {
   @Test
   void masksAPodsSecretsAndShowsNoLogToSomebodyWhoMayNotReadThem() throws Exception {
     try (AutoCloseable _ = shop.crashingWeb();
-        Api admin = new Api(team.admin.kubeconfig())) {
+        Api admin = new Api(readerOfSecrets())) {
+
       assertThat(admin.get("why", KUSTOMIZATION, "app").at("/log/lines").toString())
           .contains("with *** failed");
       assertThat(
@@ -208,6 +278,20 @@ class OwnerApiTest {
           .contains("from 1 to 2000");
       assertThat(admin.get("log", "Pod", "web-1-a", "container=x").path("error").asText())
           .contains("web, proxy");
+
+      sandbox
+          .object("Pod", "web-1-a")
+          .patchStatus(
+              """
+              containerStatuses:
+                - {name: web, image: "web:1", imageID: "", ready: false, restartCount: 5,
+                   state: {waiting: {reason: CreateContainerConfigError, message: "bad value Zq7password"}}}
+              """);
+      // A workload that has changed is looked at again at once.
+      String down =
+          "conditions: [{type: Available, status: 'False', lastTransitionTime: '2026-01-01T00:00:00Z'}]";
+      admin.awaitCause(
+          "bad value ***", () -> sandbox.object("Deployment", "web").patchStatus(down));
 
       sandbox.kubectl("create", "role", "logs", "--verb=get", "--resource=pods,pods/log").ok();
       sandbox
@@ -259,6 +343,39 @@ class OwnerApiTest {
           .filteredOn(request -> request.namespace().equals(sandbox.namespace()))
           .filteredOn(request -> request.resource().matches("configmaps|services"))
           .hasSizeBetween(3, 10);
+    }
+  }
+
+  @Test
+  void fetchesNoBaseOfACommitThatOnlyTheViewerNamesAndQuotesNoPatch() {
+    try (Site site = new Site(exchange -> Site.answer(exchange, 200, Team.configMap("far", "1")))) {
+      String remote = "resources: [%s/%s.yaml]";
+      String plain = sandbox.push(Map.of("app/a.yaml", Team.configMap("a", "1")));
+      String stranger =
+          sandbox.push(Map.of("app/kustomization.yaml", remote.formatted(site.url(), "stranger")));
+      String applied =
+          sandbox.push(Map.of("app/kustomization.yaml", remote.formatted(site.url(), "own")));
+      String present = sandbox.push(Map.of("app/kustomization.yaml", "resources: [a.yaml]"));
+      sandbox.object("GitRepository", "repo").awaitText("/status/artifact/revision", present);
+      sandbox.kustomization("app", "path: ./app").awaitReady();
+      team.app.patch("spec: {suspend: true}");
+      team.app.awaitText("/status/observedGeneration", "2");
+      team.app.patchStatus("lastAppliedRevision: " + applied);
+
+      try (Api api = new Api(team.admin.kubeconfig())) {
+        assertThat(
+                api.get("diff", KUSTOMIZATION, "app", "from=" + plain, "to=" + applied).toString())
+            .contains("/far");
+        assertThat(
+                api.get("diff", KUSTOMIZATION, "app", "from=" + plain, "to=" + stranger).toString())
+            .contains("only for a revision in the status");
+        assertThat(site.visits()).hasSize(1);
+
+        team.app.patch(
+            "spec: {patches: [{patch: '{apiVersion: v1, kind: ConfigMap, metadata: {name: Zq7}}'}]}");
+        assertThat(api.get("tree", KUSTOMIZATION, "app").path("notes").toString())
+            .contains("its patches or images do not apply");
+      }
     }
   }
 
