@@ -68,7 +68,7 @@ class OwnerApiTest {
 
     /** Repeats what leads to the cause, since a controller may still write its own status. */
     void awaitCause(String text, Runnable provoke) {
-      StringBuffer answers = new StringBuffer();
+      StringBuilder answers = new StringBuilder();
       HttpRequest.Builder overview =
           request("/api/v1/overview").header("Authorization", "Bearer " + key);
       Wait.until(
