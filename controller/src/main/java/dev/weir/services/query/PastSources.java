@@ -58,7 +58,9 @@ final class PastSources implements Remotes, AutoCloseable {
   private final SourceAccess near;
   private final Supplier<Http> http;
   private final Deadline deadline;
+  private final Thread atExit = new Thread(this::deleteFolder);
   private @Nullable Clients clients;
+  private volatile boolean hasReadRemotes;
 
   PastSources(
       KubeClient kube, Kinds kinds, SourceAccess near, Supplier<Http> http, Deadline deadline) {
@@ -118,23 +120,27 @@ final class PastSources implements Remotes, AutoCloseable {
           ? fromGit(source, revision, scrubber, depth)
           : fromRegistry(source, revision);
     } catch (WeirException e) {
-      Optional<KubeException> refusal = KubeException.behind(e).filter(KubeException::isForbidden);
-      String advice =
-          refusal.isPresent()
-              ? "A fetch takes the source's credentials, so ask for that right"
-              : "Check that the source still has the revision, and that the console can reach it";
       throw new WeirException(
           "%s cannot be fetched from %s: %s. %s%s."
               .formatted(
                   Revisions.shorten(revision),
                   source.id(),
                   scrubber.scrub(WeirException.messageOf(e)),
-                  advice,
+                  adviceOn(e),
                   source.is("GitRepository")
                       ? ", or run weir ui in a clone that has the commit"
                       : ""),
           e);
     }
+  }
+
+  private static String adviceOn(WeirException failure) {
+    if (KubeException.behind(failure).filter(KubeException::isForbidden).isPresent()) {
+      return "A fetch takes the source's credentials, so ask for that right";
+    }
+    return WeirException.messageOf(failure).contains("No space left on device")
+        ? "Give the console's temporary folder more room"
+        : "Check that the source still has the revision, and that the console can reach it";
   }
 
   /**
@@ -194,7 +200,13 @@ final class PastSources implements Remotes, AutoCloseable {
     return inTime().remotes().repository(base);
   }
 
+  /** Whether a build has had a remote base or file. */
+  boolean hasReadRemotes() {
+    return hasReadRemotes;
+  }
+
   private Clients inTime() {
+    hasReadRemotes = true;
     if (deadline.hasPassed()) {
       throw deadline.exceeded("the diff");
     }
@@ -208,6 +220,8 @@ final class PastSources implements Remotes, AutoCloseable {
         Path folder = Files.createTempDirectory("weir-diff");
         GitClient git = new GitClient(folder, client);
         clients = new Clients(client, folder, git, new RemoteResources(client, git));
+        // Ctrl-C must not leave the files of a private repository behind.
+        Runtime.getRuntime().addShutdownHook(atExit);
       } catch (IOException e) {
         throw new WeirException("cannot create a temporary folder: " + e, e);
       }
@@ -216,7 +230,16 @@ final class PastSources implements Remotes, AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
+  public void close() {
+    deleteFolder();
+    try {
+      Runtime.getRuntime().removeShutdownHook(atExit);
+    } catch (IllegalStateException _) {
+      // The process is ending.
+    }
+  }
+
+  private synchronized void deleteFolder() {
     if (clients != null) {
       clients.git().close();
       if (!clients.folder().toFile().delete()) {

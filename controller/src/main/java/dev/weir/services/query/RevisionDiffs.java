@@ -26,6 +26,9 @@ public final class RevisionDiffs {
   private static final Duration LONGEST_QUEUE = Duration.ofSeconds(10);
   private static final Duration LONGEST = Duration.ofSeconds(45);
 
+  /** Less, so that the answer names the source that did not answer. */
+  private static final Duration LONGEST_FETCH = LONGEST.minusSeconds(5);
+
   /** About what the texts of a diff take at most. */
   private static final long RESULT_BYTES = 1 << 20;
 
@@ -72,7 +75,8 @@ public final class RevisionDiffs {
     if (owner.is("HelmRelease")) {
       return new ReleaseDiff(kube, cache, flow, owner).between(from, to);
     }
-    try (PastSources past = new PastSources(kube, kinds, sources, http, Deadline.after(LONGEST))) {
+    try (PastSources past =
+        new PastSources(kube, kinds, sources, http, Deadline.after(LONGEST_FETCH))) {
       Remotes remotes = fetchesRemoteBases ? past : Remotes.REFUSED;
       return new BuildDiff(owner, past, remotes, flow.into(owner.json()).isPresent())
           .between(from, to);

@@ -7,11 +7,13 @@ import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.WeirException;
 import dev.weir.values.tree.Digests;
 import dev.weir.values.tree.IgnoreRules;
+import dev.weir.values.tree.Links;
 import dev.weir.values.tree.Tarballs;
 import dev.weir.values.tree.Tree;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -62,9 +64,11 @@ public record SourceAccess(
         || spec.path("recurseSubmodules").asBoolean()) {
       return Optional.empty();
     }
+    List<String> folders = spec.path("sparseCheckout").valueStream().map(JsonNode::asText).toList();
     return Revisions.shaOf(revision)
         .flatMap(
             sha -> checkout.filter(git -> git.find(sha).isPresent()).map(git -> git.treeOf(sha)))
+        .map(tree -> Links.sparse(tree, folders, Limits.DEFAULT))
         .map(tree -> IgnoreRules.ofSource(tree, spec.path("ignore").textValue()).filter(tree));
   }
 
