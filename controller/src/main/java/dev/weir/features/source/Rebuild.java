@@ -6,12 +6,6 @@ import dev.weir.services.artifact.ArtifactUnavailableException;
 import dev.weir.services.runtime.Failure;
 import dev.weir.services.runtime.Status;
 import dev.weir.values.fault.WeirException;
-import dev.weir.values.tree.Digests;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
-import java.util.HexFormat;
 import java.util.stream.Stream;
 
 /**
@@ -59,18 +53,8 @@ final class Rebuild {
 
   /** Fails unless one of the forms of the content has the recorded digest. */
   static void requireMatch(Artifact recorded, ArtifactStore.Content... forms) {
-    if (Stream.of(forms).map(Rebuild::digestOf).noneMatch(recorded.digest()::equals)) {
+    if (Stream.of(forms).map(ArtifactStore.Content::digest).noneMatch(recorded.digest()::equals)) {
       throw new WeirException("what can be made now does not have the recorded digest");
     }
-  }
-
-  private static String digestOf(ArtifactStore.Content content) {
-    MessageDigest hash = Digests.newSha256();
-    try {
-      content.writeTo(new DigestOutputStream(OutputStream.nullOutputStream(), hash));
-    } catch (IOException e) {
-      throw new WeirException("cannot read the files: " + WeirException.messageOf(e), e);
-    }
-    return "sha256:" + HexFormat.of().formatHex(hash.digest());
   }
 }

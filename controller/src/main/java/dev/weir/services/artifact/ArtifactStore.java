@@ -44,6 +44,17 @@ public final class ArtifactStore {
   /** Writes the bytes of an artifact. */
   public interface Content {
     void writeTo(OutputStream out) throws IOException;
+
+    /** As an artifact's status has it. */
+    default String digest() {
+      MessageDigest hash = Digests.newSha256();
+      try {
+        writeTo(new DigestOutputStream(OutputStream.nullOutputStream(), hash));
+      } catch (IOException e) {
+        throw new WeirException("cannot read the files: " + WeirException.messageOf(e), e);
+      }
+      return "sha256:" + HexFormat.of().formatHex(hash.digest());
+    }
   }
 
   /** A file whose size and time are still these need not be hashed again. */

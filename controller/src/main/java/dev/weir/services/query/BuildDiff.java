@@ -27,6 +27,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -46,15 +48,25 @@ record BuildDiff(FluxObject owner, PastSources past, Remotes remotes, boolean is
   RevisionDiff between(String from, String to) {
     FluxObject source = past.source(owner.sources().getFirst());
     Scrubber scrubber = new Scrubber();
-    Side before =
-        past.read(source, from, files -> sideOf(files, from, remotesOf(from, source), scrubber));
-    Side after = past.read(source, to, files -> sideOf(files, to, remotesOf(to, source), scrubber));
+    Optional<PastArtifacts> generated = PastArtifacts.of(past, owner, source);
+    Function<String, Side> sideAt =
+        revision -> {
+          Function<Tree, Side> build =
+              files -> sideOf(files, revision, remotesOf(revision, source), scrubber);
+          return generated.isPresent()
+              ? generated.get().read(revision, build)
+              : past.read(source, revision, build);
+        };
+    Side before = sideAt.apply(from);
+    Side after = sideAt.apply(to);
+    List<String> notes = notes(source);
+    generated.map(PastArtifacts::notes).ifPresent(notes::addAll);
     boolean prunes = owner.json().at("/spec/prune").asBoolean();
     return RevisionDiff.between(
         masked(before, scrubber),
         masked(after, scrubber),
         object -> !prunes || OwnerKind.KUSTOMIZATION.mustKeep(object),
-        notes(source));
+        notes);
   }
 
   /**
@@ -160,6 +172,10 @@ record BuildDiff(FluxObject owner, PastSources past, Remotes remotes, boolean is
     }
     if (!source.json().at("/spec/include").isEmpty()) {
       notes.add("Included repositories are at their present revisions on both sides.");
+    }
+    if (past.hasReadRemotes()) {
+      notes.add(
+          "Remote bases are fetched now, so one that follows a branch may differ from what was applied.");
     }
     return notes;
   }

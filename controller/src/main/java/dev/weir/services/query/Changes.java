@@ -66,8 +66,6 @@ final class Changes {
     FirstRun first = FirstRun.of(entry);
     boolean isExact = !first.revision().isEmpty();
     String outcome = outcomeOf(entry.lastReconciledStatus());
-    // An artifact that was made from a commit is shown by the commit, and fetched by its digest.
-    boolean isCommit = isExact && !entry.metadata().containsKey("originRevision");
     return new Change(
         notBefore.filter(time -> !isExact && time.isAfter(first.time())).orElse(first.time()),
         owner,
@@ -75,8 +73,16 @@ final class Changes {
         isExact,
         outcome,
         first.commit(),
-        isCommit ? first.revision() : entry.metadata().getOrDefault("revision", ""),
+        versionOf(entry),
         isPast && outcome.equals(Change.SUCCEEDED));
+  }
+
+  /** An artifact that was made from a commit is shown by the commit, and fetched by its digest. */
+  static String versionOf(HistoryEntry entry) {
+    String first = FirstRun.of(entry).revision();
+    return first.isEmpty() || entry.metadata().containsKey("originRevision")
+        ? entry.metadata().getOrDefault("revision", "")
+        : first;
   }
 
   private static String outcomeOf(String reason) {

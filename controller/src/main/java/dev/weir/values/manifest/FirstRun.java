@@ -23,7 +23,7 @@ public record FirstRun(Instant time, String revision, Optional<CommitInfo> commi
   /** What Weir has recorded, or else what follows from Flux's fields. */
   public static FirstRun of(HistoryEntry entry) {
     Map<String, String> metadata = entry.metadata();
-    if (metadata.containsKey(TIME)) {
+    if (isRecordedIn(entry)) {
       return new FirstRun(
           timeOf(metadata.get(TIME)), metadata.getOrDefault(REVISION, ""), CommitInfo.in(metadata));
     }
@@ -31,6 +31,11 @@ public record FirstRun(Instant time, String revision, Optional<CommitInfo> commi
     return entry.totalReconciliations() == 1
         ? new FirstRun(startOf(entry, end), lastRevisionOf(entry), Optional.empty())
         : new FirstRun(end, "", Optional.empty());
+  }
+
+  /** Whether Weir has written the entry, and not Flux. */
+  public static boolean isRecordedIn(HistoryEntry entry) {
+    return entry.metadata().containsKey(TIME);
   }
 
   private static Instant startOf(HistoryEntry entry, Instant end) {

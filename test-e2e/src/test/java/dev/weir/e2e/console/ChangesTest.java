@@ -8,6 +8,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
 import dev.weir.e2e.approving.Team;
 import dev.weir.e2e.harness.Command;
+import dev.weir.e2e.harness.Json;
 import dev.weir.e2e.harness.LiveObject;
 import dev.weir.e2e.harness.Registry;
 import java.util.Base64;
@@ -86,6 +87,62 @@ class ChangesTest extends BrowserTest {
         .patch("spec: {suspend: true, secretRef: {name: login}}");
     assertThat(read(tab, "diff?%s&from=%s&to=%s".formatted(app, second, first), 403))
         .contains("takes the source's credentials", "in a clone");
+  }
+
+  @Test
+  void comparesGeneratedArtifactsOnlyWhereTheirFilesAreKnown() {
+    team.push("1");
+    LiveObject generator =
+        sandbox.apply(
+            """
+            apiVersion: source.extensions.fluxcd.io/v1beta1
+            kind: ArtifactGenerator
+            metadata: {name: split}
+            spec:
+              sources: [{alias: git, kind: GitRepository, name: repo}]
+              artifacts:
+                - {name: app, originRevision: "@git", copy: [{from: "@git/app/**", to: "@artifact/"}]}
+                - {name: lent, revision: "@git", copy: [{from: "@git/app/**", to: "@artifact/"}]}
+            """);
+    sandbox.kustomization("app", "sourceRef: {kind: ExternalArtifact, name: app}");
+    LiveObject lent =
+        sandbox.kustomization(
+            "lent", "namePrefix: lent-\nsourceRef: {kind: ExternalArtifact, name: lent}");
+    team.app.awaitReady();
+    lent.awaitReady();
+    for (String value : List.of("2", "3")) {
+      String revision = team.push(value);
+      team.app.awaitText("/status/history/0/metadata/originRevision", revision);
+      lent.awaitText("/status/history/0/metadata/revision", revision);
+    }
+
+    Tab tab = admin().open("/changes?namespace=" + namespace);
+    assertThat(diffOf(tab, "app", 0, 1, 200))
+        .contains("\"after\":\"\\\"2", "\"before\":\"\\\"1")
+        .doesNotContain("No digest");
+    assertThat(diffOf(tab, "lent", 0, 1, 200)).contains("lent-a", "No digest confirms");
+
+    generator.patch(
+        """
+        spec:
+          artifacts:
+            - {name: app, originRevision: "@git", copy: [{from: "@git/app/**", to: "@artifact/in/"}]}
+            - {name: lent, revision: "@git", copy: [{from: "@git/app/**", to: "@artifact/in/"}]}
+        """);
+    // The other way round, since a diff is kept for a while.
+    assertThat(diffOf(tab, "app", 1, 0, 400)).contains("now makes other files");
+    assertThat(diffOf(tab, "lent", 1, 0, 400)).contains("has been edited since");
+  }
+
+  /** Compares two entries of a Kustomization's history, where 0 is the oldest. */
+  private String diffOf(Tab tab, String name, int from, int to, int status) {
+    String object = "object=" + idOf("Kustomization", name);
+    List<String> versions =
+        Json.parse(read(tab, "history?" + object, 200)).findValuesAsText("version").reversed();
+    return read(
+        tab,
+        "diff?%s&from=%s&to=%s".formatted(object, versions.get(from), versions.get(to)),
+        status);
   }
 
   @Test
