@@ -183,7 +183,9 @@ class ChangesTest extends BrowserTest {
     release.awaitReady();
 
     Tab tab = admin().open("/changes?namespace=" + namespace);
-    tab.shows("Nothing waits", "Revision 2");
+    // Its next words depend on whether another test has a Hold just now.
+    assertThat(tab.find(AriaRole.REGION, "Waiting")).containsText("Nothing");
+    tab.shows("Revision 2");
     assertThat(entry(tab, "Revision 1").getByRole(AriaRole.BUTTON)).hasText("Roll back");
     assertThat(entry(tab, "Revision 2").getByRole(AriaRole.BUTTON)).hasCount(0);
     entry(tab, "Revision 2").getByText("Diff").click();
