@@ -18,8 +18,8 @@ import java.util.Optional;
 /**
  * All that decides which actions make sense for an object, whoever asks.
  *
- * @param isUnderWeir whether the cluster has Weir's kinds. Flux honours no pause, approval or
- *     rollback.
+ * @param isUnderWeir whether the cluster has Weir's kinds, and Flux is not seen to run it. Flux
+ *     honours no pause, approval or rollback.
  * @param pause its own, or the copy on its owner
  * @param holds of its prune and of its change
  */

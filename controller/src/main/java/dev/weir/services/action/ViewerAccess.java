@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A cluster as one viewer may read and change it, for the length of one request. */
 final class ViewerAccess {
@@ -40,6 +41,7 @@ final class ViewerAccess {
   private final KubeClient kube;
   private final Kinds kinds;
   private final Map<Right, Boolean> rights = new ConcurrentHashMap<>();
+  private @Nullable Boolean isUnderWeir;
 
   ViewerAccess(KubeClient kube, Kinds kinds) {
     this.kube = kube;
@@ -71,7 +73,7 @@ final class ViewerAccess {
 
   Situation situationOf(FluxObject object) {
     ObjectId id = object.id();
-    if (kinds.of(new ObjectId(HOLD.group(), HOLD.kind(), "", "")).isEmpty()) {
+    if (!isUnderWeir()) {
       return new Situation(object, false, Optional.empty(), List.of());
     }
     Instant now = Instant.now();
@@ -91,6 +93,15 @@ final class ViewerAccess {
         true,
         pause,
         holds ? unlessForbidden(() -> Holds.of(kube, id), List.of()) : List.of());
+  }
+
+  private synchronized boolean isUnderWeir() {
+    if (isUnderWeir == null) {
+      isUnderWeir =
+          kinds.of(new ObjectId(HOLD.group(), HOLD.kind(), "", "")).isPresent()
+              && !FluxLease.isHeld(kube);
+    }
+    return isUnderWeir;
   }
 
   /** Whether the viewer has the rights for an action that the situation allows. */

@@ -58,7 +58,7 @@ abstract class BrowserTest {
     return closing(signIn(closing(new WeirUi(kubeconfig, "-n", namespace))));
   }
 
-  private static Tab signIn(WeirUi ui) {
+  static Tab signIn(WeirUi ui) {
     Tab tab = new Tab(chromium().newContext(), ui.url());
     tab.page.navigate(ui.link());
     tab.main().waitFor();
