@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { useLocation } from "wouter-preact";
 import type { ActionOutcome, ObjectId, UserAction } from "../api/types";
+import { shortRevision } from "../parts/names";
 import { visible } from "../parts/visible";
 import { ActionDialog } from "./ActionDialog";
 
@@ -60,7 +61,7 @@ export function ActionHost() {
             <div class="stack">
               {[...done.lines, ...done.warnings].map((line) => (
                 <p key={line} class="message">
-                  {visible(line)}
+                  {visible(shortRevision(line))}
                 </p>
               ))}
             </div>

@@ -1,5 +1,5 @@
 import type { ActionEffect } from "../api/types";
-import { shortNameOf } from "../parts/names";
+import { shortNameOf, shortRevision } from "../parts/names";
 import { visible } from "../parts/visible";
 
 /** An effect in words. */
@@ -21,7 +21,7 @@ export function EffectView({ effect }: { effect: ActionEffect }) {
         <ul class="consequences">
           {lines.map((line) => (
             <li key={line} class="message">
-              {visible(line)}
+              {visible(shortRevision(line))}
             </li>
           ))}
         </ul>

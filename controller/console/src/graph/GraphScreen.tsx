@@ -16,10 +16,10 @@ import { type View, viewOf } from "./view";
 
 export function GraphScreen() {
   return (
-    <div class="stack">
+    <>
       <Title hidden>Graph</Title>
       <WithCluster>{(cluster) => <ClusterGraph cluster={cluster} />}</WithCluster>
-    </div>
+    </>
   );
 }
 

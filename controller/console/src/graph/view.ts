@@ -2,6 +2,7 @@ import type { Cluster } from "../api/live";
 import type { ClusterStatusRow, ObjectId } from "../api/types";
 import { causeByObject } from "../overview/selection";
 import { partsOf, shortNameOf, shortRevision } from "../parts/names";
+import { messageOf } from "../parts/Problem";
 import { namespaceOf } from "./labels";
 import { type Graph, graphOf } from "./model";
 
@@ -45,7 +46,8 @@ export function causeOf({ graph, causes, absenceOf }: View, id: ObjectId): strin
   if (!row) {
     return "";
   }
-  const { object, message } = row.problem;
+  const { object } = row.problem;
+  const message = messageOf(row.problem);
   const lead = row.alike.includes(id) ? "Like" : row.waiting.includes(id) ? "Waits for" : "Its";
   return shortRevision(object === id ? message : `${lead} ${shortNameOf(object)}: ${message}`);
 }

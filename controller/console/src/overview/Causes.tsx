@@ -1,10 +1,9 @@
 import { Link } from "wouter-preact";
 import type { ClusterStatusRow, ObjectId } from "../api/types";
-import { Age } from "../parts/Age";
 import { ObjectLink, pageOf, shortRevision } from "../parts/names";
+import { Duration, messageOf } from "../parts/Problem";
 import { counted, useFirst } from "../parts/ShowMore";
 import { StateBadge, StateMark } from "../parts/State";
-import { visible } from "../parts/visible";
 
 /** What needs a person, a row for each root cause. `hidden` is how many the filters leave out. */
 export function Causes({ causes, hidden }: { causes: ClusterStatusRow[]; hidden: number }) {
@@ -28,7 +27,7 @@ export function Causes({ causes, hidden }: { causes: ClusterStatusRow[]; hidden:
         <div class="panel causes">
           <ul class="lines" aria-label="Causes">
             {shown.map((row) => (
-              <Cause key={row.problem.object + row.problem.message} row={row} />
+              <Cause key={keyOf(row)} row={row} />
             ))}
           </ul>
           {more}
@@ -36,6 +35,11 @@ export function Causes({ causes, hidden }: { causes: ClusterStatusRow[]; hidden:
       )}
     </section>
   );
+}
+
+/** Without the message, which may change while a link of the row has the focus. */
+function keyOf({ problem: { object, state, reason, pause } }: ClusterStatusRow): string {
+  return [object, state, reason, pause?.object].join();
 }
 
 function Cause({ row: { problem, alike, waiting } }: { row: ClusterStatusRow }) {
@@ -47,13 +51,9 @@ function Cause({ row: { problem, alike, waiting } }: { row: ClusterStatusRow }) 
       <div>
         <p class="row">
           <ObjectLink object={problem.object} />
-          {problem.since && (
-            <span class="muted">
-              <Age of={problem.since} />
-            </span>
-          )}
+          <Duration of={problem} />
         </p>
-        <p class="message">{visible(shortRevision(problem.message))}</p>
+        <p class="message">{shortRevision(messageOf(problem))}</p>
         <Others objects={alike} one="Likewise" many="have the same problem" />
         <Others objects={waiting} one="Blocks" many="wait for it" />
       </div>

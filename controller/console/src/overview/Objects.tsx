@@ -2,10 +2,10 @@ import { Link } from "wouter-preact";
 import type { ClusterStatusRow, ObjectId, OverviewNode } from "../api/types";
 import { ObjectLink, Revision, shortRevision } from "../parts/names";
 import { Empty } from "../parts/Page";
+import { messageOf } from "../parts/Problem";
 import { useFirst } from "../parts/ShowMore";
 import { STATES, StateBadge, StateMark } from "../parts/State";
 import { addressWith, useParameter } from "../parts/useParameter";
-import { visible } from "../parts/visible";
 import { type Filters, isOfKind, kindOf } from "./selection";
 
 interface ObjectsProps {
@@ -116,7 +116,7 @@ function Row({ node, cause }: { node: OverviewNode; cause: ClusterStatusRow | un
               waits for <ObjectLink object={cause.problem.object} />
             </>
           ) : (
-            visible(shortRevision(cause.problem.message.slice(0, 300)))
+            shortRevision(messageOf(cause.problem).slice(0, 300))
           ))}
       </td>
     </tr>

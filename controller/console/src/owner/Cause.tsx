@@ -2,14 +2,14 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Link } from "wouter-preact";
 import type { Explanation, ExplanationDefinition, Problem } from "../api/types";
-import { Age } from "../parts/Age";
 import { Commit } from "../parts/Commit";
 import { ObjectLink, pageOf, Revision } from "../parts/names";
 import { Notes } from "../parts/Page";
+import { Duration, messageOf } from "../parts/Problem";
 import { More, useFirst } from "../parts/ShowMore";
 import { StateBadge } from "../parts/State";
 import { visible, visibleLog } from "../parts/visible";
-import { WithCode } from "./WithCode";
+import { Advice } from "./Advice";
 
 /** What `weir why` prints. */
 export function Cause({ why }: { why: Explanation }) {
@@ -23,9 +23,9 @@ export function Cause({ why }: { why: Explanation }) {
       >
         {cause ? <Headline cause={cause} /> : <h2>It is ready.</h2>}
         <dl class="cause-parts">
-          {advice && (
+          {cause && advice && (
             <Part name="What to do">
-              <WithCode text={advice} />
+              <Advice subject={why.subject} cause={cause} text={advice} />
             </Part>
           )}
           {cause && chain.length > 1 && (
@@ -76,16 +76,12 @@ const MOST_LINES = 12;
 
 function Headline({ cause }: { cause: Problem }) {
   const [isWhole, setWhole] = useState(false);
-  const lines = visible(cause.message).split("\n");
+  const lines = messageOf(cause).split("\n");
   return (
     <div>
       <h2 class="row">
         <ObjectLink object={cause.object} /> <StateBadge state={cause.state} />{" "}
-        {cause.since && (
-          <span class="muted">
-            began <Age of={cause.since} />
-          </span>
-        )}
+        <Duration of={cause} />
       </h2>
       <p class="message">{lines.slice(0, isWhole ? undefined : MOST_LINES).join("\n")}</p>
       {!isWhole && (
@@ -126,6 +122,7 @@ function Definition({ of, isNamed }: { of: ExplanationDefinition; isNamed: boole
           <Revision of={of.revision} />
         </>
       )}{" "}
+      {of.commit && "· "}
       <Commit of={of.commit} />
     </p>
   );

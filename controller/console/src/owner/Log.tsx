@@ -5,7 +5,7 @@ import { Tick } from "../parts/Filters";
 import { Empty, Loaded, Notes } from "../parts/Page";
 import { useParameter } from "../parts/useParameter";
 import { visibleLog } from "../parts/visible";
-import { WithCode } from "./WithCode";
+import { WithCode } from "../parts/WithCode";
 
 const LENGTHS = ["50", "200", "2000"];
 

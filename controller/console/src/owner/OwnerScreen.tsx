@@ -1,9 +1,10 @@
 import "./owner.css";
+import { Redirect } from "wouter-preact";
 import { cluster } from "../api/live";
 import type { ObjectId } from "../api/types";
 import { useApi } from "../api/useApi";
 import { OwnerChanges } from "../changes/OwnerChanges";
-import { partsOf } from "../parts/names";
+import { pageOf, partsOf } from "../parts/names";
 import { Loaded } from "../parts/Page";
 import { Tabs, useTab } from "../parts/Tabs";
 import { Cause } from "./Cause";
@@ -26,6 +27,10 @@ export function OwnerScreen({ object }: { object: ObjectId }) {
   const tabs = tabsOf(object);
   const tab = useTab(tabs);
   const Chosen = PARTS[tab];
+  // A name that was typed as for the command, such as ks/shop/web, leads to the whole one.
+  if (why.data && why.data.subject !== object) {
+    return <Redirect replace href={pageOf(why.data.subject) + location.search} />;
+  }
   return (
     <>
       <Header object={object} why={why.data} isOutOfReach={isOutOfReach} />

@@ -6,6 +6,7 @@ import type { ApiError } from "../api/client";
 import { type Cluster, cluster, outage } from "../api/live";
 import type { Answer } from "../api/useApi";
 import { visible } from "./visible";
+import { WithCode } from "./WithCode";
 
 /** The screen's one h1, and the tab's name. `hidden` leaves it to screen readers. */
 export function Title({ children, hidden = false }: { children: string; hidden?: boolean }) {
@@ -25,7 +26,9 @@ export function Notes({ notes }: { notes: string[] }) {
   return notes.length === 0 ? null : (
     <ul class="notes" aria-label="Notes">
       {notes.map((note) => (
-        <li key={note}>{visible(note)}</li>
+        <li key={note}>
+          <WithCode text={note} />
+        </li>
       ))}
     </ul>
   );
@@ -69,7 +72,7 @@ interface LoadedProps<T> {
 export function Loaded<T>({ answer: { data, error }, what, children }: LoadedProps<T>) {
   return (
     <>
-      {error && !(data && outage.value) && <Failure error={error} />}
+      {error && !(data && (outage.value || cluster.value?.stale)) && <Failure error={error} />}
       {data && children(data)}
       {!data && !error && (
         <p class="empty" role="status">

@@ -1,5 +1,5 @@
 import "./shell.css";
-import { useEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { Link, Route, Switch, useLocation } from "wouter-preact";
 import { ActionHost } from "../actions/ActionHost";
 import { challenge } from "../api/client";
@@ -12,22 +12,14 @@ import { Age } from "../parts/Age";
 import { Empty, Title } from "../parts/Page";
 import { Account, SignedOut } from "./Account";
 import { ThemeChoice } from "./ThemeChoice";
+import { useArrival } from "./useArrival";
 
 const SCREENS = { "/": "Overview", "/graph": "Graph", "/changes": "Changes" };
 
 export function Shell() {
   const [path] = useLocation();
   const main = useRef<HTMLElement>(null);
-  const first = useRef(path);
-
-  // As after loading a page, the keyboard and a screen reader start at the top of a new screen.
-  useEffect(() => {
-    if (path !== first.current) {
-      first.current = "";
-      main.current?.focus({ preventScroll: true });
-      scrollTo(0, 0);
-    }
-  }, [path]);
+  useArrival(path, main);
 
   return (
     <>
@@ -67,7 +59,7 @@ function Screens() {
       <Route path="/graph" component={GraphScreen} />
       <Route path="/changes" component={ChangesScreen} />
       <Route path="/object/*">
-        {({ "*": object = "" }) => <OwnerScreen key={object} object={object} />}
+        {({ "*": object = "" }) => <OwnerScreen key={object} object={object.replace(/\/$/, "")} />}
       </Route>
       <Route>
         <Title>No such page</Title>
@@ -82,7 +74,7 @@ function Screens() {
 function Outage() {
   const lost = cluster.value && !challenge.value && outage.value;
   return (
-    <div role="status">
+    <div role="status" class="outages">
       {lost && (
         <p class="outage" data-state="held">
           <strong>Reconnecting.</strong> What you see is from <Age of={lost.since} />.{" "}

@@ -92,12 +92,12 @@ public record SourceAccess(
       failure = WeirException.messageOf(e);
     }
     throw new WeirException(
-        "The artifact of %s cannot be read%s: %s"
+        "The artifact of %s cannot be read: %s%s"
             .formatted(
                 source.id(),
+                failure,
                 source.is("GitRepository")
-                    ? ", and weir is not run in a clone with the commit"
-                    : "",
-                failure));
+                    ? ". `weir why` and `weir ui` do without it in a clone that has the commit"
+                    : ""));
   }
 }

@@ -83,6 +83,8 @@ class ActionsTest extends BrowserTest {
     team.gate("approval: true, " + Team.FREEZE);
     team.push("first");
     Tab tab = admin().open(pageOf("Kustomization", "app") + "?tab=changes");
+    tab.shows("Review what waits");
+    assertThat(tab.find(AriaRole.REGION, "Cause")).not().containsText("weir approve");
     open(
         tab,
         "Approve change of Kustomization/" + namespace + "/app",
@@ -249,6 +251,7 @@ class ActionsTest extends BrowserTest {
             Duration.between(Instant.now(), Instant.parse(app.text(ANNOTATIONS + "paused-until"))))
         .isBetween(Duration.ofHours(3), Duration.ofHours(5));
 
+    tab.shows("To end it now, choose Resume.");
     pressByKeyboard(tab, tab.button("Resume"));
     assertThat(dialog(tab)).containsText("is waiting to be applied");
     pressByKeyboard(tab, buttonIn(tab, "Resume"));

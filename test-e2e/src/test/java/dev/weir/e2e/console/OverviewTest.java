@@ -62,8 +62,10 @@ class OverviewTest extends BrowserTest {
     awaitRows(tab, "^waiting.*/web");
     tab.button("1 waiting").click();
 
+    tab.page.setViewportSize(390, 300);
     tab.page.context().setOffline(true);
-    assertThat(tab.page.locator("body")).containsText("Reconnecting");
+    rows(tab).last().scrollIntoViewIfNeeded();
+    assertThat(tab.page.getByText("Reconnecting")).isInViewport();
     assertThat(rows(tab)).hasCount(3);
     sandbox.push(Map.of("db/a.yaml", Team.configMap("db", "1")), "db/kustomization.yaml");
     sandbox.object("Kustomization", "docs").delete();
@@ -73,8 +75,11 @@ class OverviewTest extends BrowserTest {
 
     sandbox.object("Kustomization", "db").delete();
     awaitRows(tab, "/web");
-    rows(tab).getByRole(AriaRole.LINK).first().press("Enter");
+    Locator web = rows(tab).getByRole(AriaRole.LINK).first();
+    web.press("Enter");
     assertThat(tab.page).hasURL(Pattern.compile(pageOf("Kustomization", "web")));
+    tab.shows("Depends on").page.goBack();
+    assertThat(web).isInViewport();
   }
 
   @Test

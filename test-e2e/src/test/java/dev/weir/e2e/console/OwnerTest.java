@@ -55,7 +55,7 @@ class OwnerTest extends BrowserTest {
   @Test
   void showsWhereAReleasesValuesComeFromAndATenantOnlyWhatTheyMayRead() {
     shop.release();
-    Tab tab = admin().open(pageOf("Kustomization", "app"));
+    Tab tab = admin().open("/object/ks/" + namespace + "/app");
 
     tab.link("HelmRelease shop").click();
     tab.shows("Secret login", "shop/templates/login.yaml", "app/release.yaml:1");

@@ -1,6 +1,6 @@
-import { visible } from "../parts/visible";
+import { visible } from "./visible";
 
-/** Advice, which has its commands between backticks. */
+/** A note or advice, which has its commands between backticks. */
 export function WithCode({ text }: { text: string }) {
   const pieces = visible(text).split("`");
   return <>{pieces.map((piece, at) => (at % 2 ? <code key={at}>{piece}</code> : piece))}</>;
