@@ -1,7 +1,7 @@
 import "./shell/theme.css";
 import "./shell/base.css";
 import { render } from "preact";
-import { challenge, redeemLink } from "./api/client";
+import { challenge, KEY, redeemLink } from "./api/client";
 import { followCluster } from "./api/live";
 import { Shell } from "./shell/Shell";
 
@@ -9,6 +9,6 @@ await redeemLink();
 // A link that is pasted into an open tab changes only the fragment.
 addEventListener("hashchange", async () => (await redeemLink()) && location.reload());
 // After a restart of `weir ui`, its new link serves every tab.
-addEventListener("storage", () => challenge.value && location.reload());
+addEventListener("storage", ({ key }) => key === KEY && challenge.value && location.reload());
 followCluster();
 render(<Shell />, document.body);

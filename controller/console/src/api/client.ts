@@ -25,7 +25,7 @@ export const challenge = signal<Challenge | null>(null);
 
 export type Parameters = Record<string, string>;
 
-const KEY = "weir.key";
+export const KEY = "weir.key";
 
 /** Longer than the server holds back an answer, so that a dead connection is noticed. */
 const PATIENCE = 60_000;

@@ -49,11 +49,7 @@ function adviceOn(status: number): [string, string] {
 export function Failure({ error }: { error: ApiError }) {
   const [heading, advice] = adviceOn(error.status);
   return (
-    <div
-      class="panel padded failure"
-      data-state={error.status === 403 ? "held" : "failing"}
-      role="alert"
-    >
+    <div class="panel padded" data-state={error.status === 403 ? "held" : "failing"} role="alert">
       <strong>{heading}</strong>
       <p class="message">{visible(error.message)}</p>
       {advice && <p class="muted">{advice}</p>}

@@ -100,7 +100,7 @@ function SignIn({ invitation, path }: { invitation: string; path: string }) {
       <Title>Sign in</Title>
       <p class="muted">{invitation}</p>
       {failure && (
-        <div class="panel padded failure" data-state="failing" role="alert">
+        <div class="panel padded" data-state="failing" role="alert">
           <strong>Sign-in has failed</strong>
           <p class="message">{failure}</p>
           <p class="muted">

@@ -1,10 +1,13 @@
 import type { RefObject } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 /** How far each address was last scrolled. */
 const places = new Map<string, number>();
 const address = () => location.pathname + location.search;
-addEventListener("scroll", () => places.set(address(), scrollY), { passive: true });
+// A scroll is told a frame late, by when a link may have changed the address.
+for (const event of ["scroll", "click"]) {
+  addEventListener(event, () => places.set(address(), scrollY), { capture: true, passive: true });
+}
 
 /** Where the browser's Back or Forward has led, and how far that was scrolled. */
 let revisit: { address: string; top: number } | undefined;
@@ -18,7 +21,8 @@ addEventListener("popstate", () => {
  */
 export function useArrival(path: string, main: RefObject<HTMLElement>): void {
   const first = useRef(path);
-  useEffect(() => {
+  // At once, or a quick Back would be taken for this arrival.
+  useLayoutEffect(() => {
     if (path === first.current) {
       return undefined;
     }

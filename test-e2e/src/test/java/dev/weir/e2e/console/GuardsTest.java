@@ -4,6 +4,7 @@ import static dev.weir.e2e.harness.Host.io;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import dev.weir.e2e.harness.Wait;
 import java.net.Socket;
@@ -66,8 +67,12 @@ class GuardsTest extends BrowserTest {
     assertThat(get("/api/v1/overview", "Authorization: Bearer " + link.replaceFirst(".*=", "")))
         .startsWith("HTTP/1.1 401");
 
+    Page waiting = second.page.context().newPage();
+    waiting.navigate(adminUi().url() + "/nowhere");
+    waiting.getByText("Each link works once").waitFor();
     second.page.navigate(adminUi().link());
     second.shows("Overview");
+    waiting.getByText("No such page").waitFor();
     first.open("/nowhere").shows("No such page");
   }
 

@@ -79,7 +79,8 @@ class OverviewTest extends BrowserTest {
     web.press("Enter");
     assertThat(tab.page).hasURL(Pattern.compile(pageOf("Kustomization", "web")));
     tab.shows("Depends on").page.goBack();
-    assertThat(web).isInViewport();
+    awaitRows(tab, "/web");
+    assertThat(tab.find(AriaRole.SEARCHBOX, "Search")).not().isInViewport();
   }
 
   @Test
