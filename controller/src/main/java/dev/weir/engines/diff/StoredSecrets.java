@@ -43,7 +43,7 @@ public final class StoredSecrets {
   private final Map<String, String> plain = new HashMap<>();
   private final boolean arePlain;
   private final boolean usesSecrets;
-  private final Scrubber secrets = new Scrubber();
+  private final Scrubber secrets;
   private final Set<String> words = new HashSet<>();
   private boolean isRestricted;
   private boolean hasSecretObjects;
@@ -51,11 +51,14 @@ public final class StoredSecrets {
   /**
    * Starts from the HelmRelease as it is now.
    *
-   * @param open its values that come from no Secret of {@code valuesFrom}, by their JSON pointers
-   * @param arePlain false if a parent may have put a secret into those
+   * @param open its values that are known to be no secret, by their JSON pointers
+   * @param arePlain false if a parent may have put a secret into its values or patches
    * @param usesSecrets whether it or an owner above it reads Secrets or decrypts
+   * @param known has the values of those Secrets, which no name or image may show. It learns more
    */
-  public StoredSecrets(Map<String, JsonNode> open, boolean arePlain, boolean usesSecrets) {
+  public StoredSecrets(
+      Map<String, JsonNode> open, boolean arePlain, boolean usesSecrets, Scrubber known) {
+    this.secrets = known;
     open.forEach((pointer, value) -> plain.put(pointer, textOf(value)));
     this.arePlain = arePlain;
     this.usesSecrets = usesSecrets || !arePlain;

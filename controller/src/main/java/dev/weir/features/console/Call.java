@@ -1,10 +1,10 @@
 package dev.weir.features.console;
 
 import dev.weir.clients.kube.KubeClient;
-import dev.weir.services.artifact.Artifacts;
 import dev.weir.services.query.Kinds;
 import dev.weir.services.query.SourceAccess;
 import dev.weir.services.query.Viewer;
+import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.ObjectId;
 
 /** One request to the API, by somebody who has signed in. */
@@ -18,17 +18,33 @@ record Call(Backend backend, Viewer viewer, Request request) {
     return new Kinds(kube().discovery());
   }
 
-  Artifacts.Download download() {
-    return backend.downloads().apply(viewer);
-  }
-
   SourceAccess sources() {
-    return new SourceAccess(backend.checkout(), download(), backend.recent());
+    return new SourceAccess(
+        backend.checkout(), backend.downloads().apply(viewer), backend.recent());
   }
 
   /** A parameter; empty if it is not given. */
   String text(String name) {
     return request.parameter(name);
+  }
+
+  boolean isSet(String name) {
+    return switch (text(name)) {
+      case "true" -> true;
+      case "", "false" -> false;
+      default -> throw new WeirException(name + " must be true or false");
+    };
+  }
+
+  int number(String name, int usual, int largest) {
+    String text = text(name);
+    if (text.isEmpty()) {
+      return usual;
+    }
+    if (!text.matches("[1-9]\\d{0,8}") || Integer.parseInt(text) > largest) {
+      throw new WeirException(name + " must be a number from 1 to " + largest);
+    }
+    return Integer.parseInt(text);
   }
 
   /** The parameter {@code object}. */

@@ -48,7 +48,11 @@ final class ChangeRoutes {
 
   private static Timeline history(Call call) throws InterruptedException {
     HistoryQuery query =
-        HistoryQuery.live(call.kube(), call.kinds(), call.sources(), limitOf(call.text("limit")));
+        HistoryQuery.live(
+            call.kube(),
+            call.kinds(),
+            call.sources(),
+            call.number("limit", DEFAULT_LIMIT, LARGEST_LIMIT));
     if (ownerOf(call).isPresent()) {
       return query.of(Subject.of(call.object()));
     }
@@ -62,15 +66,5 @@ final class ChangeRoutes {
         call.text("namespace"),
         call.text("q"),
         !outcome.isEmpty());
-  }
-
-  private static int limitOf(String text) {
-    if (text.isEmpty()) {
-      return DEFAULT_LIMIT;
-    }
-    if (!text.matches("[1-9]\\d{0,3}") || Integer.parseInt(text) > LARGEST_LIMIT) {
-      throw new WeirException("limit must be from 1 to " + LARGEST_LIMIT);
-    }
-    return Integer.parseInt(text);
   }
 }

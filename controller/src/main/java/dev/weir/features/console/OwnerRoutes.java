@@ -9,7 +9,6 @@ import dev.weir.services.query.TracedValues;
 import dev.weir.services.query.TreeQuery;
 import dev.weir.services.query.ValuesQuery;
 import dev.weir.services.query.WhyQuery;
-import dev.weir.values.fault.WeirException;
 import java.util.List;
 
 /** What the page of one object reads. */
@@ -44,8 +43,8 @@ final class OwnerRoutes {
                       .tail(
                           call.object(),
                           call.text("container"),
-                          isSet(call, "previous"),
-                          linesOf(call))),
+                          call.isSet("previous"),
+                          call.number("lines", 200, PodLogs.MOST_LINES))),
           Route.get(
               "values",
               TracedValues.class,
@@ -55,26 +54,7 @@ final class OwnerRoutes {
                       call.kinds(),
                       call.sources(),
                       call.object(),
-                      isSet(call, "defaults"))));
+                      call.isSet("defaults"))));
 
   private OwnerRoutes() {}
-
-  private static boolean isSet(Call call, String name) {
-    return switch (call.text(name)) {
-      case "true" -> true;
-      case "", "false" -> false;
-      default -> throw new WeirException(name + " must be true or false");
-    };
-  }
-
-  private static int linesOf(Call call) {
-    String text = call.text("lines");
-    if (text.isEmpty()) {
-      return 200;
-    }
-    if (!text.matches("[1-9]\\d{0,8}") || Integer.parseInt(text) > PodLogs.MOST_LINES) {
-      throw new WeirException("lines must be a number from 1 to " + PodLogs.MOST_LINES);
-    }
-    return Integer.parseInt(text);
-  }
 }

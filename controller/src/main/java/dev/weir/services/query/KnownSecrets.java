@@ -45,6 +45,10 @@ public final class KnownSecrets {
     return scrubber.scrub(text);
   }
 
+  Scrubber scrubber() {
+    return scrubber;
+  }
+
   /** Learns every value that a pod is given, however short. False if one may not be read. */
   boolean addAllOf(JsonNode pod) {
     List<ObjectId> secrets = referencesIn(pod).toList();

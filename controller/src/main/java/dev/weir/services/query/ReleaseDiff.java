@@ -1,13 +1,16 @@
 package dev.weir.services.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.weir.api.helm.HelmRelease;
+import dev.weir.api.helm.ValuesReference;
 import dev.weir.api.meta.ApiJson;
 import dev.weir.clients.kube.KubeClient;
 import dev.weir.clients.kube.KubeException;
 import dev.weir.engines.diff.StoredSecrets;
 import dev.weir.engines.plan.OwnerKind;
 import dev.weir.engines.release.ReleaseValues;
+import dev.weir.engines.release.ReleaseValues.Layer;
 import dev.weir.services.cluster.SecretUse;
 import dev.weir.services.desired.ConfigReader;
 import dev.weir.services.release.Release;
@@ -16,9 +19,10 @@ import dev.weir.services.release.StoredReleases;
 import dev.weir.values.fault.Limits;
 import dev.weir.values.fault.Scrubber;
 import dev.weir.values.fault.WeirException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Compares two revisions of a release in Helm's storage. */
@@ -79,11 +83,30 @@ record ReleaseDiff(KubeClient kube, ObjectCache cache, SecretFlow flow, FluxObje
                     Stream.of(json),
                     SecretUse.configsOf(json).flatMap(id -> cache.get(id).stream()))
                 .anyMatch(input -> flow.into(input).isPresent());
-    return new StoredSecrets(openValues(), flow.hasPlainInputs(json), usesSecrets);
+    KnownSecrets known = new KnownSecrets(cache);
+    known.addAround(json);
+    return new StoredSecrets(
+        openValues(), flow.hasPlainInputs(json), usesSecrets, known.scrubber());
   }
 
-  /** If the values cannot be put together, only those of the spec are known to be open. */
+  /** The values in force that are known to be no secret, by their JSON pointers. */
   private Map<String, JsonNode> openValues() {
+    Map<String, JsonNode> values = new HashMap<>();
+    for (Layer layer : layers()) {
+      JsonNode open =
+          plainHolderOf(layer)
+              .map(holder -> flow.openValuesOf(holder, layer))
+              .orElse(MissingNode.getInstance());
+      StoredSecrets.leavesOf(layer.values())
+          .forEach((pointer, value) ->
+              values.compute(
+                  pointer, (_, _) -> SecretFlow.isSame(open.at(pointer), value) ? value : null));
+    }
+    return values;
+  }
+
+  /** If the values cannot be put together, only those of the spec are known. */
+  private List<Layer> layers() {
     ConfigReader configs = ConfigReader.of(ref -> kube.get(ref).map(found -> found.path("data")));
     try {
       return ReleaseValues.of(
@@ -91,13 +114,18 @@ record ReleaseDiff(KubeClient kube, ObjectCache cache, SecretFlow flow, FluxObje
               configs.valuesIn(owner.id().namespace()),
               Limits.DEFAULT,
               new Scrubber())
-          .origins()
-          .stream()
-          .filter(origin -> !origin.layer().isSecret())
-          .collect(
-              Collectors.toMap(origin -> origin.path().toString(), ReleaseValues.Origin::value));
+          .layers();
     } catch (WeirException _) {
-      return StoredSecrets.leavesOf(owner.json().at("/spec/values"));
+      return List.of(new Layer(null, owner.json().at("/spec/values")));
     }
+  }
+
+  /** The HelmRelease or the ConfigMap that has a layer; empty for a Secret. */
+  private Optional<JsonNode> plainHolderOf(Layer layer) {
+    ValuesReference reference = layer.reference();
+    if (reference == null) {
+      return Optional.of(owner.json());
+    }
+    return layer.isSecret() ? Optional.empty() : cache.get(MaskedMerge.holderOf(reference, owner));
   }
 }

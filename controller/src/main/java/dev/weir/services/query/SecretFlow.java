@@ -1,11 +1,15 @@
 package dev.weir.services.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.engines.plan.Owner;
 import dev.weir.engines.release.ReleaseValues;
+import dev.weir.engines.release.ReleaseValues.Layer;
 import dev.weir.services.cluster.SecretUse;
 import dev.weir.services.runtime.Status;
+import dev.weir.values.fault.Limits;
+import dev.weir.values.fault.WeirException;
 import dev.weir.values.manifest.Manifest;
 import dev.weir.values.manifest.ObjectId;
 import dev.weir.values.yaml.JsonWriter;
@@ -52,9 +56,25 @@ final class SecretFlow {
         .allMatch(input -> through(input, new HashSet<>()).isEmpty());
   }
 
-  /** The object as its Kustomization's source has it, with nothing substituted or decrypted. */
-  Optional<Manifest> plainTextOf(JsonNode object) {
-    return plainTextOf(object, new HashSet<>());
+  /** A layer of values as its holder's source has it, with nothing substituted or decrypted. */
+  Optional<JsonNode> plainValuesOf(JsonNode holder, Layer layer) {
+    return plainTextOf(holder, new HashSet<>()).map(text -> valuesIn(text, layer));
+  }
+
+  /** What of a layer is known to be no secret: each value that this has at the same place. */
+  JsonNode openValuesOf(JsonNode holder, Layer layer) {
+    return into(holder).isEmpty()
+        ? layer.values()
+        : plainValuesOf(holder, layer).orElse(MissingNode.getInstance());
+  }
+
+  static JsonNode valuesIn(Manifest written, Layer layer) {
+    try {
+      return layer.in(written.body(), Limits.DEFAULT);
+    } catch (WeirException _) {
+      // It is YAML only once it has been decrypted, or has had its variables substituted.
+      return MissingNode.getInstance();
+    }
   }
 
   private Optional<String> into(JsonNode object, Set<ObjectId> asked) {

@@ -2,7 +2,6 @@ package dev.weir.services.query;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.helm.HelmRelease;
 import dev.weir.api.helm.ValuesReference;
@@ -111,19 +110,13 @@ public final class ValuesQuery {
     }
     JsonNode holder = reference == null ? release.json() : cache.get(id).orElseThrow();
     Optional<String> reason = flow.into(holder);
-    Optional<JsonNode> plain =
-        reason.flatMap(_ -> flow.plainTextOf(holder)).map(text -> valuesIn(text, layer));
     ValuesLayer described =
-        new ValuesLayer(
-            layer,
-            id,
-            reason.isEmpty() ? layer.values() : plain.orElse(MissingNode.getInstance()),
-            placesOf(layer, holder));
+        new ValuesLayer(layer, id, flow.openValuesOf(holder, layer), placesOf(layer, holder));
     if (reason.isPresent()
         && !ValueTrace.leavesOf(layer.values()).stream()
             .allMatch(leaf -> described.shows(leaf.pointer()))) {
       cache.note(
-          (plain.isPresent()
+          (flow.plainValuesOf(holder, layer).isPresent()
                   ? "Values of %s are masked unless its source has them in plain text, since %s."
                   : "All of %s is masked, since %s, and there is no source to compare it with.")
               .formatted(id, reason.get()));
@@ -146,17 +139,8 @@ public final class ValuesQuery {
     if (written == null) {
       return _ -> "";
     }
-    Layer asWritten = new Layer(layer.reference(), valuesIn(written, layer));
+    Layer asWritten = new Layer(layer.reference(), SecretFlow.valuesIn(written, layer));
     return path -> asWritten.placeIn(written.body(), written.origin(), path).toString();
-  }
-
-  private static JsonNode valuesIn(Manifest written, Layer layer) {
-    try {
-      return layer.in(written.body(), Limits.DEFAULT);
-    } catch (WeirException _) {
-      // It is YAML only once it has been decrypted, or has had its variables substituted.
-      return MissingNode.getInstance();
-    }
   }
 
   private static Optional<Setting> defaultOf(JsonNode value) {

@@ -25,7 +25,9 @@ public record FirstRun(Instant time, String revision, Optional<CommitInfo> commi
     Map<String, String> metadata = entry.metadata();
     if (isRecordedIn(entry)) {
       return new FirstRun(
-          timeOf(metadata.get(TIME)), metadata.getOrDefault(REVISION, ""), CommitInfo.in(metadata));
+          timeOf(metadata.getOrDefault(TIME, "")),
+          metadata.getOrDefault(REVISION, ""),
+          CommitInfo.in(metadata));
     }
     Instant end = timeOf(entry.firstReconciled());
     return entry.totalReconciliations() == 1

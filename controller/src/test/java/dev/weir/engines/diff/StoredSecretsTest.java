@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.clients.kube.KubeJson;
+import dev.weir.values.fault.Scrubber;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,7 +34,10 @@ class StoredSecretsTest {
       String name, String use, String now, String config, String rendered, boolean isShown) {
     StoredSecrets secrets =
         new StoredSecrets(
-            StoredSecrets.leavesOf(json(now)), !use.equals("parent"), use.equals("secret"));
+            StoredSecrets.leavesOf(json(now)),
+            !use.equals("parent"),
+            use.equals("secret"),
+            new Scrubber());
     secrets.learnRevision(
         json("{'chart':{'values':{'colour':'green'}},'config':" + config + "}"), false);
 
@@ -40,12 +45,24 @@ class StoredSecretsTest {
   }
 
   @Test
+  void hidesAnImageThatHasAValueOfAParentsSecret() {
+    Scrubber known = new Scrubber();
+    known.hide("private.example");
+    JsonNode pod = json("{'containers':[{'image':'private.example/web'},{'image':'web'}]}");
+
+    assertThat(new StoredSecrets(Map.of(), false, true, known).in(pod))
+        .containsExactly("/containers/0/image");
+  }
+
+  @Test
   void keepsAnImageReadableUnlessASecretNamesIt() {
     JsonNode release = json("{'config':{'image':{'tag':'1.2.3'}}}");
     JsonNode pod = json("{'containers':[{'image':'web:1.2.3'}]}");
     StoredSecrets open =
-        new StoredSecrets(StoredSecrets.leavesOf(json("{'image':{'tag':'2'}}")), true, true);
-    StoredSecrets hidden = new StoredSecrets(StoredSecrets.leavesOf(json("{}")), true, true);
+        new StoredSecrets(
+            StoredSecrets.leavesOf(json("{'image':{'tag':'2'}}")), true, true, new Scrubber());
+    StoredSecrets hidden =
+        new StoredSecrets(StoredSecrets.leavesOf(json("{}")), true, true, new Scrubber());
     open.learnRevision(release, true);
     hidden.learnRevision(release, true);
 
@@ -55,7 +72,8 @@ class StoredSecretsTest {
 
   @Test
   void masksADrawnPasswordAndItsChecksumOutsideTheSecret() {
-    StoredSecrets secrets = new StoredSecrets(StoredSecrets.leavesOf(json("{}")), true, false);
+    StoredSecrets secrets =
+        new StoredSecrets(StoredSecrets.leavesOf(json("{}")), true, false, new Scrubber());
     secrets.learnRevision(json("{}"), false);
     secrets.learnObject(json("{'kind':'Secret','stringData':{'p':'drawn123'}}"));
 

@@ -205,6 +205,58 @@ class ChangesTest extends BrowserTest {
   }
 
   @Test
+  void masksAnImageThatAParentHasSubstitutedFromASecret() {
+    secret("variables", "REGISTRY", PLANTED + "registry");
+    String release =
+        """
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: shop}
+        spec:
+          interval: 1h
+          chart: {spec: {chart: ./chart, sourceRef: {kind: GitRepository, name: repo}}}
+          install: {disableWait: true}
+          upgrade: {disableWait: true}
+          values: {image: {registry: "${REGISTRY}", tag: TAG}}
+        """;
+    sandbox.push(
+        Map.of(
+            "app/release.yaml",
+            release.replace("TAG", "first"),
+            "chart/Chart.yaml",
+            "{apiVersion: v2, name: shop, version: 1.0.0}",
+            "chart/templates/pod.yaml",
+            """
+            apiVersion: v1
+            kind: PodTemplate
+            metadata: {name: shop}
+            template:
+              spec:
+                containers:
+                  - {name: private, image: "{{ .Values.image.registry }}/web:{{ .Values.image.tag }}"}
+                  - {name: public, image: "web:{{ .Values.image.tag }}"}
+            """));
+    sandbox.kustomization(
+        "app", "{path: ./app, postBuild: {substituteFrom: [{kind: Secret, name: variables}]}}");
+    sandbox.object("HelmRelease", "shop").awaitReady();
+    // Nothing in the cluster but Helm's record has the first value any more.
+    secret("variables", "REGISTRY", PLANTED + "mirror");
+    sandbox.push(Map.of("app/release.yaml", release.replace("TAG", "second")));
+    LiveObject shop = sandbox.object("HelmRelease", "shop");
+    shop.awaitText("/spec/values/image/tag", "second");
+    String last = shop.awaitReady().at("/status/history/0/version").asText();
+
+    String diff =
+        read(
+            admin().open("/changes"),
+            "diff?from=1&to=" + last + "&object=" + idOf("HelmRelease", "shop"),
+            200);
+
+    assertHasNoSecret(diff);
+    assertThat(diff).contains("\"web:second\"", "name=private");
+  }
+
+  @Test
   void comparesEncryptedArtifactsOfAPrivateRegistryUnderAParentsPatch() {
     Registry registry = Registry.guarded();
     String identity = Command.run("age-keygen").ok();
