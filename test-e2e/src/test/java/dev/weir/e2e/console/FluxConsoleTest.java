@@ -18,20 +18,6 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 /** The console on a cluster that only Flux's own controllers run. */
 @ResourceLock("browser")
 class FluxConsoleTest {
-  private static final String SOURCE =
-      """
-      apiVersion: source.toolkit.fluxcd.io/v1
-      kind: GitRepository
-      metadata: {name: repo}
-      spec: {interval: 1h, url: "%s", ref: {branch: main}}
-      """;
-  private static final String APP =
-      """
-      apiVersion: kustomize.toolkit.fluxcd.io/v1
-      kind: Kustomization
-      metadata: {name: app}
-      spec: {interval: 1h, prune: true, path: ./app, targetNamespace: %s, sourceRef: {kind: GitRepository, name: repo}}
-      """;
   private static final String RELEASE =
       """
       apiVersion: helm.toolkit.fluxcd.io/v2
@@ -118,9 +104,29 @@ class FluxConsoleTest {
                 "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: shop}\ndata:\n  colour: {{ .Values.colour }}",
             "app/a.yaml", Team.configMap("a", "first"),
             "app/release.yaml", RELEASE.formatted("green")));
-    sandbox.kube().apply(sandbox.namespace(), SOURCE.formatted(repo.url()));
+    sandbox
+        .kube()
+        .apply(
+            sandbox.namespace(),
+            """
+            apiVersion: source.toolkit.fluxcd.io/v1
+            kind: GitRepository
+            metadata: {name: repo}
+            spec: {interval: 1h, url: "%s", ref: {branch: main}}
+            """
+                .formatted(repo.url()));
     sandbox.object("GitRepository", "repo").awaitReady();
-    sandbox.kube().apply(sandbox.namespace(), APP.formatted(sandbox.namespace()));
+    sandbox
+        .kube()
+        .apply(
+            sandbox.namespace(),
+            """
+            apiVersion: kustomize.toolkit.fluxcd.io/v1
+            kind: Kustomization
+            metadata: {name: app}
+            spec: {interval: 1h, prune: true, path: ./app, targetNamespace: %s, sourceRef: {kind: GitRepository, name: repo}}
+            """
+                .formatted(sandbox.namespace()));
     sandbox.object("HelmRelease", "shop").awaitReady();
   }
 
