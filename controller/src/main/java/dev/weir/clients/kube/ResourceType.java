@@ -13,6 +13,8 @@ public record ResourceType(
   public static final ResourceType EVENT = core("Event", "events");
   public static final ResourceType SERVICE_ACCOUNT = core("ServiceAccount", "serviceaccounts");
 
+  public static final ResourceType LEASE =
+      new ResourceType("coordination.k8s.io", "v1", "Lease", "leases", true);
   public static final ResourceType CRD =
       new ResourceType(
           "apiextensions.k8s.io",

@@ -76,7 +76,7 @@ final class UiCommand implements Callable<Integer> {
       HttpServer server = listeners.bind("--port", "127.0.0.1:" + port);
       LinkSignIn signIn =
           new LinkSignIn(
-              new Viewer(kube.username(), kube, own),
+              new Viewer(kube.username(), kube),
               path -> print("http://127.0.0.1:" + server.getAddress().getPort() + path));
       server.createContext("/", new Console(backend, signIn, new Log(System.err, Log.Level.INFO)));
       server.start();

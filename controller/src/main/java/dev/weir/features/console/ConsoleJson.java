@@ -3,15 +3,12 @@ package dev.weir.features.console;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
-import com.fasterxml.jackson.databind.deser.std.StdDeserializer;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.StdSerializer;
@@ -34,17 +31,13 @@ final class ConsoleJson {
           .addModule(
               new SimpleModule()
                   .addSerializer(Instant.class, ToStringSerializer.instance)
-                  .addSerializer(new NameWriter())
-                  .addDeserializer(ObjectId.class, new NameReader()))
+                  .addSerializer(new NameWriter()))
           .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
-          .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
           .withConfigOverride(
               String.class,
               text -> text.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)))
-          .withConfigOverride(
-              ObjectId.class, id -> id.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL)))
           .build();
 
   private static final class NameWriter extends StdSerializer<ObjectId> {
@@ -56,17 +49,6 @@ final class ConsoleJson {
     public void serialize(ObjectId id, JsonGenerator out, SerializerProvider provider)
         throws IOException {
       out.writeString(ObjectNames.of(id));
-    }
-  }
-
-  private static final class NameReader extends StdDeserializer<ObjectId> {
-    NameReader() {
-      super(ObjectId.class);
-    }
-
-    @Override
-    public ObjectId deserialize(JsonParser in, DeserializationContext context) throws IOException {
-      return ObjectNames.parse(in.getText());
     }
   }
 

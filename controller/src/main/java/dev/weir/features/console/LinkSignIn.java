@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.services.query.Viewer;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
-import java.util.Base64;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -18,7 +16,7 @@ import java.util.regex.Pattern;
  * of the machine may listen on one.
  */
 public final class LinkSignIn extends SignIn {
-  private static final SecureRandom RANDOM = new SecureRandom();
+  private static final int KEY_BYTES = 24;
 
   /** With any port, so that it works through a tunnel. */
   private static final Pattern LOOPBACK =
@@ -30,7 +28,7 @@ public final class LinkSignIn extends SignIn {
 
   private final Viewer viewer;
   private final Consumer<String> announce;
-  private final String key = newSecret();
+  private final String key = RandomKeys.of(KEY_BYTES);
   private String token = "";
 
   /** {@code announce} is given the path of each new link. */
@@ -41,7 +39,7 @@ public final class LinkSignIn extends SignIn {
 
   /** Makes a link in place of the last one. Its token is in the fragment, which no log gets. */
   public synchronized void newLink() {
-    token = newSecret();
+    token = RandomKeys.of(KEY_BYTES);
     announce.accept("/#token=" + token);
   }
 
@@ -79,11 +77,5 @@ public final class LinkSignIn extends SignIn {
 
   private static boolean isSame(String given, String secret) {
     return MessageDigest.isEqual(given.getBytes(UTF_8), secret.getBytes(UTF_8));
-  }
-
-  private static String newSecret() {
-    byte[] bytes = new byte[24];
-    RANDOM.nextBytes(bytes);
-    return Base64.getUrlEncoder().encodeToString(bytes);
   }
 }

@@ -95,7 +95,7 @@ public final class OidcSignIn extends SignIn {
 
   private Viewer viewer(Impersonation person, Caller caller) {
     return new Viewer(
-        person.user(), kube.impersonating(person.user(), person.groups()).onBehalfOf(caller), "");
+        person.user(), kube.impersonating(person.user(), person.groups()).onBehalfOf(caller));
   }
 
   @Override

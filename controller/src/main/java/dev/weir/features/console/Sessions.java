@@ -2,11 +2,9 @@ package dev.weir.features.console;
 
 import dev.weir.clients.kube.Caller;
 import dev.weir.clients.kube.Impersonation;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +16,6 @@ import java.util.SequencedMap;
  * groups its user has, and there is no key to keep. When it is full, the oldest sessions end.
  */
 final class Sessions {
-  private static final SecureRandom RANDOM = new SecureRandom();
-
   /** So that one person cannot push the others out. */
   static final int MOST_OF_ONE_USER = 20;
 
@@ -41,9 +37,7 @@ final class Sessions {
 
   /** Gives the new session's id, which is a secret. */
   synchronized String open(Impersonation person) {
-    byte[] random = new byte[32];
-    RANDOM.nextBytes(random);
-    String id = Base64.getUrlEncoder().withoutPadding().encodeToString(random);
+    String id = RandomKeys.of(32);
     long bytes = 2000 + person.groups().stream().mapToLong(group -> 50 + 2L * group.length()).sum();
     byId.put(id, new Session(person, new Caller(), clock.instant().plus(life), bytes));
     makeRoom(person.user());

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.source.GitRepository;
 import dev.weir.engines.dependency.SourceProgress;
 import dev.weir.engines.gate.GateMark;
+import dev.weir.services.approval.Plural;
 import dev.weir.services.query.FluxObject;
 import dev.weir.services.query.Revisions;
 import dev.weir.values.manifest.InventoryEntry;

@@ -10,8 +10,6 @@ import java.time.Instant;
  * hand-back. No object shows it, since Weir writes them as Flux does.
  */
 final class FluxLease {
-  private static final ResourceType LEASE =
-      new ResourceType("coordination.k8s.io", "v1", "Lease", "leases", true);
   private static final String NAMESPACE = "flux-system";
 
   /** A shard's Lease has a suffix. While this one is held, every Weir waits. */
@@ -21,8 +19,8 @@ final class FluxLease {
 
   /** False if the viewer may not know. */
   static boolean isHeld(KubeClient kube) {
-    return kube.may("get", LEASE, NAMESPACE, NAME)
-        && kube.get(LEASE.ref(NAMESPACE, NAME))
+    return kube.may("get", ResourceType.LEASE, NAMESPACE, NAME)
+        && kube.get(ResourceType.LEASE.ref(NAMESPACE, NAME))
             .filter(lease -> isHeld(lease.path("spec"), Instant.now()))
             .isPresent();
   }

@@ -1,6 +1,7 @@
 package dev.weir.services.action;
 
 import dev.weir.api.hold.HoldSpec;
+import dev.weir.services.approval.Plural;
 import dev.weir.services.deploy.Holds;
 
 /** As {@code weir approve} for a held prune. */

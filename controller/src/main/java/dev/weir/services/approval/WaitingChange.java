@@ -32,7 +32,7 @@ public record WaitingChange(HoldSpec hold, HeldChange change) {
   public String describe() {
     String from = Revisions.shorten(change.appliedRevision());
     String to = Revisions.shorten(change.revision());
-    String objects = hold.count() + (hold.count() == 1 ? " object" : " objects");
+    String objects = Plural.objects(hold.count());
     if (to.isEmpty()) {
       return "its deletion, with " + objects;
     }

@@ -10,7 +10,7 @@ import java.util.List;
  * @param namespace of an object, or of what it applies; empty for all, like {@code kinds}
  */
 public record Filter(String namespace, List<ResourceType> kinds, LabelSelector selector) {
-  static final Filter NONE = new Filter("", List.of(), LabelSelector.parse(""));
+  static final Filter NONE = new Filter("", List.of(), LabelSelector.EVERYTHING);
 
   /** Whether it lets all of a namespace through. */
   boolean covers(String other) {

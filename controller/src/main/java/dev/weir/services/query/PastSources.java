@@ -38,7 +38,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -76,26 +75,10 @@ final class PastSources implements Remotes, AutoCloseable {
   }
 
   /**
-   * Makes something of the files, from the caller's clone, the cluster's artifact or the source
-   * itself. A partial clone has the commit and may lack its files, so a failure there is not final.
+   * Makes something of the files, from the caller's clone, the cluster's artifact or the source.
    */
   <T> T read(FluxObject source, String revision, Function<Tree, T> use) {
-    Optional<WeirException> local = Optional.empty();
-    try {
-      Optional<T> made = near.fromCheckout(source, revision).map(use);
-      if (made.isPresent()) {
-        return made.get();
-      }
-    } catch (WeirException e) {
-      local = Optional.of(e);
-    }
-    Tree files;
-    try {
-      files = filesOf(source, revision, 0);
-    } catch (WeirException e) {
-      throw local.orElse(e);
-    }
-    return use.apply(files);
+    return near.read(source, revision, () -> filesOf(source, revision, 0), use);
   }
 
   private Tree filesOf(FluxObject source, String revision, int depth) {

@@ -20,6 +20,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * How a query gets at the files of sources.
@@ -32,15 +33,20 @@ public record SourceAccess(
   /** A NetworkPolicy drops the packets, and nobody wants to wait for that to time out. */
   private static final Duration PATIENCE = Duration.ofSeconds(8);
 
-  /**
-   * Makes something of a source's files, from the checkout if that has the commit, and otherwise
-   * from the cluster's artifact. A partial clone has the commit and may lack its files, so the
-   * artifact gets a try after a failure too.
-   */
+  /** Makes something of a source's present files, from the checkout or the cluster's artifact. */
   <T> T read(FluxObject source, Function<Tree, T> use) {
+    return read(source, source.revision(), () -> fromCluster(source), use);
+  }
+
+  /**
+   * Makes something of a revision's files, from the checkout if that has the commit. A partial
+   * clone has the commit and may lack its files, so {@code elsewhere} gets a try after a failure
+   * too.
+   */
+  <T> T read(FluxObject source, String revision, Supplier<Tree> elsewhere, Function<Tree, T> use) {
     Optional<WeirException> local = Optional.empty();
     try {
-      Optional<T> made = fromCheckout(source, source.revision()).map(use);
+      Optional<T> made = fromCheckout(source, revision).map(use);
       if (made.isPresent()) {
         return made.get();
       }
@@ -49,7 +55,7 @@ public record SourceAccess(
     }
     Tree files;
     try {
-      files = fromCluster(source);
+      files = elsewhere.get();
     } catch (WeirException e) {
       throw local.orElse(e);
     }

@@ -7,9 +7,8 @@ import dev.weir.clients.kube.KubeClient;
  *
  * @param name as the API server knows them
  * @param kube sends requests with their rights
- * @param ownNamespace where to look if they may not list the whole cluster; empty if they have none
  */
-public record Viewer(String name, KubeClient kube, String ownNamespace) {
+public record Viewer(String name, KubeClient kube) {
 
   /** Whether they have signed in to a shared console, which acts as them. */
   public boolean isImpersonated() {

@@ -26,8 +26,6 @@ import java.util.concurrent.LinkedBlockingQueue;
  * objects. All its state belongs to one thread, which the watches send their news to.
  */
 public final class FluxLeases implements AutoCloseable {
-  private static final ResourceType LEASE =
-      new ResourceType("coordination.k8s.io", "v1", "Lease", "leases", true);
   private static final Duration LOOK_AGAIN = Duration.ofMillis(25);
 
   /** A Lease that is this long overdue at first sight is expired, whatever the clocks' skew. */
@@ -66,7 +64,10 @@ public final class FluxLeases implements AutoCloseable {
     for (String namespace : namespaces) {
       informers.add(
           new Informer<>(
-              kube, Query.all(LEASE, namespace), lease -> lease, new Follower(namespace)));
+              kube,
+              Query.all(ResourceType.LEASE, namespace),
+              lease -> lease,
+              new Follower(namespace)));
     }
     Runnable watch =
         () -> {

@@ -1,10 +1,10 @@
-package dev.weir.services.action;
+package dev.weir.services.approval;
 
 /** A count with its noun. */
-final class Plural {
+public final class Plural {
   private Plural() {}
 
-  static String objects(int count) {
+  public static String objects(int count) {
     return count + (count == 1 ? " object" : " objects");
   }
 }
